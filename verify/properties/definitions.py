@@ -1,0 +1,206 @@
+"""Each property, defined once.
+
+`smooth(f, L, on=D)` builds the statement, and `unfold` gives what it means. A property that names
+a derivative includes differentiability on the whole space, and a property includes its constant's sign.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from types import MappingProxyType
+
+from verify.terms import REAL, IllTyped, Map, Op, Operand, Operator, Space, Subset, Term, as_term, unnamed
+from verify.terms.build import (
+    TRUE,
+    adjoint,
+    all_of,
+    as_map,
+    codomain_of,
+    differentiable_at,
+    domain_of,
+    equal,
+    exists,
+    forall,
+    fresh,
+    function,
+    gradient,
+    infimum,
+    inner,
+    jacobian,
+    member,
+    norm,
+    whole,
+)
+
+
+@dataclass(frozen=True)
+class Property:
+    """Its statement's arguments are the subject, then the parameter and the domain where it has them."""
+
+    name: str
+    meaning: Callable[..., Term]
+    subject: type[Map | Operator | Subset]
+    has_parameter: bool = False  # a constant, or the point of `minimizer`
+    has_domain: bool = False
+
+    def __call__(self, subject: Term, parameter: Operand | None = None, *, on: Term | None = None) -> Term:
+        subject = as_map(subject) if self.subject is Map else subject
+        if not isinstance(subject.sort, self.subject):
+            raise IllTyped(f"{subject.sort} cannot be {self.name}")
+        if (parameter is not None) != self.has_parameter:
+            raise IllTyped(f"{self.name} takes {'a' if self.has_parameter else 'no'} constant")
+        if on is not None and not self.has_domain:
+            raise IllTyped(f"{self.name} takes no domain")
+        args = [subject] if parameter is None else [subject, as_term(parameter)]
+        if self.has_domain:
+            args.append(whole(domain_of(subject)) if on is None else on)
+        try:
+            self.meaning(*args)
+        except IllTyped as error:
+            raise IllTyped(f"{self.name} does not apply to {subject.sort} in this way: {error}") from None
+        return Term(Op.HAS, tuple(args), self.name)
+
+
+def _points(names: str, space: Space, *avoid: Term) -> list[Term]:
+    return [fresh(name, space, *avoid) for name in names.split()]
+
+
+def _derivative(f: Term, x: Term) -> Term:
+    return gradient(f, x) if codomain_of(f) == REAL else jacobian(f, x)
+
+
+def _differentiable(f: Term) -> Term:
+    (x,) = _points("x", domain_of(f), f)
+    return forall([x], differentiable_at(f, x))
+
+
+def _smooth(f: Term, L: Term, D: Term) -> Term:
+    x, y = _points("x y", domain_of(f), f, L, D)
+    bound = norm(_derivative(f, x) - _derivative(f, y)) <= L * norm(x - y)
+    return all_of([L >= 0, differentiable(f), forall([x, y], bound, [member(x, D), member(y, D)])])
+
+
+def _bounded_derivative(f: Term, K: Term, D: Term) -> Term:
+    (x,) = _points("x", domain_of(f), f, K, D)
+    return all_of([K >= 0, differentiable(f), forall([x], norm(_derivative(f, x)) <= K, [member(x, D)])])
+
+
+def _lipschitz(f: Term, K: Term, D: Term) -> Term:
+    x, y = _points("x y", domain_of(f), f, K, D)
+    return all_of([K >= 0, forall([x, y], norm(f(x) - f(y)) <= K * norm(x - y), [member(x, D), member(y, D)])])
+
+
+def _conditioned(F: Term, lam: Term, D: Term) -> Term:
+    (x,) = _points("x", domain_of(F), F, lam, D)
+    (v,) = _points("v", codomain_of(F), F, lam, D)
+    bound = norm(adjoint(jacobian(F, x))(v)) ** 2 >= lam * norm(v) ** 2
+    return all_of([lam > 0, differentiable(F), forall([x, v], bound, [member(x, D)])])
+
+
+def _bounded_below(f: Term) -> Term:
+    # Whatever number "inf f" denotes when f has no lower bound, it is then no lower bound.
+    (x,) = _points("x", domain_of(f), f)
+    return forall([x], infimum(f) <= f(x))
+
+
+def _polyak_lojasiewicz(f: Term, mu: Term, D: Term) -> Term:
+    (x,) = _points("x", domain_of(f), f, mu, D)
+    bound = norm(gradient(f, x)) ** 2 / 2 >= mu * (f(x) - infimum(f))
+    return all_of([mu > 0, differentiable(f), bounded_below(f), forall([x], bound, [member(x, D)])])
+
+
+def _convex(f: Term, D: Term) -> Term:
+    x, y = _points("x y", domain_of(f), f, D)
+    t = fresh("t", REAL, f, D)
+    between = t * x + (1 - t) * y
+    guards = [member(x, D), member(y, D), t >= 0, t <= 1, member(between, D)]
+    return forall([x, y, t], f(between) <= t * f(x) + (1 - t) * f(y), guards)
+
+
+def _strongly_convex(f: Term, mu: Term, D: Term) -> Term:
+    (u,) = _points("u", domain_of(f), f, mu)
+    return all_of([mu > 0, _convex(function(u, f(u) - mu / 2 * norm(u) ** 2), D)])
+
+
+def _minimizer(f: Term, x: Term, D: Term) -> Term:
+    (y,) = _points("y", domain_of(f), f, x, D)
+    return all_of([member(x, D), forall([y], f(x) <= f(y), [member(y, D)])])
+
+
+def _linear(f: Term) -> Term:
+    x, y = _points("x y", domain_of(f), f)
+    c = fresh("c", REAL, f)
+    return forall([x, y, c], equal(f(c * x + y), c * f(x) + f(y)))
+
+
+def _self_adjoint(A: Term) -> Term:
+    return equal(adjoint(A), A)
+
+
+def _positive_semidefinite(A: Term) -> Term:
+    (v,) = _points("v", domain_of(A), A)
+    return forall([v], inner(v, A(v)) >= 0)
+
+
+def _coercive(A: Term, lam: Term) -> Term:
+    (v,) = _points("v", domain_of(A), A, lam)
+    return all_of([lam > 0, forall([v], inner(v, A(v)) >= lam * norm(v) ** 2)])
+
+
+def _convex_set(D: Term) -> Term:
+    x, y = _points("x y", domain_of(D), D)
+    t = fresh("t", REAL, D)
+    return forall([x, y, t], member(x + t * (y - x), D), [member(x, D), member(y, D), t >= 0, t <= 1])
+
+
+def _bounded_set(D: Term) -> Term:
+    (x,) = _points("x", domain_of(D), D)
+    radius = fresh("R", REAL, D)
+    return exists(radius, forall([x], norm(x) <= radius, [member(x, D)]))
+
+
+differentiable = Property("differentiable", _differentiable, Map)
+smooth = Property("smooth", _smooth, Map, has_parameter=True, has_domain=True)  # LG, or LJ for a map
+bounded_derivative = Property("bounded derivative", _bounded_derivative, Map, has_parameter=True, has_domain=True)
+lipschitz = Property("Lipschitz", _lipschitz, Map, has_parameter=True, has_domain=True)
+conditioned = Property("UC", _conditioned, Map, has_parameter=True, has_domain=True)
+bounded_below = Property("bounded below", _bounded_below, Map)
+polyak_lojasiewicz = Property("PL", _polyak_lojasiewicz, Map, has_parameter=True, has_domain=True)
+convex = Property("convex", _convex, Map, has_domain=True)
+strongly_convex = Property("strongly convex", _strongly_convex, Map, has_parameter=True, has_domain=True)
+minimizer = Property("minimizer", _minimizer, Map, has_parameter=True, has_domain=True)
+linear = Property("linear", _linear, Map)
+self_adjoint = Property("self-adjoint", _self_adjoint, Operator)
+positive_semidefinite = Property("positive semidefinite", _positive_semidefinite, Operator)
+coercive = Property("coercive", _coercive, Operator, has_parameter=True)
+convex_set = Property("convex set", _convex_set, Subset)
+bounded_set = Property("bounded set", _bounded_set, Subset)
+
+PROPERTIES = MappingProxyType({p.name: p for p in list(globals().values()) if isinstance(p, Property)})
+
+
+def unfold(formula: Term) -> Term | None:
+    """What a property, inclusion or membership means, by one level. None for anything primitive."""
+    match formula.op, formula.args:
+        case Op.HAS, args:
+            return PROPERTIES[formula.data].meaning(*args)
+        case Op.SUBSET, (smaller, larger):
+            z = fresh("z", domain_of(smaller), formula)
+            return forall([z], member(z, larger), [member(z, smaller)])
+        case Op.MEMBER, (point, domain):
+            return _membership(point, unnamed(domain))
+    return None
+
+
+def _membership(point: Term, domain: Term) -> Term | None:
+    match domain.op, domain.args:
+        case Op.WHOLE, _:
+            return TRUE
+        case Op.BALL, (centre, radius):
+            return norm(point - centre) <= radius
+        case Op.SEGMENT, (start, end):
+            t = fresh("t", REAL, point, domain)
+            return exists(t, all_of([t >= 0, t <= 1, equal(point, start + t * (end - start))]))
+        case Op.IMAGE, (f, source):
+            z = fresh("z", domain_of(f), point, domain)
+            return exists(z, all_of([member(z, source), equal(point, f(z))]))
+    return None

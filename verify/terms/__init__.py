@@ -1,0 +1,44 @@
+"""Immutable typed terms, kept as the author wrote them. Trusted.
+
+sorts         the types: spaces, operators, maps, sets, formulas
+ops           the constructs, and their typing rules
+term          the one class of terms
+build         short names for building them
+substitution  replacing variables and spaces
+statements    lemmas, steps, goals and source positions
+
+Anything that ranges over a variable (an integral, an infimum) takes a function term, so only
+functions and quantifiers bind.
+"""
+
+from verify.terms.ops import Op
+from verify.terms.sorts import FORMULA, REAL, IllTyped, Map, Operator, Sort, Space, Subset, euclidean
+from verify.terms.statements import Goal, Hypothesis, Lemma, Reason, Source, Step
+from verify.terms.substitution import body_at, substitute, unnamed, value_at
+from verify.terms.term import Operand, Term, as_term
+
+__all__ = [
+    "FORMULA",
+    "REAL",
+    "Goal",
+    "Hypothesis",
+    "IllTyped",
+    "Lemma",
+    "Map",
+    "Op",
+    "Operand",
+    "Operator",
+    "Reason",
+    "Sort",
+    "Source",
+    "Space",
+    "Step",
+    "Subset",
+    "Term",
+    "as_term",
+    "body_at",
+    "euclidean",
+    "substitute",
+    "unnamed",
+    "value_at",
+]
