@@ -1,0 +1,79 @@
+"""The table of atoms: the values that the normal form cannot take apart."""
+
+from collections.abc import Hashable
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+from verify.kernel.polynomial import Polynomial, Quotient
+from verify.terms import REAL, Operator, Space, Term
+
+
+class Kind(Enum):
+    """Each comment gives the atom's parts. A letter is (operator atom, whether it is the adjoint)."""
+
+    SYMBOL = auto()  # a variable or π
+    BASIS = auto()  # the position of a coordinate vector
+    VALUE = auto()  # function variable, point
+    JACOBIAN = auto()  # Abstraction, point
+    IMAGE = auto()  # letter, and the vector atom that it acts on, or None for the scalar 1
+    INNER = auto()  # u, letters, v: ⟨u, letters[0] letters[1] … v⟩
+    NORM = auto()  # a scalar or vector
+    OPERATOR_NORM = auto()  # Abstraction
+    CALL = auto()  # "reciprocal", "power" or an elementary function's name, then the arguments
+    INFIMUM = auto()  # Abstraction
+    INTEGRAL = auto()  # Abstraction, lower limit, upper limit
+
+
+class Atom(NamedTuple):
+    kind: Kind
+    sort: Space | Operator
+    parts: tuple[Any, ...]
+
+
+class Abstraction(NamedTuple):
+    """The normal form of a function or operator: its value at a placeholder."""
+
+    placeholder: Term
+    body: Quotient
+    codomain: Space
+
+
+Letter = tuple[int, bool]
+
+
+class Atoms:
+    """What an atom denotes depends on no hypothesis, so one table can serve many algebras."""
+
+    def __init__(self) -> None:
+        self._atoms: list[Atom] = []
+        self._indices: dict[Atom, int] = {}
+        self.vectors: set[int] = set()
+        self.used_chain_rule = False  # for the list of rules under a theorem
+
+    def __getitem__(self, index: int) -> Atom:
+        return self._atoms[index]
+
+    def index(self, kind: Kind, sort: Space | Operator, *parts: Hashable) -> int:
+        atom = Atom(kind, sort, parts)
+        index = self._indices.setdefault(atom, len(self._atoms))
+        if index == len(self._atoms):
+            self._atoms.append(atom)
+            if sort != REAL:
+                self.vectors.add(index)
+        return index
+
+    def components(self, vector: Quotient) -> dict[int, Polynomial]:
+        """A vector is linear in vector atoms. These are their coefficients in its numerator."""
+        found: dict[int, list[Any]] = {}
+        for monomial, coefficient in vector.numerator.terms.items():
+            (atom,) = (atom for atom in monomial if atom in self.vectors)
+            found.setdefault(atom, []).append((tuple(other for other in monomial if other != atom), coefficient))
+        return {atom: Polynomial(terms) for atom, terms in found.items()}
+
+    def peel(self, vector: int) -> tuple[tuple[Letter, ...], int]:
+        """A vector atom as the operators applied, outermost first, and what they are applied to."""
+        letters: list[Letter] = []
+        while self[vector].kind is Kind.IMAGE and self[vector].parts[1] is not None:
+            letter, vector = self[vector].parts
+            letters.append(letter)
+        return tuple(letters), vector
