@@ -1,0 +1,48 @@
+"""Checks inequality proofs: each step gets an exact certificate, a certified counterexample, or `undecided`.
+
+This module offers the language of `verify.symbolic`, `check`, and the types of `verify.results`. They are loaded
+on first use, so that importing the kernel brings in no SymPy and no search.
+
+terms, properties    what statements are, and what they mean (trusted)
+kernel, certifier    the checks behind `proved` and `refuted` (trusted)
+printing             terms as text
+symbolic             the language that lemmas are written in
+prover, refuter      the searches for certificates and for counterexamples
+results, report      what was found, and how it is shown
+engine, cli          scheduling under time limits, and the command
+proofs               the bundled library
+"""
+
+import importlib
+import importlib.util
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from verify.engine import check as check
+    from verify.results import Certificate as Certificate
+    from verify.results import Counterexample as Counterexample
+    from verify.results import Outcome as Outcome
+    from verify.results import Problem as Problem
+    from verify.results import Report as Report
+    from verify.results import Result as Result
+    from verify.results import Status as Status
+    from verify.results import Trials as Trials
+    from verify.results import Verdict as Verdict
+    from verify.symbolic import *  # noqa: F403
+else:
+    _RESULTS = "Certificate", "Counterexample", "Outcome", "Problem", "Report", "Result", "Status", "Trials", "Verdict"
+    _HOMES = {"check": "verify.engine"} | dict.fromkeys(_RESULTS, "verify.results")
+
+    def __dir__() -> list[str]:
+        return [*importlib.import_module("verify.symbolic").__all__, *_HOMES]
+
+    def __getattr__(name: str) -> object:
+        if name == "__all__":
+            return __dir__()
+        if name in _HOMES:
+            return getattr(importlib.import_module(_HOMES[name]), name)
+        # `from verify import kernel` asks here before it looks for the submodule.
+        is_ours = name.isidentifier() and not name.startswith("_") and not importlib.util.find_spec(f"verify.{name}")
+        if is_ours and name in __dir__():
+            return getattr(importlib.import_module("verify.symbolic"), name)
+        raise AttributeError(f"module 'verify' has no attribute {name!r}")

@@ -1,0 +1,172 @@
+"""The `verify` command. docs/command.md is its manual."""
+
+import io
+import sys
+from dataclasses import asdict
+from enum import StrEnum
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.text import Text
+
+from verify.engine import BadOption, Interrupted, Options, run
+from verify.refuter import Settings
+from verify.report.as_json import to_json
+from verify.report.detail import write_whole
+from verify.report.page import Page, inert
+from verify.report.rules import write_rules
+from verify.report.summary import write_summary
+from verify.results import Report, Status
+
+INTERRUPTED_STATUS = 130  # as shells report Ctrl-C
+DEFAULTS = Options()
+
+app = typer.Typer(
+    help="Checks inequality proofs: each step gets an exact certificate, a certified counterexample, or `undecided`.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+
+
+class FailOn(StrEnum):
+    UNDECIDED = "undecided"
+    REFUTED = "refuted"
+
+
+Seed = Annotated[int, typer.Option(metavar="N", help="Seed of the random trials.")]
+Trials = Annotated[int, typer.Option(metavar="N", help="Random trials for each step and claim.")]
+MaxDim = Annotated[int, typer.Option(metavar="N", help="Largest dimension of a trial's spaces.")]
+Digits = Annotated[int, typer.Option(metavar="N", help="Decimal digits of the high-precision trials.")]
+Timeout = Annotated[float, typer.Option(metavar="SECONDS", help="Time limit for each result.")]
+Jobs = Annotated[int, typer.Option("--jobs", "-j", metavar="N", help="Results to check at once.")]
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"verify {version('verify-proofs')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _common(
+    _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")] = False,
+) -> None:
+    """Typer finds the options that come before a command here."""
+
+
+@app.command()
+def check(
+    targets: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[PATH_OR_ID]...", help="Python suites, folders, FILE.py:ID, or bundled results' ids."),
+    ] = None,
+    output: Annotated[Format, typer.Option("--format", case_sensitive=False, help="Form of the report.")] = Format.TEXT,
+    fail_on: Annotated[
+        FailOn, typer.Option(case_sensitive=False, help="With `refuted`, undecided results do not fail the run.")
+    ] = FailOn.UNDECIDED,
+    timeout: Timeout = DEFAULTS.timeout,
+    jobs: Jobs = DEFAULTS.jobs,
+    seed: Seed = DEFAULTS.settings.seed,
+    trials: Trials = DEFAULTS.settings.trials,
+    max_dim: MaxDim = DEFAULTS.settings.max_dim,
+    digits: Digits = DEFAULTS.settings.digits,
+    every: Annotated[
+        bool, typer.Option("--all", help="List the library's standard lemmas, and its errata's counterexamples.")
+    ] = False,
+) -> None:
+    """Prove or refute results, by default the bundled ones.
+
+    Exit status: 0 all proved; 1 something refuted or vacuous; 2 bad input; 3 something undecided.
+    """
+    options = _options(Settings(seed=seed, trials=trials, max_dim=max_dim, digits=digits), timeout, jobs)
+    report = _run(targets or [], options)
+    status = INTERRUPTED_STATUS if report.interrupted else report.status(only_refuted_fails=fail_on is FailOn.REFUTED)
+    if output is Format.JSON:
+        document = to_json(report, asdict(options.settings) | {"timeout": timeout}, status)
+        sys.stdout.buffer.write(f"{document}\n".encode(errors="backslashreplace"))
+    else:
+        write_summary(Page(Console()), report, brief=not (targets or every))
+    _write_errors(report)
+    raise typer.Exit(status)
+
+
+@app.command()
+def show(
+    targets: Annotated[
+        list[str], typer.Argument(metavar="PATH_OR_ID...", help="A bundled result's id, FILE.py:ID, or a whole suite.")
+    ],
+    timeout: Timeout = DEFAULTS.timeout,
+    jobs: Jobs = DEFAULTS.jobs,
+    seed: Seed = DEFAULTS.settings.seed,
+    trials: Trials = DEFAULTS.settings.trials,
+    max_dim: MaxDim = DEFAULTS.settings.max_dim,
+    digits: Digits = DEFAULTS.settings.digits,
+) -> None:
+    """Print a result with its chain and certificates.
+
+    It is checked first, so the exit status is that of `verify check`.
+    """
+    report = _run(targets, _options(Settings(seed=seed, trials=trials, max_dim=max_dim, digits=digits), timeout, jobs))
+    for result in report:
+        write_whole(Page(Console()), result)
+    _write_errors(report)
+    raise typer.Exit(INTERRUPTED_STATUS if report.interrupted else report.status())
+
+
+@app.command()
+def rules() -> None:
+    """List the rules that the kernel trusts."""
+    write_rules(Page(Console()))
+
+
+def _options(settings: Settings, timeout: float, jobs: int) -> Options:
+    try:
+        return Options(settings, timeout, jobs)
+    except BadOption as error:
+        _complain(f"error: --{error.name.replace('_', '-')} must be {error.demand}")
+        raise typer.Exit(Status.BAD_INPUT) from None
+
+
+def _run(targets: list[str], options: Options) -> Report:
+    console = Console(stderr=True)
+    columns = TextColumn("Checking"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+    with Progress(*columns, console=console, transient=True, disable=not console.is_interactive) as bar:
+        task = bar.add_task("", total=None)
+        try:
+            return run(targets, options, lambda done, total: bar.update(task, completed=done, total=total))
+        except Interrupted as interruption:
+            return interruption.report
+
+
+def _write_errors(report: Report) -> None:
+    sys.stdout.flush()
+    for result in report:
+        for reason in dict.fromkeys(outcome.reason for outcome in result.outcomes if outcome.internal_error):
+            _complain(f"{result.id}: {reason}. This is a fault in verify: please report it.")
+    for problem in report.problems:
+        _complain(f"error: {problem}")
+    if report.interrupted:
+        _complain("Interrupted: the report holds only the results that were finished.")
+    elif not report.results and not report.problems:
+        _complain("error: nothing to check")
+
+
+def _complain(message: str) -> None:
+    Page(Console(stderr=True)).row(Text(inert(message), "bold red"))
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # not every terminal's encoding has ∇
+    app(prog_name="verify")

@@ -1,0 +1,215 @@
+"""Decides one lemma's steps and claim within a time budget. It runs in a worker."""
+
+import math
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+
+from verify import refuter, results
+from verify.engine.options import Options
+from verify.engine.outline import Abandoned, Message, Update, outline
+from verify.engine.suites import one_line
+from verify.kernel import Theorem
+from verify.printing import text
+from verify.prover import Failure, Prover
+from verify.report.certificate import in_words
+from verify.results import Certificate, Outcome, Result, Verdict
+from verify.terms import Goal, Lemma
+from verify.terms.build import FALSE
+
+# Each phase may spend this part of the time that is left, shared equally among the goals that need it.
+QUICK_SHARE = 0.4
+CONTRADICTION_SHARE = 0.3
+THOROUGH_SHARE = 0.5
+HUNT_SHARE = 0.4
+RETRY_SHARE = 1.0
+LONGEST_HUNT = 0.1  # of the time-out, for one goal: a hunt for a true statement uses all that it is given
+USABLE_TIME = 0.9  # of the time-out: the rest is for searches that overrun, before the worker is killed
+SPENT = 0.8  # a search that failed after this part of its time may only have run out of it
+
+
+class InternalError(Exception):
+    """The checker's parts disagree."""
+
+
+@dataclass
+class _Case:
+    """One goal, and what is known of it so far."""
+
+    step: int | None
+    goal: Goal
+    outline: Outcome
+    conditions: tuple[str, ...] = ()
+    proof: Certificate | None = None
+    failure: str = "the time ran out before it was tried"
+    cut_short: bool = False  # the last search for a proof ran out of time
+    proofs_before: int = 0  # how many earlier steps were proved at that search
+    trials: results.Trials | None = None
+    counterexample: results.Counterexample | None = None
+    contradiction: Certificate | None = None
+    emptiness: tuple[Verdict, str] | None = None  # no instance exists, and what that means
+    awaits_contradiction: bool = False
+    errors: list[str] = field(default_factory=list)
+
+    @property
+    def is_open(self) -> bool:
+        return not (self.proof or self.counterexample or self.emptiness or self.errors)
+
+    @property
+    def has_instance(self) -> bool:
+        return self.counterexample is not None or (self.trials is not None and self.trials.admissible > 0)
+
+    def outcome(self) -> Outcome:
+        base = replace(self.outline, conditions=self.conditions, trials=self.trials)
+        errors = list(self.errors)
+        if self.counterexample and self.proof:
+            errors.append("the kernel proved it and the certifier refuted it, so one of them is unsound")
+        if errors:
+            reason = "internal error: " + "; ".join(errors)
+            return replace(base, reason=reason, internal_error=True)
+        if self.counterexample:
+            return replace(base, verdict=Verdict.REFUTED, counterexample=self.counterexample)
+        if self.emptiness:
+            return replace(base, verdict=self.emptiness[0], reason=self.emptiness[1], certificate=self.contradiction)
+        if self.proof and self.awaits_contradiction:
+            return replace(base, reason="no trial met the hypotheses, which may contradict each other")
+        if self.proof:
+            return replace(base, verdict=Verdict.PROVED, certificate=self.proof)
+        return replace(base, reason=self.failure)
+
+
+@lru_cache(maxsize=1)
+def _prover(known: tuple[Lemma, ...]) -> Prover:
+    return Prover(known)
+
+
+def judge(context: tuple[tuple[Lemma, ...], Options], position: int) -> Iterator[Message]:
+    """The lemma in words, then each goal's outcome whenever it changes."""
+    known, options = context
+    try:
+        yield (result := outline(known[position]))
+        yield from _Judge(_prover(known), known[position], result, options).updates()
+    except Exception as error:
+        yield Abandoned(one_line(error))
+
+
+class _Judge:
+    def __init__(self, prover: Prover, lemma: Lemma, result: Result, options: Options) -> None:
+        self.prover, self.lemma, self.options = prover, lemma, options
+        self.deadline = time.monotonic() + USABLE_TIME * options.timeout
+        self.cases = [_Case(index, lemma.goal(step), result.steps[index]) for index, step in enumerate(lemma.steps)]
+        self.cases.append(_Case(None, lemma.goal(), result.claim))
+
+    def updates(self) -> Iterator[Update]:
+        yield from self._phase(self._first_look, QUICK_SHARE, lambda case: True, even_if_late=True)
+        if not any(case.has_instance for case in self.cases):
+            yield from self._vacuity()
+        yield from self._phase(self._emptiness, CONTRADICTION_SHARE, lambda case: case.awaits_contradiction)
+        yield from self._phase(self._prove_thoroughly, THOROUGH_SHARE, lambda case: case.is_open)
+        yield from self._phase(self._hunt, HUNT_SHARE, lambda case: case.is_open)
+        yield from self._phase(self._prove_thoroughly, RETRY_SHARE, self._deserves_retry)
+
+    def _phase(
+        self,
+        attempt: Callable[[_Case, float], None],
+        share: float,
+        wanted: Callable[[_Case], bool],
+        *,
+        even_if_late: bool = False,
+    ) -> Iterator[Update]:
+        """Time that one goal does not use goes to those after it."""
+        end = time.monotonic() + share * self._left()
+        for index, case in enumerate(self.cases):
+            if wanted(case) and (even_if_late or self._left() > 0):
+                sharing = sum(map(wanted, self.cases[index:]))
+                # A goal that overran must not leave the next ones with nothing.
+                seconds = max(end - time.monotonic(), share * self._left() / 2) / sharing
+                try:
+                    attempt(case, seconds)
+                except Exception as error:
+                    case.errors.append(str(error) if isinstance(error, InternalError) else one_line(error))
+                    case.awaits_contradiction = False
+                yield Update(case.step, case.outcome())
+
+    def _left(self) -> float:
+        return max(0.0, self.deadline - time.monotonic())
+
+    def _first_look(self, case: _Case, seconds: float) -> None:
+        case.conditions = tuple(map(text, self.prover.open_conditions(self.lemma, case.step)))
+        self._prove(case, seconds, thorough=False)
+        self._record(case, refuter.run_trials(case.goal, self.options.settings))
+        case.awaits_contradiction = not case.has_instance
+
+    def _vacuity(self) -> Iterator[Update]:
+        seconds = CONTRADICTION_SHARE * self._left()
+        found = self.prover.contradiction(self.lemma, None, hypotheses_only=True, seconds=seconds)
+        if isinstance(found, Theorem):
+            _demand(found.goal == Goal(self.lemma.goal().hypotheses, FALSE), "contradiction")
+            for case in self.cases:
+                case.emptiness = Verdict.VACUOUS, "the hypotheses contradict each other"
+                case.contradiction, case.awaits_contradiction = _certificate(found), False
+                yield Update(case.step, case.outcome())
+
+    def _emptiness(self, case: _Case, seconds: float) -> None:
+        """A relation that nothing satisfies the conditions of has a proof, which says nothing."""
+        found = self.prover.contradiction(self.lemma, case.step, seconds=seconds)
+        case.awaits_contradiction = False
+        if isinstance(found, Theorem):
+            causes = []
+            if case.conditions:
+                causes.append(f"it is never defined: the hypotheses rule out {' and '.join(case.conditions)}")
+            if case.outline.given:
+                causes.append("its own assumptions contradict the hypotheses")
+            case.emptiness = Verdict.UNDECIDED, ", or ".join(causes) or "it is never defined under the hypotheses"
+            case.contradiction = _certificate(found)
+
+    def _prove_thoroughly(self, case: _Case, seconds: float) -> None:
+        self._prove(case, seconds, thorough=True)
+
+    def _prove(self, case: _Case, seconds: float, *, thorough: bool) -> None:
+        start = time.monotonic()
+        found = self.prover.prove(self.lemma, case.step, thorough=thorough, seconds=seconds)
+        if isinstance(found, Failure):
+            case.failure, case.proofs_before = found.reason, self._proofs_before(case)
+            case.cut_short = time.monotonic() - start >= SPENT * seconds
+        else:
+            _demand(isinstance(found, Theorem) and found.goal == case.goal, "theorem")
+            case.proof = _certificate(found)
+
+    def _proofs_before(self, case: _Case) -> int:
+        return sum(earlier.proof is not None for earlier in self.cases[: case.step])
+
+    def _deserves_retry(self, case: _Case) -> bool:
+        return case.is_open and (case.cut_short or self._proofs_before(case) > case.proofs_before)
+
+    def _hunt(self, case: _Case, seconds: float) -> None:
+        seconds = min(seconds, LONGEST_HUNT * self.options.timeout)
+        self._record(case, refuter.hunt(case.goal, self.options.settings, seconds))
+
+    def _record(self, case: _Case, trials: refuter.Trials) -> None:
+        if (found := trials.counterexample) is not None:
+            _demand(found.goal == case.goal, "counterexample")
+            case.counterexample = results.Counterexample(
+                found.dimension, found.values, found.relation, found.left, found.right
+            )
+        case.trials = _combined(case.trials, trials)
+
+
+def _demand(is_about_the_goal: bool, evidence: str) -> None:
+    if not is_about_the_goal:
+        raise InternalError(f"the {evidence} that was found is about another statement")
+
+
+def _certificate(theorem: Theorem) -> Certificate:
+    return Certificate(tuple(in_words(theorem)), tuple(sorted(theorem.rules)), tuple(sorted(theorem.citations)))
+
+
+def _combined(earlier: results.Trials | None, later: refuter.Trials) -> results.Trials:
+    ratio = later.tightest_ratio if later.tightest_ratio is not None and math.isfinite(later.tightest_ratio) else None
+    trials = results.Trials(later.run, later.admissible, ratio, later.tightest, later.note)
+    if earlier is None:
+        return trials
+    tighter = max(earlier, trials, key=lambda each: (each.tightest_ratio is not None, each.tightest_ratio or 0.0))
+    run, admissible = earlier.run + trials.run, earlier.admissible + trials.admissible
+    return replace(tighter, run=run, admissible=admissible, note=trials.note)

@@ -1,0 +1,41 @@
+"""The limits of a run."""
+
+import os
+from dataclasses import dataclass, field
+
+from verify.refuter import Settings
+
+DEFAULT_TIMEOUT_SECONDS = 60.0
+LONGEST_TIMEOUT_SECONDS = 1_000_000.0
+MOST_DEFAULT_JOBS = 4  # each worker has its own memory, and proves again whatever its results cite
+
+# The least and greatest value of each setting of the harness.
+SETTING_RANGES = {"seed": (0, 2**63 - 1), "trials": (1, 10**8), "max_dim": (1, 64), "digits": (15, 10_000)}
+
+
+def default_jobs() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, MOST_DEFAULT_JOBS)
+
+
+class BadOption(ValueError):
+    def __init__(self, name: str, demand: str) -> None:
+        super().__init__(f"{name} must be {demand}")
+        self.name, self.demand = name, demand
+
+
+@dataclass(frozen=True)
+class Options:
+    settings: Settings = field(default_factory=Settings)
+    timeout: float = DEFAULT_TIMEOUT_SECONDS  # for each result
+    jobs: int = field(default_factory=default_jobs)
+
+    def __post_init__(self) -> None:
+        if not 0 < self.timeout <= LONGEST_TIMEOUT_SECONDS:
+            raise BadOption("timeout", f"above 0 and at most {LONGEST_TIMEOUT_SECONDS:,.0f} seconds")
+        if not isinstance(self.jobs, int) or self.jobs < 1:
+            raise BadOption("jobs", "a whole number, at least 1")
+        for name, (least, greatest) in SETTING_RANGES.items():
+            value = getattr(self.settings, name)
+            if not isinstance(value, int) or not least <= value <= greatest:
+                raise BadOption(name, f"a whole number from {least} to {greatest:,}")

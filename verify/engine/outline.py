@@ -1,0 +1,73 @@
+"""A lemma's result before anything is decided, and the updates that complete it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from verify.engine.pool import Ended
+from verify.engine.targets import shown_path
+from verify.printing import declarations, text
+from verify.results import Outcome, Result, Verdict
+from verify.terms import Lemma, Term
+
+
+@dataclass(frozen=True)
+class Update:
+    step: int | None  # None for the claim
+    outcome: Outcome
+
+
+@dataclass(frozen=True)
+class Abandoned:
+    """The worker gave up on the whole lemma."""
+
+    cause: str
+
+
+Message = Result | Update | Abandoned
+
+
+def outline(lemma: Lemma) -> Result:
+    hypotheses = [hypothesis.formula for hypothesis in lemma.hypotheses]
+    return replace(
+        _skeleton(lemma, text),
+        declarations=tuple(declarations([*hypotheses, lemma.claim])),
+        hypotheses=tuple(map(text, hypotheses)),
+    )
+
+
+def _skeleton(lemma: Lemma, show: Callable[[Term], str]) -> Result:
+    file, line = (shown_path(lemma.source.file), lemma.source.line) if lemma.source else (None, None)
+    steps = tuple(
+        Outcome(show(step.formula), step.source.line if step.source else line, given=tuple(map(show, step.given)))
+        for step in lemma.steps
+    )
+    claim = Outcome(show(lemma.claim), line)
+    return Result(lemma.id, lemma.title, file, line, claim, steps, erratum=lemma.erratum, standard=lemma.standard)
+
+
+def assemble(lemma: Lemma, ended: Ended[Message], timeout: float) -> Result:
+    """What was decided stands, however the worker ended."""
+    # Printing a huge formula can take any time, so only a worker does it.
+    result, failure = _skeleton(lemma, lambda term: "…"), ended.failure
+    latest: dict[int | None, Outcome] = {}
+    for message in ended.values:
+        match message:
+            case Result():
+                result = message
+            case Update(step, outcome):
+                latest[step] = outcome
+            case Abandoned(cause):
+                failure = cause
+
+    def final(outcome: Outcome) -> Outcome:
+        if outcome.verdict is not Verdict.UNDECIDED or outcome.internal_error or outcome.certificate:
+            return outcome
+        if failure:
+            return replace(outcome, reason=f"internal error: {failure}", internal_error=True)
+        if ended.timed_out:
+            reasons = [f"stopped at the time-out of {timeout:g} s", outcome.reason]
+            return replace(outcome, reason="; ".join(filter(None, reasons)))
+        return outcome
+
+    steps = tuple(final(latest.get(index, step)) for index, step in enumerate(result.steps))
+    return replace(result, claim=final(latest.get(None, result.claim)), steps=steps, seconds=ended.seconds)

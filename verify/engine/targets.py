@@ -1,0 +1,205 @@
+"""From what the user typed (ids, files, folders, `FILE.py:ID`) to the lemmas to check."""
+
+import difflib
+import os
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Protocol, runtime_checkable
+
+from verify.engine.options import Options
+from verify.engine.pool import Ended, Pool, Task
+from verify.engine.suites import Suite, library, read_suite
+from verify.results import Problem
+from verify.terms import Lemma
+
+LEAST_LOADING_SECONDS = 10.0  # a short time-out is meant for the search, and must not break every suite
+IMPORT_LINE = re.compile(rb"^\W*(?:from|import)\s.*", re.MULTILINE)
+
+
+@runtime_checkable
+class Builder(Protocol):
+    def statement(self) -> Lemma: ...
+
+
+Target = str | os.PathLike[str] | Lemma | Builder
+
+
+@dataclass(frozen=True)
+class Job:
+    known: tuple[Lemma, ...]  # the library, then the lemma's suite
+    position: int
+
+    @property
+    def lemma(self) -> Lemma:
+        return self.known[self.position]
+
+
+@dataclass
+class Plan:
+    jobs: dict[Lemma, Job] = field(default_factory=dict)  # a lemma that is asked for twice is checked once
+    problems: list[Problem] = field(default_factory=list)
+
+    def add(self, known: tuple[Lemma, ...], ids: Iterable[str]) -> None:
+        positions = {lemma.id: position for position, lemma in enumerate(known)}
+        for name in ids:
+            self.jobs.setdefault(known[positions[name]], Job(known, positions[name]))
+
+    def add_suite(self, suite: Suite, wanted: Sequence[Lemma]) -> None:
+        known = {lemma.id: lemma for lemma in library()}
+        for lemma in suite.known:
+            first = known.setdefault(lemma.id, lemma)
+            if first is not lemma and not _is_bundled(lemma):
+                self.problems.append(_duplicate(lemma, first))
+                return
+        self.add(tuple(known.values()), [lemma.id for lemma in wanted])
+
+
+@dataclass(frozen=True)
+class _File:
+    path: Path  # absolute
+    id: str | None = None
+    folder: Path | None = None  # in which it was found, when it was not named
+
+
+def make_plan(targets: Sequence[Target], options: Options) -> Plan:
+    """With no targets, the whole library. Lemma objects together form one suite, which comes first."""
+    plan = Plan()
+    if not targets:
+        plan.add(library(), [lemma.id for lemma in library()])
+    objects = [_statement(target) for target in targets if not isinstance(target, str | os.PathLike)]
+    if lemmas := tuple(dict.fromkeys(objects)):
+        plan.add_suite(Suite(lemmas, lemmas), lemmas)
+
+    requests = [each for target in targets if isinstance(target, str | os.PathLike) for each in _requests(target)]
+    suites = _load(list(dict.fromkeys(each.path for each in requests if isinstance(each, _File))), options)
+    for request in requests:
+        if isinstance(request, Problem):
+            plan.problems.append(request)
+        elif isinstance(request, _File):
+            _add_file(plan, request, suites[request.path])
+        elif any(lemma.id == request for lemma in library()):
+            plan.add(library(), [request])
+        else:
+            nearby = [lemma.id for lemma in library()] + [path.name for path in Path().glob("*.py")]
+            plan.problems.append(Problem(f"no file or bundled result is named {request!r}{_hint(request, nearby)}"))
+    plan.problems = list(dict.fromkeys(replace(each, file=shown_path(each.file)) for each in plan.problems))
+    return plan
+
+
+def shown_path(file: str | None) -> str | None:
+    """Relative to the working folder, when it lies in it."""
+    if file is None or not Path(file).is_relative_to(Path.cwd()):
+        return file
+    return str(Path(file).relative_to(Path.cwd()))
+
+
+def _statement(target: object) -> Lemma:
+    if isinstance(target, Lemma):
+        return target
+    if isinstance(target, Builder) and not isinstance(target, type):
+        return target.statement()
+    raise TypeError(f"cannot check a {type(target).__name__}: give a Lemma, a bundled result's id or a path")
+
+
+def _requests(target: str | os.PathLike[str]) -> Sequence[_File | Problem | str]:
+    """A string that is left over is an id."""
+    name = os.fspath(target)
+    file, separator, wanted = name.partition(".py:")
+    path = Path(file + ".py" if separator else name)
+    try:
+        if name and path.is_dir():
+            files = [_File(each, folder=path) for each in _suites_in(path.resolve())]
+            return files or [Problem("no Python file in this folder imports verify", name)]
+        if path.is_file():
+            if path.suffix.lower() != ".py":
+                return [Problem("not a suite: a suite is a Python file, named *.py", name)]
+            return [_File(path.resolve(), wanted if separator else None)]
+        if isinstance(target, str) and path.suffix not in (".py", ".tex", ".md") and len(path.parts) <= 1:
+            return [name]
+        neighbours = [str(each) for each in path.parent.glob("*.py")]
+        return [Problem(f"no such file or folder{_hint(str(path), neighbours, cutoff=0.8)}", str(path))]
+    except OSError as error:
+        return [Problem(error.strerror or str(error), error.filename or name)]
+
+
+def _suites_in(folder: Path) -> list[Path]:
+    """The Python files that import verify, directly or through one another. Other scripts must not be run."""
+    imports: dict[Path, set[bytes]] = {}
+    for parent, folders, files in os.walk(folder):
+        folders[:] = [each for each in folders if each[0] != "." and not Path(parent, each, "pyvenv.cfg").exists()]
+        for path in (Path(parent, each) for each in files if each[0] != "." and each.lower().endswith(".py")):
+            try:
+                imports[path] = set(re.findall(rb"\w+", b" ".join(IMPORT_LINE.findall(path.read_bytes()))))
+            except OSError:
+                imports[path] = {b"verify"}  # loading it reports the cause
+    suites: list[Path] = []
+    names = {b"verify"}
+    while found := [path for path in imports if imports[path] & names]:
+        for path in found:
+            del imports[path]
+            suites.append(path)
+            names.add(os.fsencode(path.parent.name if path.stem == "__init__" else path.stem))
+    return sorted(suites)
+
+
+def _load(paths: list[Path], options: Options) -> dict[Path, Suite | Problem]:
+    """In processes of their own: a suite may hang or crash, and nothing that it does can reach the checker."""
+    if not paths:
+        return {}
+    seconds = max(options.timeout, LEAST_LOADING_SECONDS)
+    with Pool(read_suite, options.jobs) as pool:
+        library()  # while the first worker starts
+        ended = pool.run([Task(None, path, seconds) for path in paths])
+        return {paths[each.index]: _loaded(each, paths[each.index], seconds) for each in ended}
+
+
+def _loaded(ended: Ended[Suite | Problem], path: Path, seconds: float) -> Suite | Problem:
+    if ended.values:
+        return ended.values[0]
+    return Problem(ended.failure or f"it was still running after {seconds:g} s, and was stopped", str(path))
+
+
+def _add_file(plan: Plan, request: _File, suite: Suite | Problem) -> None:
+    file = str(request.path)
+    if isinstance(suite, Problem):
+        plan.problems.append(suite)
+    elif request.id is not None:
+        if wanted := [lemma for lemma in suite.own if lemma.id == request.id]:
+            plan.add_suite(suite, wanted)
+        else:
+            hint = _hint(request.id, [lemma.id for lemma in suite.own])
+            plan.problems.append(Problem(f"no result here has the id {request.id!r}{hint}", file))
+    # A bundled result that a suite imports, in order to cite it, is not one of the suite's results.
+    elif wanted := [each for each in suite.own if not _is_bundled(each) or (each.source and each.source.file == file)]:
+        plan.add_suite(suite, wanted)
+    elif request.folder is None:
+        plan.problems.append(Problem("nothing to check: no global variable holds a Lemma", file))
+
+
+def _is_bundled(lemma: Lemma) -> bool:
+    """It is a bundled result, or an exact copy of one, as in a clone of this project."""
+    return any(each.id == lemma.id and _unplaced(each) == _unplaced(lemma) for each in library())
+
+
+def _unplaced(lemma: Lemma) -> Lemma:
+    hypotheses = tuple(replace(each, source=None) for each in lemma.hypotheses)
+    steps = tuple(replace(each, source=None) for each in lemma.steps)
+    return replace(lemma, source=None, hypotheses=hypotheses, steps=steps)
+
+
+def _duplicate(lemma: Lemma, first: Lemma) -> Problem:
+    owner = "another result"
+    if first in library():
+        owner = "a bundled result"
+    elif first.source:
+        owner = f"the result at {shown_path(first.source.file)}:{first.source.line}"
+    message = f"duplicate id: {lemma.id!r} already names {owner}"
+    return Problem(message, lemma.source.file, lemma.source.line) if lemma.source else Problem(message)
+
+
+def _hint(name: str, names: list[str], cutoff: float = 0.6) -> str:
+    folded = {each.casefold(): each for each in names}
+    nearest = difflib.get_close_matches(name.casefold(), folded, n=1, cutoff=cutoff)
+    return f"; did you mean {folded[nearest[0]]!r}?" if nearest else ""

@@ -1,0 +1,105 @@
+"""One result in full."""
+
+from verify.report.page import STYLES, Page, counted
+from verify.results import Counterexample, Outcome, Result, Trials, Verdict, place
+
+
+def write_faults(page: Page, result: Result) -> None:
+    """The statement, and each step or claim that is not proved."""
+    _statement(page, result)
+    for name, outcome in _named(result):
+        # Every step of a vacuous result is vacuous, for the same reason.
+        if outcome.verdict is not Verdict.PROVED and (outcome is result.claim or outcome.verdict != Verdict.VACUOUS):
+            _outcome(page, result, name, outcome)
+    _erratum(page, result)
+    page.line()
+
+
+def write_whole(page: Page, result: Result) -> None:
+    """The statement, the chain, each certificate in words, and what they rest on."""
+    _statement(page, result)
+    for name, outcome in _named(result):
+        _outcome(page, result, name, outcome)
+    _erratum(page, result)
+    certificates = [outcome.certificate for outcome in result.outcomes if outcome.certificate]
+    if certificates:
+        page.line()
+        if cited := sorted({name for each in certificates for name in each.citations} - {result.id}):
+            page.line(f"Results used: {', '.join(cited)}", 1)
+        page.line(f"Trusted rules: {', '.join(sorted({rule for each in certificates for rule in each.rules}))}", 1)
+    page.line()
+
+
+def _named(result: Result) -> list[tuple[str, Outcome]]:
+    return [*((f"step {number}", step) for number, step in enumerate(result.steps, 1)), ("the claim", result.claim)]
+
+
+def _statement(page: Page, result: Result) -> None:
+    page.line(f"{result.id}: {result.title}" if result.title else result.id, style="bold")
+    if result.declarations:
+        page.line(f"Let {'; '.join(result.declarations)}", 1)
+    for hypothesis in result.hypotheses:
+        page.line(f"Assume {hypothesis}", 1)
+    page.line(f"Then {result.claim.formula}", 1)
+
+
+def _erratum(page: Page, result: Result) -> None:
+    if result.erratum:
+        page.line()
+        if any(outcome.verdict is Verdict.REFUTED for outcome in result.outcomes):
+            page.line("This is a known erratum, so it is meant to be refuted.", 1)
+        else:
+            page.line("This is marked as an erratum, but nothing in it was refuted.", 1, "red")
+
+
+def _outcome(page: Page, result: Result, name: str, outcome: Outcome) -> None:
+    where = place(result.file, outcome.line)
+    page.line()
+    page.line(f"{where + ': ' if where else ''}{name} is {outcome.verdict}", 1, STYLES[outcome.verdict])
+    for given in outcome.given:
+        page.line(f"Given {given}", 2)
+    page.line(outcome.formula, 2, "bold")
+    if outcome.conditions and outcome.verdict in (Verdict.PROVED, Verdict.REFUTED):
+        page.line(f"Checked where {' and '.join(outcome.conditions)}", 2)
+    if outcome.reason:
+        page.line(f"Reason: {outcome.reason}", 2, "bold red" if outcome.internal_error else "")
+    if outcome.certificate:
+        page.line("Certificate:" if outcome.verdict is Verdict.PROVED else "The contradiction:", 2)
+        for words in outcome.certificate.words:
+            page.line(words, 3)
+    if outcome.counterexample:
+        _counterexample(page, outcome.counterexample)
+    elif outcome.trials:
+        _trials(page, outcome.trials, with_instance=outcome.verdict is Verdict.UNDECIDED)
+
+
+def _counterexample(page: Page, counterexample: Counterexample) -> None:
+    page.line(f"Counterexample in dimension {counterexample.dimension}:", 2)
+    _values(page, counterexample.values)
+    page.line(f"It meets every hypothesis, and breaks {counterexample.relation}", 2)
+    if counterexample.left or counterexample.right:
+        page.line(f"left side:  {counterexample.left}", 3)
+        page.line(f"right side: {counterexample.right}", 3)
+
+
+def _trials(page: Page, trials: Trials, *, with_instance: bool) -> None:
+    if not trials.admissible:
+        page.line(f"Not tested: {why_untested(trials)}", 2, "yellow")
+        return
+    parts = [f"{trials.admissible:,} of {counted(trials.run, 'trial')} met the hypotheses"]
+    if trials.tightest_ratio is not None:
+        parts.append(f"tightest ratio {trials.tightest_ratio:.6g}")
+    page.line(f"Tested: {'; '.join(filter(None, [*parts, trials.note]))}", 2)
+    if with_instance and trials.tightest:
+        page.line("Tightest instance:", 2)
+        _values(page, trials.tightest)
+
+
+def why_untested(trials: Trials) -> str:
+    count = f"none of {counted(trials.run, 'trial')} met the hypotheses" if trials.run else "no trial was run"
+    return f"{count} ({trials.note})" if trials.note else count
+
+
+def _values(page: Page, values: tuple[tuple[str, str], ...]) -> None:
+    for name, value in values:
+        page.line(f"{name} = {value}", 3)

@@ -1,0 +1,42 @@
+"""Lines on a terminal or in a pipe. Nothing that is written here can act as markup or as an escape code."""
+
+import re
+import textwrap
+
+from rich.console import Console
+from rich.text import Text
+
+from verify.results import Verdict
+
+INDENT = "  "
+CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+STYLES = {Verdict.PROVED: "green", Verdict.REFUTED: "red", Verdict.VACUOUS: "red", Verdict.UNDECIDED: "yellow"}
+
+
+def inert(text: str) -> str:
+    """With each control character spelt out."""
+    return CONTROL_CHARACTER.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def counted(number: int, singular: str, plural: str = "") -> str:
+    return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
+
+
+class Page:
+    def __init__(self, console: Console) -> None:
+        self.console = console
+
+    def line(self, text: str = "", depth: int = 0, style: str = "") -> None:
+        """Wrapped at spaces only, so that a path or a number can be copied whole."""
+        lines = textwrap.wrap(
+            inert(text),
+            self.console.width,
+            initial_indent=INDENT * depth,
+            subsequent_indent=INDENT * (depth + 2),
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
+        self.row(Text("\n".join(lines), style))
+
+    def row(self, text: Text) -> None:
+        self.console.print(text, soft_wrap=True)

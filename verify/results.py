@@ -1,0 +1,191 @@
+"""What a check found, as plain data that can be pickled. Formulas are already text."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import IntEnum, StrEnum
+
+
+class Verdict(StrEnum):
+    PROVED = "proved"
+    REFUTED = "refuted"
+    VACUOUS = "vacuous"
+    UNDECIDED = "undecided"
+
+
+class Status(IntEnum):
+    """The command's exit status. Of those that apply, the lowest but 0 wins."""
+
+    SUCCESS = 0
+    FAILED = 1
+    BAD_INPUT = 2
+    UNDECIDED = 3
+
+
+_STATUS_OF = {
+    Verdict.PROVED: Status.SUCCESS,
+    Verdict.REFUTED: Status.FAILED,
+    Verdict.VACUOUS: Status.FAILED,
+    Verdict.UNDECIDED: Status.UNDECIDED,
+}
+
+
+def _prevailing(statuses: list[Status]) -> Status:
+    return min(filter(None, statuses), default=Status.SUCCESS)
+
+
+@dataclass(frozen=True)
+class Certificate:
+    """An account of what the kernel accepted: a proof of the relation, or of a contradiction."""
+
+    words: tuple[str, ...]
+    rules: tuple[str, ...]  # also those under the cited results
+    citations: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Trials:
+    run: int
+    admissible: int  # those that met every hypothesis
+    tightest_ratio: float | None = None
+    tightest: tuple[tuple[str, str], ...] = ()
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """An instance that the certifier accepted. `left` and `right` are the values of the relation's sides."""
+
+    dimension: int
+    values: tuple[tuple[str, str], ...]
+    relation: str
+    left: str
+    right: str
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The verdict on one claim or step, and its evidence."""
+
+    formula: str
+    line: int | None
+    verdict: Verdict = Verdict.UNDECIDED
+    reason: str = ""  # why it is undecided or vacuous
+    given: tuple[str, ...] = ()  # the step's own assumptions
+    conditions: tuple[str, ...] = ()  # the relation is checked only where these hold
+    certificate: Certificate | None = None
+    trials: Trials | None = None
+    counterexample: Counterexample | None = None
+    internal_error: bool = False  # the checker failed or contradicted itself
+
+    @property
+    def tested(self) -> bool:
+        return self.trials is not None and self.trials.admissible > 0
+
+
+@dataclass(frozen=True)
+class Result:
+    """One lemma. Its verdict is its claim's, whatever its steps' are."""
+
+    id: str
+    title: str
+    file: str | None
+    line: int | None
+    claim: Outcome
+    steps: tuple[Outcome, ...] = ()
+    declarations: tuple[str, ...] = ()
+    hypotheses: tuple[str, ...] = ()
+    erratum: bool = False
+    standard: bool = False
+    seconds: float = 0.0
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.claim.verdict
+
+    @property
+    def counterexample(self) -> Counterexample | None:
+        return self.claim.counterexample
+
+    @property
+    def outcomes(self) -> tuple[Outcome, ...]:
+        """The steps, then the claim."""
+        return (*self.steps, self.claim)
+
+    @property
+    def internal_error(self) -> bool:
+        return any(outcome.internal_error for outcome in self.outcomes)
+
+    @property
+    def status(self) -> Status:
+        verdicts = {outcome.verdict for outcome in self.outcomes}
+        if not self.erratum:
+            status = _prevailing([_STATUS_OF[verdict] for verdict in verdicts])
+        else:
+            status = Status.SUCCESS if Verdict.REFUTED in verdicts else Status.FAILED
+        return status or (Status.UNDECIDED if self.internal_error else Status.SUCCESS)
+
+    @property
+    def ok(self) -> bool:
+        """The claim and every step are proved, or this is an erratum and one of them is refuted."""
+        return self.status is Status.SUCCESS
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Input that could not be checked: a missing file, a mistyped id or a broken suite."""
+
+    message: str
+    file: str | None = None
+    line: int | None = None
+
+    def __str__(self) -> str:
+        where = place(self.file, self.line)
+        return f"{where}: {self.message}" if where else self.message
+
+
+def place(file: str | None, line: int | None) -> str:
+    return f"{file}:{line}" if file and line else file or ""
+
+
+@dataclass(frozen=True)
+class Report:
+    """The results in the order asked for. `report[0]` and `report["prop22"]` both give one."""
+
+    results: tuple[Result, ...]
+    problems: tuple[Problem, ...] = ()
+    seconds: float = 0.0
+    interrupted: bool = False
+
+    def __iter__(self) -> Iterator[Result]:
+        return iter(self.results)
+
+    def __len__(self) -> int:
+        return len(self.results)
+
+    def __bool__(self) -> bool:
+        """So that `assert verify.check(…)` means what it says."""
+        return self.ok
+
+    def __getitem__(self, key: int | str) -> Result:
+        if isinstance(key, int):
+            return self.results[key]
+        matches = [result for result in self.results if result.id == key]
+        if len(matches) != 1:
+            raise KeyError(f"{len(matches)} results have the id {key!r}")
+        return matches[0]
+
+    @property
+    def ok(self) -> bool:
+        return self.status() is Status.SUCCESS
+
+    def status(self, *, only_refuted_fails: bool = False) -> Status:
+        statuses = [result.status for result in self.results]
+        if only_refuted_fails:
+            statuses = [status for status in statuses if status is Status.FAILED]
+        elif not self.results:
+            statuses.append(Status.BAD_INPUT)
+        if self.problems:
+            statuses.append(Status.BAD_INPUT)
+        if self.interrupted or any(result.internal_error for result in self.results):
+            statuses.append(Status.UNDECIDED)
+        return _prevailing(statuses)
