@@ -1,0 +1,150 @@
+"""The SymPy language in which suites of lemmas are written. Trusted as a reader.
+
+Every object holds the term that its author wrote, and every operation builds the next term at once.
+So SymPy evaluates nothing, a mistake is reported on its own line, and conversion is exact both ways.
+The limit: what Python or SymPy computes from plain numbers and symbols alone is done before we see it.
+
+value       the base class, statements, and conversion to and from terms
+scalar      scalars, as SymPy expressions
+objects     vectors, operators, functions, sets and spaces
+notation    calculus, sets and logic
+properties  LG, PL, convex and the rest
+lemma       hypotheses, claims, chains and citations
+plain       plain SymPy expressions
+literals    names and numbers
+errors      the one error, and source positions
+"""
+
+from verify.symbolic.errors import LanguageError
+from verify.symbolic.lemma import Chain, Lemma, cite
+from verify.symbolic.notation import (
+    Rational,
+    adjoint,
+    all_of,
+    any_of,
+    ball,
+    compose,
+    cos,
+    cosh,
+    derivative,
+    eq,
+    exists,
+    exp,
+    forall,
+    function,
+    grad,
+    implies,
+    inf,
+    inner,
+    integral,
+    jacobian,
+    log,
+    maximum,
+    member,
+    minimum,
+    ne,
+    negation,
+    norm,
+    pi,
+    segment,
+    sin,
+    sinh,
+    sqrt,
+    subset,
+    tanh,
+    vector,
+)
+from verify.symbolic.objects import Function, Operator, Reals, Set, Space, Vector, real, reals
+from verify.symbolic.properties import (
+    BG,
+    BJ,
+    LG,
+    LJ,
+    PL,
+    UC,
+    bounded,
+    bounded_below,
+    coercive,
+    convex,
+    differentiable,
+    linear,
+    lipschitz,
+    minimizer,
+    positive_semidefinite,
+    self_adjoint,
+    strongly_convex,
+)
+from verify.symbolic.scalar import Scalar, to_sympy
+from verify.symbolic.value import Statement, from_term, to_term
+
+__all__ = [
+    "BG",
+    "BJ",
+    "LG",
+    "LJ",
+    "PL",
+    "UC",
+    "Chain",
+    "Function",
+    "LanguageError",
+    "Lemma",
+    "Operator",
+    "Rational",
+    "Reals",
+    "Scalar",
+    "Set",
+    "Space",
+    "Statement",
+    "Vector",
+    "adjoint",
+    "all_of",
+    "any_of",
+    "ball",
+    "bounded",
+    "bounded_below",
+    "cite",
+    "coercive",
+    "compose",
+    "convex",
+    "cos",
+    "cosh",
+    "derivative",
+    "differentiable",
+    "eq",
+    "exists",
+    "exp",
+    "forall",
+    "from_term",
+    "function",
+    "grad",
+    "implies",
+    "inf",
+    "inner",
+    "integral",
+    "jacobian",
+    "linear",
+    "lipschitz",
+    "log",
+    "maximum",
+    "member",
+    "minimizer",
+    "minimum",
+    "ne",
+    "negation",
+    "norm",
+    "pi",
+    "positive_semidefinite",
+    "real",
+    "reals",
+    "segment",
+    "self_adjoint",
+    "sin",
+    "sinh",
+    "sqrt",
+    "strongly_convex",
+    "subset",
+    "tanh",
+    "to_sympy",
+    "to_term",
+    "vector",
+]
