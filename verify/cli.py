@@ -1,6 +1,7 @@
 """The `verify` command. docs/command.md is its manual."""
 
 import io
+import signal
 import sys
 from dataclasses import asdict
 from enum import StrEnum
@@ -69,7 +70,7 @@ def _common(
 def check(
     targets: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[PATH_OR_ID]...", help="Python suites, folders, FILE.py:ID, or bundled results' ids."),
+        typer.Argument(metavar="PATH_OR_ID", help="Python suites, folders, FILE.py:ID, or bundled results' ids."),
     ] = None,
     output: Annotated[Format, typer.Option("--format", case_sensitive=False, help="Form of the report.")] = Format.TEXT,
     fail_on: Annotated[
@@ -104,7 +105,7 @@ def check(
 @app.command()
 def show(
     targets: Annotated[
-        list[str], typer.Argument(metavar="PATH_OR_ID...", help="A bundled result's id, FILE.py:ID, or a whole suite.")
+        list[str], typer.Argument(metavar="PATH_OR_ID", help="A bundled result's id, FILE.py:ID, or a whole suite.")
     ],
     timeout: Timeout = DEFAULTS.timeout,
     jobs: Jobs = DEFAULTS.jobs,
@@ -169,4 +170,5 @@ def _complain(message: str) -> None:
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # not every terminal's encoding has ∇
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # a cancelled CI job ends as Ctrl-C does
     app(prog_name="verify")

@@ -98,6 +98,9 @@ class Result:
     standard: bool = False
     seconds: float = 0.0
 
+    def __bool__(self) -> bool:
+        return self.ok
+
     @property
     def verdict(self) -> Verdict:
         return self.claim.verdict

@@ -11,10 +11,13 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from verify.results import Problem
-from verify.terms import Lemma
+from verify.terms import IllTyped, Lemma
+
+if TYPE_CHECKING:
+    from verify import symbolic
 
 LIBRARY_MODULE = "verify.proofs"
 SUITE_PACKAGE = "_verify_suite"  # suites run inside this package, so that `random.py` hides no other module
@@ -37,6 +40,7 @@ def library() -> tuple[Lemma, ...]:
 
 def read_suite(_: None, path: Path) -> Iterator[Suite | Problem]:
     """Runs a Python file, so only a worker calls this. The path is absolute."""
+    importlib.import_module("verify.symbolic")  # before the suite's folder can hide any module that it needs
     above = os.environ.get(LOADING_VARIABLE, "")
     if str(path) in above.split(os.pathsep):
         yield Problem('it checks itself without end: call verify.check under `if __name__ == "__main__":`', str(path))
@@ -51,6 +55,8 @@ def read_suite(_: None, path: Path) -> Iterator[Suite | Problem]:
             imported = [value for other in siblings() if other is not module for value in vars(other).values()]
             own = _lemmas_among(values)
             found: Suite | Problem = Suite(tuple(dict.fromkeys(_lemmas_among(imported) + own)), own)
+    except _Unfinished as error:
+        [found] = error.args
     except (Exception, SystemExit) as error:
         found = _problem(error, path, root)
     finally:
@@ -85,7 +91,6 @@ def _run(path: Path, root: Path) -> tuple[ModuleType, list[object]]:
 @contextmanager
 def _importing_from(folders: list[Path]) -> Iterator[Callable[[], list[ModuleType]]]:
     """Lets a suite import its siblings, and then forgets them: another folder may have files of the same names."""
-    importlib.import_module("verify.symbolic")
     before, search_path, folder = set(sys.modules), list(sys.path), Path.cwd()
 
     def siblings() -> list[str]:
@@ -110,9 +115,22 @@ def _is_within(name: str, folders: list[Path]) -> bool:
 
 
 def _lemmas_among(values: Iterable[object]) -> tuple[Lemma, ...]:
-    builder = importlib.import_module("verify.symbolic").Lemma
-    found = {id(item): item for value in values for item in _contents(value) if isinstance(item, builder)}
-    return tuple(dict.fromkeys(item.statement() for item in found.values()))
+    from verify import symbolic  # not at the top: the workers that judge need no SymPy
+
+    found = {id(item): item for value in values for item in _contents(value) if isinstance(item, symbolic.Lemma)}
+    return tuple(dict.fromkeys(map(_finished, found.values())))
+
+
+class _Unfinished(Exception):
+    """Its one argument is the `Problem`."""
+
+
+def _finished(builder: "symbolic.Lemma") -> Lemma:
+    try:
+        return builder.statement()
+    except IllTyped as error:
+        source = builder.source
+        raise _Unfinished(Problem(str(error), source.file, source.line) if source else Problem(str(error))) from error
 
 
 def _contents(value: object) -> Iterable[Any]:
@@ -125,7 +143,7 @@ def _problem(error: BaseException, path: Path, root: Path) -> Problem:
     """Placed at the innermost line of the user's own code."""
     if isinstance(error, SyntaxError):
         return Problem(f"{type(error).__name__}: {error.msg}", error.filename or str(path), error.lineno)
-    problem = Problem(one_line(error), str(path))
+    problem = Problem(str(error) if isinstance(error, IllTyped) else one_line(error), str(path))
     for frame in traceback.extract_tb(error.__traceback__):
         file = Path(frame.filename)
         installed = "site-packages" in file.parts or file.is_relative_to(Path(__file__).parents[1])
