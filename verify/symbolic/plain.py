@@ -7,7 +7,7 @@ from functools import reduce
 from operator import mul
 from typing import Any
 
-import sympy  # type: ignore[import-untyped, unused-ignore]
+import sympy
 
 from verify.printing import text
 from verify.symbolic.errors import LanguageError
@@ -57,6 +57,8 @@ def read(expression: Expression, part: Reader) -> Term:
         return Term(_CONNECTIVES[kind], tuple(map(part, args)))
     if expression in (sympy.I, sympy.oo, -sympy.oo, sympy.zoo, sympy.nan):
         raise LanguageError(f"SymPy's {expression} is not a real number")
+    if kind in (sympy.Dummy, sympy.Wild):
+        raise LanguageError("SymPy's algorithms need an ordinary expression: pass them to_sympy(…)")
     raise LanguageError(f"SymPy's {kind.__name__} is not part of the language")
 
 

@@ -8,11 +8,12 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
+from collections.abc import Set as AbstractSet
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, overload
 
-import sympy  # type: ignore[import-untyped, unused-ignore]
-from sympy.sets.setexpr import SetExpr  # type: ignore[import-untyped, unused-ignore]
+import sympy
+from sympy.sets.setexpr import SetExpr
 
 from verify.properties import conditions
 from verify.symbolic import plain
@@ -25,11 +26,18 @@ from verify.terms.ops import ELEMENTARY_NAMES
 if TYPE_CHECKING:
     from verify.symbolic.objects import Linear
 
+    class _Expr:
+        """SymPy is untyped, and with an untyped base a scalar would pass for a vector or an int."""
+
+        def __getattr__(self, name: str) -> Any: ...
+        def __float__(self) -> float: ...
+else:
+    _Expr = SetExpr  # the one class to which SymPy's exp, log, sin and cos hand themselves over (`_eval_func`)
+
 L = TypeVar("L", bound="Linear")
 
 
-# SetExpr is the one base class to which SymPy's exp, log, sin and cos hand themselves over (`_eval_func`).
-class Scalar(Value, SetExpr):  # type: ignore[misc, unused-ignore]
+class Scalar(Value, _Expr):
     """A real number, as written."""
 
     _op_priority = 100.0  # with a plain SymPy operand on the left, our operators still come first
@@ -178,6 +186,9 @@ class _Variables(set[Value]):
         if type(symbol) is sympy.Symbol:
             return any(variable.term.name == str(symbol) for variable in self)
         return super().__contains__(symbol)
+
+    def __and__(self, others: AbstractSet[Any]) -> set[Value]:
+        return {other for other in others if other in self}
 
 
 Real: TypeAlias = Scalar | int | float | Fraction
