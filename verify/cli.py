@@ -14,7 +14,6 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from rich.text import Text
 
 from verify.engine import BadOption, Interrupted, Options, run
-from verify.refuter import Settings
 from verify.report.as_json import to_json
 from verify.report.detail import write_whole
 from verify.report.page import Page, inert
@@ -78,10 +77,10 @@ def check(
     ] = FailOn.UNDECIDED,
     timeout: Timeout = DEFAULTS.timeout,
     jobs: Jobs = DEFAULTS.jobs,
-    seed: Seed = DEFAULTS.settings.seed,
-    trials: Trials = DEFAULTS.settings.trials,
-    max_dim: MaxDim = DEFAULTS.settings.max_dim,
-    digits: Digits = DEFAULTS.settings.digits,
+    seed: Seed = DEFAULTS.seed,
+    trials: Trials = DEFAULTS.trials,
+    max_dim: MaxDim = DEFAULTS.max_dim,
+    digits: Digits = DEFAULTS.digits,
     every: Annotated[
         bool, typer.Option("--all", help="List the library's standard lemmas, and its errata's counterexamples.")
     ] = False,
@@ -90,7 +89,7 @@ def check(
 
     Exit status: 0 all proved; 1 something refuted or vacuous; 2 bad input; 3 something undecided.
     """
-    options = _options(Settings(seed=seed, trials=trials, max_dim=max_dim, digits=digits), timeout, jobs)
+    options = _options(seed, trials, max_dim, digits, timeout, jobs)
     report = _run(targets or [], options)
     status = INTERRUPTED_STATUS if report.interrupted else report.status(only_refuted_fails=fail_on is FailOn.REFUTED)
     if output is Format.JSON:
@@ -109,16 +108,16 @@ def show(
     ],
     timeout: Timeout = DEFAULTS.timeout,
     jobs: Jobs = DEFAULTS.jobs,
-    seed: Seed = DEFAULTS.settings.seed,
-    trials: Trials = DEFAULTS.settings.trials,
-    max_dim: MaxDim = DEFAULTS.settings.max_dim,
-    digits: Digits = DEFAULTS.settings.digits,
+    seed: Seed = DEFAULTS.seed,
+    trials: Trials = DEFAULTS.trials,
+    max_dim: MaxDim = DEFAULTS.max_dim,
+    digits: Digits = DEFAULTS.digits,
 ) -> None:
     """Print a result with its chain and certificates.
 
     It is checked first, so the exit status is that of `verify check`.
     """
-    report = _run(targets, _options(Settings(seed=seed, trials=trials, max_dim=max_dim, digits=digits), timeout, jobs))
+    report = _run(targets, _options(seed, trials, max_dim, digits, timeout, jobs))
     for result in report:
         write_whole(Page(Console()), result)
     _write_errors(report)
@@ -131,9 +130,9 @@ def rules() -> None:
     write_rules(Page(Console()))
 
 
-def _options(settings: Settings, timeout: float, jobs: int) -> Options:
+def _options(seed: int, trials: int, max_dim: int, digits: int, timeout: float, jobs: int) -> Options:
     try:
-        return Options(settings, timeout, jobs)
+        return Options(seed, trials, max_dim, digits, timeout, jobs)
     except BadOption as error:
         _complain(f"error: --{error.name.replace('_', '-')} must be {error.demand}")
         raise typer.Exit(Status.BAD_INPUT) from None

@@ -1,6 +1,7 @@
 """One lemma's verdicts, from the real prover and refuter; and what happens when either misbehaves."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -79,9 +80,8 @@ def test_no_update_says_proved_before_vacuity_is_ruled_out():
 
 def test_proved_and_refuted_together_is_neither(monkeypatch):
     false = refuter.run_trials(lemma(a >= 0).statement().goal(), refuter.Settings())
-    monkeypatch.setattr(
-        refuter, "run_trials", lambda goal, _: replace(false, counterexample=replace(false.counterexample, goal=goal))
-    )
+    forged = SimpleNamespace(**vars(false.counterexample) | {"goal": lemma(a**2 >= 0).statement().goal()})
+    monkeypatch.setattr(refuter, "run_trials", lambda *_: replace(false, counterexample=forged))
     claim = judged(lemma(a**2 >= 0)).claim
     assert (claim.verdict, claim.internal_error) == ("undecided", True)
     assert claim.certificate is claim.counterexample is None
@@ -149,5 +149,5 @@ def test_a_claim_is_tried_again_after_a_late_step(monkeypatch):
     monkeypatch.setattr("verify.engine.judge.SPENT", 0)  # every failure counts as having run out of time
     monkeypatch.setattr(Prover, "prove", slow_learner)
     monkeypatch.setattr(refuter, "hunt", lambda goal, settings, _: refuter.run_trials(goal, settings))
-    assert verdicts(judged(lemma(a**2 >= 0, steps=[b**2 >= 0]))) == ["proved", "proved"]
+    assert verdicts(judged(lemma(a**2 + 1 > 0, steps=[a**2 >= 0]))) == ["proved", "proved"]
     assert attempts == [0, None] * 3

@@ -65,6 +65,13 @@ def test_a_bundled_result_that_is_imported_is_not_reported(write):
     assert planned("suite.py") == (["mine"], [])
 
 
+def test_a_suite_may_reuse_a_bundled_id(write):
+    write("suite.py", HEADER + lemma("prop22"))
+    own, bundled = make_plan(["suite.py", "prop22"], Options(jobs=1)).jobs.values()
+    assert Path(own.lemma.source.file).name == "suite.py"
+    assert bundled.lemma in library()
+
+
 def test_the_librarys_own_folder_is_the_library():
     ids, problems = planned(Path(__file__).parents[2] / "proofs")
     assert (sorted(ids), problems) == (sorted(lemma.id for lemma in library()), [])
@@ -80,7 +87,6 @@ BROKEN = {
     "dies": ("import os; os._exit(0)", "dies.py: the worker process ended with status 0"),
     "empty": ("", "empty.py: nothing to check"),
     "twice": (lemma("t") + lemma("t"), "twice.py:5: duplicate id: 't' already names the result at twice.py:3"),
-    "clash": (lemma("prop22"), "clash.py:3: duplicate id: 'prop22' already names a bundled result"),
 }
 
 

@@ -4,14 +4,11 @@ import time
 from collections.abc import Callable, Sequence
 
 from verify.engine.judge import judge
-from verify.engine.options import DEFAULT_TIMEOUT_SECONDS, Options, default_jobs
+from verify.engine.options import Options, default_jobs
 from verify.engine.outline import assemble
 from verify.engine.pool import Pool, Task
 from verify.engine.targets import Plan, Target, make_plan
-from verify.refuter import Settings
 from verify.results import Report, Result
-
-_DEFAULTS = Settings()
 
 
 class Interrupted(KeyboardInterrupt):
@@ -24,19 +21,18 @@ class Interrupted(KeyboardInterrupt):
 
 def check(
     *targets: Target | list[Target] | tuple[Target, ...],
-    seed: int = _DEFAULTS.seed,
-    trials: int = _DEFAULTS.trials,
-    max_dim: int = _DEFAULTS.max_dim,
-    digits: int = _DEFAULTS.digits,
-    timeout: float = DEFAULT_TIMEOUT_SECONDS,
+    seed: int = Options.seed,
+    trials: int = Options.trials,
+    max_dim: int = Options.max_dim,
+    digits: int = Options.digits,
+    timeout: float = Options.timeout,
     jobs: int | None = None,
 ) -> Report:
     """Checks lemmas, ids of bundled results, Python files and folders; or, with no targets, the bundled library.
 
     A lemma may cite the library, and the lemmas that are given before it. `timeout` is in seconds for each result.
     """
-    settings = Settings(seed=seed, trials=trials, max_dim=max_dim, digits=digits)
-    options = Options(settings, timeout, default_jobs() if jobs is None else jobs)
+    options = Options(seed, trials, max_dim, digits, timeout, default_jobs() if jobs is None else jobs)
     flat = [each for target in targets for each in (target if isinstance(target, list | tuple) else [target])]
     return Report(()) if targets and not flat else run(flat, options)
 

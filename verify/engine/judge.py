@@ -156,6 +156,8 @@ class _Judge:
         found = self.prover.contradiction(self.lemma, case.step, seconds=seconds)
         case.awaits_contradiction = False
         if isinstance(found, Theorem):
+            premises = found.goal.hypotheses[: len(case.goal.hypotheses)]  # the relation's conditions follow them
+            _demand(premises == case.goal.hypotheses and found.goal.conclusion is FALSE, "contradiction")
             causes = []
             if case.conditions:
                 causes.append(f"it is never defined: the hypotheses rule out {' and '.join(case.conditions)}")

@@ -26,7 +26,10 @@ class BadOption(ValueError):
 
 @dataclass(frozen=True)
 class Options:
-    settings: Settings = field(default_factory=Settings)
+    seed: int = Settings.seed
+    trials: int = Settings.trials
+    max_dim: int = Settings.max_dim
+    digits: int = Settings.digits
     timeout: float = DEFAULT_TIMEOUT_SECONDS  # for each result
     jobs: int = field(default_factory=default_jobs)
 
@@ -36,6 +39,10 @@ class Options:
         if not isinstance(self.jobs, int) or self.jobs < 1:
             raise BadOption("jobs", "a whole number, at least 1")
         for name, (least, greatest) in SETTING_RANGES.items():
-            value = getattr(self.settings, name)
+            value = getattr(self, name)
             if not isinstance(value, int) or not least <= value <= greatest:
                 raise BadOption(name, f"a whole number from {least} to {greatest:,}")
+
+    @property
+    def settings(self) -> Settings:
+        return Settings(seed=self.seed, trials=self.trials, max_dim=self.max_dim, digits=self.digits)

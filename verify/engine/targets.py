@@ -3,7 +3,7 @@
 import difflib
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Protocol, runtime_checkable
@@ -41,19 +41,25 @@ class Plan:
     jobs: dict[Lemma, Job] = field(default_factory=dict)  # a lemma that is asked for twice is checked once
     problems: list[Problem] = field(default_factory=list)
 
-    def add(self, known: tuple[Lemma, ...], ids: Iterable[str]) -> None:
-        positions = {lemma.id: position for position, lemma in enumerate(known)}
-        for name in ids:
-            self.jobs.setdefault(known[positions[name]], Job(known, positions[name]))
+    def add_bundled(self, ids: Collection[str]) -> None:
+        for position, lemma in enumerate(library()):
+            if lemma.id in ids:
+                self.jobs.setdefault(lemma, Job(library(), position))
 
     def add_suite(self, suite: Suite, wanted: Sequence[Lemma]) -> None:
-        known = {lemma.id: lemma for lemma in library()}
+        """A suite may reuse a bundled id, so that the library can grow without breaking anyone's suite."""
+        own: dict[str, Lemma] = {}
         for lemma in suite.known:
-            first = known.setdefault(lemma.id, lemma)
-            if first is not lemma and not _is_bundled(lemma):
-                self.problems.append(_duplicate(lemma, first))
+            if not _is_bundled(lemma) and own.setdefault(lemma.id, lemma) is not lemma:
+                self.problems.append(_duplicate(lemma, own[lemma.id]))
                 return
-        self.add(tuple(known.values()), [lemma.id for lemma in wanted])
+        known = (*library(), *own.values())
+        positions = {lemma: position for position, lemma in enumerate(known)}
+        for lemma in wanted:
+            if _is_bundled(lemma):
+                self.add_bundled([lemma.id])
+            else:
+                self.jobs.setdefault(lemma, Job(known, positions[lemma]))
 
 
 @dataclass(frozen=True)
@@ -67,7 +73,7 @@ def make_plan(targets: Sequence[Target], options: Options) -> Plan:
     """With no targets, the whole library. Lemma objects together form one suite, which comes first."""
     plan = Plan()
     if not targets:
-        plan.add(library(), [lemma.id for lemma in library()])
+        plan.add_bundled([lemma.id for lemma in library()])
     objects = [_statement(target) for target in targets if not isinstance(target, str | os.PathLike)]
     if lemmas := tuple(dict.fromkeys(objects)):
         plan.add_suite(Suite(lemmas, lemmas), lemmas)
@@ -80,7 +86,7 @@ def make_plan(targets: Sequence[Target], options: Options) -> Plan:
         elif isinstance(request, _File):
             _add_file(plan, request, suites[request.path])
         elif any(lemma.id == request for lemma in library()):
-            plan.add(library(), [request])
+            plan.add_bundled([request])
         else:
             nearby = [lemma.id for lemma in library()] + [path.name for path in Path().glob("*.py")]
             plan.problems.append(Problem(f"no file or bundled result is named {request!r}{_hint(request, nearby)}"))
@@ -191,9 +197,7 @@ def _unplaced(lemma: Lemma) -> Lemma:
 
 def _duplicate(lemma: Lemma, first: Lemma) -> Problem:
     owner = "another result"
-    if first in library():
-        owner = "a bundled result"
-    elif first.source:
+    if first.source:
         owner = f"the result at {shown_path(first.source.file)}:{first.source.line}"
     message = f"duplicate id: {lemma.id!r} already names {owner}"
     return Problem(message, lemma.source.file, lemma.source.line) if lemma.source else Problem(message)

@@ -84,7 +84,8 @@ def _counterexample(page: Page, counterexample: Counterexample) -> None:
 
 def _trials(page: Page, trials: Trials, *, with_instance: bool) -> None:
     if not trials.admissible:
-        page.line(f"Not tested: {why_untested(trials)}", 2, "yellow")
+        cause = trials.note or "no trial met the hypotheses"
+        page.line(f"Not tested: {cause} ({counted(trials.run, 'trial')} run)", 2, "yellow")
         return
     parts = [f"{trials.admissible:,} of {counted(trials.run, 'trial')} met the hypotheses"]
     if trials.tightest_ratio is not None:
@@ -93,11 +94,6 @@ def _trials(page: Page, trials: Trials, *, with_instance: bool) -> None:
     if with_instance and trials.tightest:
         page.line("Tightest instance:", 2)
         _values(page, trials.tightest)
-
-
-def why_untested(trials: Trials) -> str:
-    count = f"none of {counted(trials.run, 'trial')} met the hypotheses" if trials.run else "no trial was run"
-    return f"{count} ({trials.note})" if trials.note else count
 
 
 def _values(page: Page, values: tuple[tuple[str, str], ...]) -> None:
