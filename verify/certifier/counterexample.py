@@ -1,0 +1,90 @@
+"""The verdict `refuted`, and the only way to reach it."""
+
+from dataclasses import InitVar, dataclass
+
+from flint import ctx
+
+from verify.certifier.cases import cases
+from verify.certifier.description import SHOWN_DIGITS, describe, value_text
+from verify.certifier.evaluation import Scope
+from verify.certifier.instance import Instance
+from verify.certifier.numbers import PRECISION, NotCertified
+from verify.certifier.recognition import spelled_property
+from verify.certifier.truth import truth
+from verify.printing import text
+from verify.properties import asserted, claimed
+from verify.terms import Goal, Term
+from verify.terms.build import any_of
+from verify.terms.ops import RELATIONS
+from verify.terms.sorts import spaces_of
+
+_SEAL = object()
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """An instance at which every hypothesis is defined and true, and the conclusion defined and false."""
+
+    seal: InitVar[object]
+    goal: Goal
+    instance: Instance
+    dimension: int  # the largest
+    values: tuple[tuple[str, str], ...]
+    relation: str  # the one that is broken
+    left: str  # its sides, which are empty unless it is a comparison
+    right: str
+
+    def __post_init__(self, seal: object) -> None:
+        if seal is not _SEAL:
+            raise TypeError("only `certify` makes a counterexample")
+
+
+def certify(goal: Goal, instance: Instance) -> Counterexample:
+    """Raises `NotCertified` with the reason. Witnesses of quantifiers are the new variables of `cases(goal)`."""
+    instance.check()
+    given = instance.values.keys() | instance.definitions.keys()
+    reason = NotCertified("the instance does not give every variable a value")
+    with ctx.workprec(PRECISION):
+        scope = Scope(instance)
+        for variable in instance.definitions:
+            scope.matrix(variable)  # it must be defined
+        for case in cases(goal):
+            if all(formula.free <= given for formula in (*case.hypotheses, case.conclusion)):
+                try:
+                    return _broken(goal, case, scope)
+                except NotCertified as failure:
+                    reason = failure
+    raise reason
+
+
+def _require(scope: Scope, formula: Term, wanted: bool, role: str, written: Term) -> None:
+    try:
+        found = truth(scope, formula)
+    except NotCertified as doubt:
+        raise NotCertified(f"{role} {text(written)}: {doubt}") from None
+    if found != wanted:
+        raise NotCertified(f"{role} {text(written)} is {'true' if found else 'false'} or undefined")
+
+
+def _broken(goal: Goal, case: Goal, scope: Scope) -> Counterexample:
+    claim, instance = case.conclusion, scope.instance
+    _require(scope, claimed(claim), False, "the conclusion", claim)
+    for hypothesis in case.hypotheses:
+        # A property's inequality is defined wherever the property holds.
+        spelled = [asserted(statement)] if (statement := spelled_property(hypothesis)) is not None else []
+        _require(scope, any_of([*spelled, asserted(hypothesis)]), True, "the hypothesis", hypothesis)
+    subterms = (term for formula in (*case.hypotheses, claim) for term in formula.subterms())
+    dimension = max((instance.dimension(space) for term in subterms for space in spaces_of(term.sort)), default=1)
+    return Counterexample(
+        _SEAL, goal, instance, dimension, describe(case, instance), text(claim), *_sides(scope, claim)
+    )
+
+
+def _sides(scope: Scope, claim: Term) -> tuple[str, str]:
+    if claim.op not in RELATIONS:
+        return "", ""
+    for digits in SHOWN_DIGITS, 3 * SHOWN_DIGITS, 7 * SHOWN_DIGITS:  # enough to show that they differ
+        left, right = (value_text(side, scope.matrix(side), digits) for side in claim.args)
+        if left != right:
+            return left, right
+    return (same := value_text(claim.args[0], scope.matrix(claim.args[0]))), same

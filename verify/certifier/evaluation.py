@@ -1,0 +1,233 @@
+"""The value of a term at an instance. Whatever is undefined raises `NotCertified`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+
+from flint import arb, fmpq, fmpq_mpoly
+
+from verify.certifier import bounds, numbers
+from verify.certifier.calculus import applied, derivative, without_root
+from verify.certifier.instance import Function, Instance, Profile
+from verify.certifier.intervals import LINE, ZERO, Box, finite
+from verify.certifier.matrices import (
+    Matrix,
+    Vector,
+    added,
+    diagonal,
+    dot,
+    entries,
+    operator_norm,
+    product,
+    scaled,
+    total,
+    transpose,
+)
+from verify.certifier.numbers import NotCertified, Number
+from verify.certifier.polynomials import Split, monomials, on_cells, separated, settled, side, unknowns
+from verify.properties import constant_value
+from verify.terms import REAL, Map, Op, Operator, Term, unnamed
+from verify.terms.build import codomain_of, domain_of, fresh
+
+INTEGRAL_STRIPS = 256  # for an integrand that is no spline; the enclosure's width falls as their number grows
+
+_ONE = fmpq(1)
+
+
+class Scope:
+    """Values are matrices: a vector is a column, and a scalar is 1×1."""
+
+    def __init__(self, instance: Instance) -> None:
+        self.instance = instance
+        self.outer: Scope | None = None
+        self.bound: Mapping[Term, Vector] = {}
+        self.cell: Box = ()  # where the bound coordinates range, if they are unknowns
+        self._known: dict[Term, Matrix] = {}
+
+    def binding(self, values: Mapping[Term, Vector], cell: Box = ()) -> Scope:
+        if cell and self.cell:
+            raise NotCertified("quantifiers and integrals are nested too deeply")
+        inner = Scope(self.instance)
+        inner.outer, inner.bound, inner.cell = self, values, cell or self.cell
+        return inner
+
+    def around(self, term: Term) -> Scope:
+        """The outermost scope in which the term has the same meaning."""
+        return self.outer.around(term) if self.outer and term.free.isdisjoint(self.bound) else self
+
+    def fresh(self, like: Term) -> Term:
+        """A variable for the argument of a function."""
+        return fresh("argument", domain_of(like), like)
+
+    def scalar(self, term: Term) -> Number:
+        return self.matrix(term)[0][0]
+
+    def vector(self, term: Term) -> Vector:
+        return entries(self.matrix(term))
+
+    def matrix(self, term: Term) -> Matrix:
+        scope = self.around(term)
+        if term not in scope._known:
+            try:
+                value = scope._evaluate(term)
+            except TypeError:  # FLINT's answer to a polynomial times a ball
+                if not scope.cell:
+                    raise
+                raise NotCertified("a polynomial has an irrational coefficient") from None
+            scope._known[term] = tuple(tuple(map(settled, row)) for row in value)
+        return scope._known[term]
+
+    def function(self, f: Term) -> Function:
+        """A function as a member of the family. A formula must be affine, or a real sum of quadratics."""
+        given = self.instance.values.get(unnamed(f))
+        if isinstance(given, Function):
+            return given
+        u, count = self.fresh(f), self.instance.dimension(domain_of(f))
+        try:
+            value = self.around(f).binding({u: unknowns(count)}, (LINE,) * count).vector(applied(f, u))
+        except Split:
+            raise NotCertified("a function given by a formula has several pieces") from None
+        rows = [row for x in value if (row := separated(x, count))]
+        if rows and codomain_of(f) == REAL:
+            return Function(tuple(map(Profile, rows[0])), ((_ONE,) * count,))
+        if len(rows) == len(value) and all(c == 0 == a for row in rows for c, _, a in row):
+            return Function((Profile((ZERO, _ONE, ZERO)),) * count, tuple(tuple(b for _, b, _ in r) for r in rows))
+        raise NotCertified("a function given by a formula is neither linear nor a sum of quadratics")
+
+    def _evaluate(self, term: Term) -> Matrix:
+        value, size = self.matrix, self.instance.dimension
+        match term.op, term.args:
+            case Op.VARIABLE, _:
+                return self._variable(term)
+            case Op.NAMED | Op.COLUMN, (a,):
+                return value(a)
+            case Op.ZERO, _ if isinstance(term.sort, Operator):
+                return ((ZERO,) * size(term.sort.domain),) * size(term.sort.codomain)
+            case Op.ZERO, _:
+                return ((ZERO,),) * size(term.data)
+            case Op.IDENTITY, _:
+                return diagonal([_ONE] * size(term.data))
+            case Op.ADD, (a, b):
+                return added(value(a), value(b))
+            case Op.SUB, (a, b):
+                return added(value(a), scaled(-1, value(b)))
+            case Op.NEG, (a,):
+                return scaled(-1, value(a))
+            case Op.MUL, (c, a):
+                return scaled(self.scalar(c), value(a))
+            case Op.DIV, (a, c):
+                return scaled(numbers.reciprocal(self.scalar(c)), value(a))
+            case Op.TUPLE, parts:
+                return tuple((self.scalar(part),) for part in parts)
+            case Op.ADJOINT, (a,):
+                return transpose(value(a))
+            case Op.APPLY, (f, point) if isinstance(f.sort, Map):
+                if unnamed(f).op is not Op.VARIABLE:
+                    return value(applied(f, point))
+                return product(self.function_variable(f).mixing, _column(self._profiles(f, bounds.VALUE, point)))
+            case Op.APPLY | Op.COMPOSE, (a, b):
+                return product(value(a), value(b))
+            case Op.GRADIENT, (f, point):
+                return transpose(self._jacobian(f, point))
+            case Op.JACOBIAN, (f, point):
+                return self._jacobian(f, point)
+            case Op.INTEGRAL, (f, lower, upper):
+                return self._integral(f, self.scalar(lower), self.scalar(upper))
+        return ((self._real(term),),)
+
+    def _real(self, term: Term) -> Number:
+        match term.op, term.args:
+            case Op.NUMBER, _:
+                return term.data
+            case Op.PI, _:
+                return arb.pi()
+            case Op.POW, (base, exponent):
+                if (squared := without_root(term)) is not None:
+                    return self.scalar(squared)
+                if (n := constant_value(exponent)) is not None and n.q == 1:
+                    return numbers.integer_power(self.scalar(base), int(n.p))
+                return numbers.power(self.scalar(base), self.scalar(exponent))
+            case Op.ELEMENTARY, (a,):
+                return numbers.elementary(term.data, self.scalar(a))
+            case Op.MAX | Op.MIN, (a, b):
+                x, y = self.scalar(a), self.scalar(b)
+                return (x + y + (1 if term.op is Op.MAX else -1) * self._absolute(x - y)) * fmpq(1, 2)
+            case Op.INNER, (a, b):
+                return dot(self.vector(a), self.vector(b))
+            case Op.NORM, (a,):
+                rows, flat = self.matrix(a), self.vector(a)
+                if len(flat) == 1:
+                    return self._absolute(flat[0])
+                if len(flat) in (len(rows), len(rows[0])):
+                    return numbers.root_of_squares(dot(flat, flat))
+                return operator_norm(rows)
+            case Op.INFIMUM, (f,):
+                return bounds.infimum(self.function(f))
+        raise NotCertified(f"{term.op.value} has no value")
+
+    def _variable(self, term: Term) -> Matrix:
+        if term in self.bound:
+            return _column(self.bound[term])
+        if term in self.instance.definitions:
+            return self.matrix(self.instance.definitions[term])
+        value = self.instance.values.get(term)
+        if not isinstance(value, tuple):
+            raise NotCertified(f"{term.name} has no value")
+        return value if isinstance(term.sort, Operator) else _column(value)
+
+    def function_variable(self, f: Term) -> Function:
+        given = self.instance.values.get(unnamed(f))
+        if not isinstance(given, Function):
+            raise NotCertified(f"{unnamed(f).name} has no value")
+        return given
+
+    def _absolute(self, x: Number) -> Number:
+        return abs(x) if isinstance(x, arb) else side(x, self.cell) * x
+
+    def _profiles(self, f: Term, order: int, point: Term) -> list[Number]:
+        pairs = zip(self.function_variable(f).profiles, self.vector(point), strict=True)
+        return [self._profile(profile, order, t) for profile, t in pairs]
+
+    def _profile(self, profile: Profile, order: int, t: Number) -> Number:
+        if not isinstance(t, fmpq_mpoly):
+            return bounds.profile_at(profile, order, t)
+        if profile.amplitude != 0:
+            raise NotCertified("a wave is not a polynomial")
+        piece = next(q for (_, end), q in profile.pieces if end is None or side(end - t, self.cell) > 0)
+        c, b, a = bounds.differentiated(piece, order)
+        return c + t * (b + t * a)
+
+    def _jacobian(self, f: Term, point: Term) -> Matrix:
+        if unnamed(f).op is Op.VARIABLE:
+            return product(self.function_variable(f).mixing, diagonal(self._profiles(f, bounds.SLOPE, point)))
+        self.matrix(applied(f, point))  # it must be defined
+        return self.matrix(derivative(f, point))
+
+    def _integral(self, f: Term, lower: Number, upper: Number) -> Matrix:
+        """Over s ∈ [0, 1], with t = lower + s·(upper − lower). Success shows that the integrand is bounded."""
+        t, length = self.fresh(f), upper - lower
+        if self.cell:
+            raise NotCertified("quantifiers and integrals are nested too deeply")
+
+        def exactly(cell: Box) -> Vector:
+            a, b = map(finite, cell[0])
+            value = self.binding({t: (settled(lower + length * unknowns(1)[0]),)}, cell).vector(applied(f, t))
+            powers = ([(len(factors) + 1, c) for factors, c in monomials(x)] for x in value)
+            return tuple(total(c * (b**n - a**n) / n for n, c in terms) for terms in powers)
+
+        def enclosed(a: fmpq, b: fmpq) -> Vector:
+            value = self.binding({t: (lower + length * numbers.between(a, b),)}).vector(applied(f, t))
+            return tuple(x * (b - a) for x in value)
+
+        try:
+            if not isinstance(lower, fmpq) or not isinstance(length, fmpq):
+                raise NotCertified("the limits are irrational")
+            parts = list(on_cells(((ZERO, _ONE),), exactly))
+        except NotCertified:
+            parts = [enclosed(*ends) for ends in pairwise(fmpq(i, INTEGRAL_STRIPS) for i in range(INTEGRAL_STRIPS + 1))]
+        return _column([length * total(coordinate) for coordinate in zip(*parts, strict=True)])
+
+
+def _column(vector: Sequence[Number]) -> Matrix:
+    return tuple((x,) for x in vector)

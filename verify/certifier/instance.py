@@ -1,0 +1,173 @@
+"""What an instance is made of. Every function here is continuously differentiable everywhere."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from flint import fmpq
+
+from verify.certifier.intervals import ZERO, Box, Interval, Quadratic
+from verify.certifier.matrices import Matrix, Vector
+from verify.certifier.numbers import NotCertified, Number, Surd
+from verify.terms import REAL, Map, Operator, Space, Subset, Term
+
+Formula = Callable[[Number, Callable[[str, Number], Number]], Number]  # of t, given the elementary functions
+
+
+@dataclass(frozen=True)
+class Wave:
+    """A smooth function of t, with bounds on the whole line. Those of `values` are its infimum and supremum."""
+
+    text: str
+    value: Formula
+    slope: Formula
+    values: Interval
+    slopes: Interval
+    curvatures: Interval
+    attains: tuple[bool, bool] = (False, False)  # its infimum, its supremum
+
+
+_ONE = fmpq(1)
+_UNIT, _POSITIVE = (-_ONE, _ONE), (ZERO, None)
+
+WAVES = {
+    "bell": Wave(
+        "1/(1 + t²)",
+        lambda t, of: of("reciprocal", 1 + t * t),
+        lambda t, of: -2 * t * of("reciprocal", (1 + t * t) * (1 + t * t)),
+        values=(ZERO, _ONE),
+        slopes=(fmpq(-13, 20), fmpq(13, 20)),  # 3√3/8 = 0.6495…
+        curvatures=(fmpq(-2), fmpq(1, 2)),
+        attains=(False, True),
+    ),
+    "sin": Wave("sin(t)", lambda t, of: of("sin", t), lambda t, of: of("cos", t), _UNIT, _UNIT, _UNIT, (True, True)),
+    "exp": Wave("exp(t)", lambda t, of: of("exp", t), lambda t, of: of("exp", t), _POSITIVE, _POSITIVE, _POSITIVE),
+    "tanh": Wave(
+        "tanh(t)",
+        lambda t, of: of("tanh", t),
+        lambda t, of: of("reciprocal", of("cosh", t) * of("cosh", t)),
+        values=_UNIT,
+        slopes=(ZERO, _ONE),
+        curvatures=(fmpq(-77, 100), fmpq(77, 100)),  # 4/(3√3) = 0.7698…
+    ),
+    "log-cosh": Wave(
+        "log(cosh(t))",
+        lambda t, of: of("log", of("cosh", t)),
+        lambda t, of: of("tanh", t),
+        values=_POSITIVE,
+        slopes=_UNIT,
+        curvatures=(ZERO, _ONE),
+        attains=(True, False),
+    ),
+    "softplus": Wave(
+        "log(1 + exp(t))",
+        lambda t, of: of("log", 1 + of("exp", t)),
+        lambda t, of: of("reciprocal", 1 + of("exp", -t)),
+        values=_POSITIVE,
+        slopes=(ZERO, _ONE),
+        curvatures=(ZERO, fmpq(1, 4)),
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Profile:
+    """A function of one variable: a quadratic spline, plus `amplitude` times a wave.
+
+    The spline is `first` up to the first knot. Each bend (knot, curvature) gives its second derivative from there on.
+    """
+
+    first: Quadratic
+    bends: tuple[tuple[fmpq, fmpq], ...] = ()
+    amplitude: fmpq = ZERO
+    wave: str = "sin"
+
+    def __post_init__(self) -> None:
+        knots = [knot for knot, _ in self.bends]
+        numbers = [*self.first, *knots, *(curvature for _, curvature in self.bends), self.amplitude]
+        if not all(isinstance(x, fmpq) for x in numbers) or knots != sorted(knots) or self.wave not in WAVES:
+            raise NotCertified("a profile needs rational coefficients, rising knots and a known wave")
+
+    @cached_property
+    def pieces(self) -> tuple[tuple[Interval, Quadratic], ...]:
+        pieces: list[tuple[Interval, Quadratic]] = []
+        start, (c, b, a) = None, self.first
+        for knot, curvature in self.bends:
+            if (change := curvature / 2 - a) != 0:
+                if start is None or start < knot:
+                    pieces.append(((start, knot), (c, b, a)))
+                # Adding change·(t − knot)² keeps the value and the slope at the knot.
+                start, c, b, a = knot, c + change * knot**2, b - 2 * change * knot, a + change
+        return (*pieces, ((start, None), (c, b, a)))
+
+
+@dataclass(frozen=True)
+class Function:
+    """u ↦ M·(φ₁(u₁), …, φₙ(uₙ)). For a real function M is a row of ones."""
+
+    profiles: tuple[Profile, ...]
+    mixing: Matrix
+
+
+@dataclass(frozen=True)
+class Region:
+    """A union of one or more closed boxes, which may be unbounded or single points."""
+
+    boxes: tuple[Box, ...]
+
+
+Value = Vector | Matrix | Function | Region  # a scalar is a vector of length 1
+
+
+@dataclass(frozen=True)
+class Instance:
+    """`definitions` gives further variables as terms in those of `values`, so that they need not be algebraic."""
+
+    dimensions: Mapping[Space, int]
+    values: Mapping[Term, Value]
+    definitions: Mapping[Term, Term] = field(default_factory=dict)
+
+    def dimension(self, space: Space) -> int:
+        dimension = space.dimension or self.dimensions.get(space, 0)
+        if dimension < 1:
+            raise NotCertified(f"{space.name} has no dimension")
+        return dimension
+
+    def check(self) -> None:
+        """That each value is exact, and of its variable's sort."""
+        for variable, value in self.values.items():
+            if not self._fits(variable, value):
+                raise NotCertified(f"the value of {variable.name} is not {variable.sort} with exact entries")
+        for variable, term in self.definitions.items():
+            if variable in self.values or variable.sort != term.sort or not term.free <= self.values.keys():
+                raise NotCertified(f"{variable.name} is not defined in terms of the given values")
+
+    def _fits(self, variable: Term, value: Value) -> bool:
+        match variable.sort, value:
+            case Space() as space, tuple():
+                return len(value) == self.dimension(space) and all(map(_is_number, value))
+            case Operator(domain, codomain), tuple():
+                return self._is_matrix(value, domain, codomain, _is_number)
+            case Map(domain, codomain), Function(profiles, mixing):
+                allowed = self._is_matrix(mixing, domain, codomain, lambda x: isinstance(x, fmpq))
+                summed = codomain != REAL or all(x == 1 for row in mixing for x in row)
+                return allowed and summed and len(profiles) == self.dimension(domain)
+            case Subset(space), Region(boxes):
+                sized = all(len(box) == self.dimension(space) for box in boxes)
+                return bool(boxes) and sized and all(_is_interval(side) for box in boxes for side in box)
+        return False
+
+    def _is_matrix(self, rows: Matrix, domain: Space, codomain: Space, allowed: Callable[[Number], bool]) -> bool:
+        width = self.dimension(domain)
+        return len(rows) == self.dimension(codomain) and all(
+            isinstance(row, tuple) and len(row) == width and all(map(allowed, row)) for row in rows
+        )
+
+
+def _is_number(x: Number) -> bool:
+    return isinstance(x, fmpq | Surd)
+
+
+def _is_interval(side: Interval) -> bool:
+    given = [end for end in side if end is not None]
+    return all(isinstance(end, fmpq) for end in given) and given == sorted(given)

@@ -1,0 +1,109 @@
+"""Whether a formula is true at an instance. Both answers are certain; in doubt it raises `NotCertified`."""
+
+from collections.abc import Iterable
+
+from verify.certifier import bounds, sets
+from verify.certifier.cases import OPPOSITE
+from verify.certifier.evaluation import Scope
+from verify.certifier.intervals import ZERO, finite
+from verify.certifier.matrices import is_semidefinite
+from verify.certifier.numbers import NotCertified, ends, sign
+from verify.certifier.universal import differentiability, holds_throughout, ordered
+from verify.properties import unfold
+from verify.terms import Op, Term, unnamed
+from verify.terms.build import adjoint, equal, forall, integral, negation
+from verify.terms.ops import ORDERS
+
+
+def truth(scope: Scope, formula: Term) -> bool:
+    match formula.op, formula.args:
+        case Op.AND, parts:
+            return not _any(scope, map(negation, parts))
+        case Op.OR, parts:
+            return _any(scope, parts)
+        case Op.NOT, (part,):
+            return not truth(scope, part)
+        case Op.IMPLIES, (premise, conclusion):
+            return _any(scope, [negation(premise), conclusion])
+        case Op.EQ | Op.NE, (left, right):
+            return _same(scope, left, right) == (formula.op is Op.EQ)
+        case op, _ if op in ORDERS:
+            small, large, strict = ordered(formula)
+            return (0 if _identical(scope, small, large) else sign(scope.scalar(large - small))) >= strict
+        case Op.MEMBER, (point, region):
+            return sets.is_member(scope, point, region)
+        case Op.SUBSET, (smaller, larger):
+            return _shown(sets.is_subset(scope, smaller, larger))
+        case Op.DIFFERENTIABLE_AT, (f, point):
+            return _shown(truth(scope, differentiability(f, point)))
+        case Op.INTEGRABLE, (f, lower, upper):
+            scope.matrix(integral(f, lower, upper))
+            return True
+        case Op.FORALL, _:
+            return _shown(holds_throughout(scope, formula, {}, truth))
+        case Op.EXISTS, (variable, body) if body.op in OPPOSITE:
+            return not truth(scope, forall([variable], Term(OPPOSITE[body.op], body.args)))
+        case Op.HAS, _:
+            return _has(scope, formula)
+    raise NotCertified(f"{formula.op.value} of this form cannot be decided")
+
+
+def _shown(success: bool) -> bool:
+    if not success:
+        raise NotCertified("it fails, or could not be shown on its whole domain")
+    return True
+
+
+def _any(scope: Scope, formulas: Iterable[Term]) -> bool:
+    doubt = None
+    for formula in formulas:
+        try:
+            if truth(scope, formula):
+                return True
+        except NotCertified as reason:
+            doubt = reason
+    if doubt:
+        raise doubt
+    return False
+
+
+def _identical(scope: Scope, left: Term, right: Term) -> bool:
+    """Balls cannot show that a value equals itself."""
+    scope.matrix(left)  # it must be defined
+    return sets.resolved(scope, left) is sets.resolved(scope, right)
+
+
+def _same(scope: Scope, left: Term, right: Term) -> bool:
+    if _identical(scope, left, right):
+        return True
+    difference = scope.vector(left - right)
+    # One coordinate that surely differs is enough, however unclear the others are.
+    return not any(low > 0 or high < 0 for low, high in map(ends, difference)) and not any(map(sign, difference))
+
+
+def _has(scope: Scope, formula: Term) -> bool:
+    subject = formula.args[0]
+    match formula.data, formula.args[1:]:
+        case "differentiable", _ if unnamed(subject).op is Op.VARIABLE:
+            return True
+        case "bounded below", _:
+            return bounds.is_bounded_below(scope.function(subject))
+        case "convex", (domain,):
+            return _shown(bounds.has_curvature(scope.function(subject), ZERO, sets.enclosure(scope, domain)))
+        case "minimizer", (point, domain):
+            f, value = scope.function(subject), scope.scalar(subject(point))
+            lows = (finite(bounds.image(f, box)[0][0]) for box in sets.enclosure(scope, domain))
+            return _shown(sets.is_member(scope, point, domain) and all(sign(low - value) >= 0 for low in lows))
+        case name, (constant, domain) if name in bounds.WITH_CONSTANT:
+            check = bounds.WITH_CONSTANT[name]
+            return _shown(check(scope.function(subject), scope.scalar(constant), sets.enclosure(scope, domain)))
+        case "positive semidefinite", _:
+            # Some authors include symmetry, so a counterexample must have it.
+            return _shown(truth(scope, equal(adjoint(subject), subject)) and is_semidefinite(scope.matrix(subject)))
+        case "convex set", _:
+            return _shown(sets.is_convex(scope, subject))
+        case "bounded set", _:
+            bounded = all(None not in side for box in sets.enclosure(scope, subject) for side in box)
+            return _shown(bounded) if unnamed(subject).op is Op.IMAGE else bounded
+    meaning = unfold(formula)
+    return _shown(meaning is not None and truth(scope, meaning))

@@ -1,0 +1,167 @@
+"""Showing that a formula holds for all values of its bound variables.
+
+Guards narrow the variables to boxes where they can, and are otherwise dropped, which asks for more. A relation
+is then a polynomial on each cell, or is bounded by a function's range, or is enclosed on strips of an interval.
+"""
+
+from collections.abc import Callable, Iterator
+from itertools import pairwise, product
+
+from flint import fmpq
+
+from verify.certifier import bounds
+from verify.certifier.calculus import derivative
+from verify.certifier.evaluation import Scope
+from verify.certifier.intervals import LINE, Box, finite, overlap
+from verify.certifier.matrices import dot, entries
+from verify.certifier.numbers import NotCertified, Number, between, ends, sign
+from verify.certifier.polynomials import is_nonnegative, monomials, on_cells, settled, unknowns
+from verify.certifier.sets import enclosure
+from verify.properties import conditions
+from verify.terms import REAL, Op, Term, unnamed
+from verify.terms.build import all_of, domain_of
+from verify.terms.ops import ORDERS
+
+STRIPS = 64
+
+Ranges = dict[Term, tuple[Box, ...]]  # where each bound variable may lie
+Truth = Callable[[Scope, Term], bool]
+
+
+def conjuncts(formula: Term) -> Iterator[Term]:
+    if formula.op is Op.AND:
+        for part in formula.args:
+            yield from conjuncts(part)
+    else:
+        yield formula
+
+
+def ordered(relation: Term) -> tuple[Term, Term, bool]:
+    """The smaller side, the larger side, and whether strictly."""
+    left, right = relation.args
+    strict = relation.op in (Op.LT, Op.GT)
+    return (right, left, strict) if relation.op in (Op.GE, Op.GT) else (left, right, strict)
+
+
+def differentiability(f: Term, point: Term) -> Term:
+    """A sufficient condition."""
+    if unnamed(f).op is Op.VARIABLE:
+        return all_of([])
+    return all_of([*conditions(f(point)), *conditions(derivative(f, point))])
+
+
+def holds_throughout(scope: Scope, formula: Term, ranges: Ranges, truth: Truth) -> bool:
+    """False is not certain. `truth` judges the parts that hold no bound variable."""
+    ranges = {variable: boxes for variable, boxes in ranges.items() if variable in formula.free}
+    match formula.op, formula.args:
+        case Op.FORALL, (variable, body):
+            whole = ((LINE,) * scope.instance.dimension(domain_of(variable)),)
+            return holds_throughout(scope, body, {**ranges, variable: whole}, truth)
+        case _ if not ranges:
+            return truth(scope, formula)
+        case Op.AND, parts:
+            return all(holds_throughout(scope, part, ranges, truth) for part in parts)
+        case Op.OR, parts:
+            return any(holds_throughout(scope, part, ranges, truth) for part in parts)
+        case Op.IMPLIES, (guards, body):
+            for guard in conjuncts(guards):
+                ranges = _narrowed(scope, guard, ranges)
+            return holds_throughout(scope, body, ranges, truth)
+        case Op.DIFFERENTIABLE_AT, (f, point):
+            return holds_throughout(scope, differentiability(f, point), ranges, truth)
+        case Op.NE, (left, right) if left.sort == REAL:
+            return any(holds_throughout(scope, part, ranges, truth) for part in (left < right, left > right))
+        case Op.MEMBER, (_, region):
+            return unnamed(region).op is Op.WHOLE
+    if formula.op not in ORDERS | {Op.EQ}:
+        return False
+    for method in _as_polynomial, _by_range, _on_strips:
+        try:
+            if method(scope, formula, ranges):
+                return True
+        except NotCertified:
+            continue
+    return False
+
+
+def _narrowed(scope: Scope, guard: Term, ranges: Ranges) -> Ranges:
+    limits: tuple[Box, ...]
+    if guard.op not in ORDERS | {Op.MEMBER} or len(guard.free & ranges.keys()) != 1:
+        return ranges
+    left, right = guard.args if guard.op is Op.MEMBER else ordered(guard)[:2]
+    if left in ranges and left not in right.free:
+        variable = left
+        limits = enclosure(scope, right) if guard.op is Op.MEMBER else (((None, ends(scope.scalar(right))[1]),),)
+    elif right in ranges and right not in left.free:
+        variable, limits = right, (((ends(scope.scalar(left))[0], None),),)
+    else:
+        return ranges
+    meetings = ([overlap(a, b) for a, b in zip(*pair, strict=True)] for pair in product(ranges[variable], limits))
+    return {**ranges, variable: tuple(tuple(filter(None, sides)) for sides in meetings if None not in sides)}
+
+
+def _as_polynomial(scope: Scope, relation: Term, ranges: Ranges) -> bool:
+    def check(cell: Box) -> bool:
+        coordinates = iter(unknowns(len(cell)))
+        values = {variable: tuple(next(coordinates) for _ in boxes[0]) for variable, boxes in ranges.items()}
+        inner = scope.binding(values, cell)
+        small, large, strict = ordered(relation)
+        if relation.op is Op.EQ:
+            return all(sign(x) == 0 for x in inner.vector(small - large))
+        if unnamed(small).op is Op.NORM:
+            difference = settled(_square(inner, large) - _square(inner, small))
+            return is_nonnegative(difference, cell, strictly=strict)
+        try:
+            return is_nonnegative(inner.scalar(large - small), cell, strictly=strict)
+        except NotCertified:
+            return is_nonnegative(settled(_square(inner, large) - _square(inner, small)), cell, strictly=strict)
+
+    return all(all(on_cells(sum(boxes, ()), check)) for boxes in product(*ranges.values()))
+
+
+def _square(scope: Scope, term: Term) -> Number:
+    """Of a term that is nonnegative throughout the cell."""
+    term = unnamed(term)
+    if term.op is Op.MUL:
+        return _rational(_square(scope, term.args[0])) * _rational(_square(scope, term.args[1]))
+    if term.op is Op.NORM:
+        rows = scope.matrix(term.args[0])
+        if 1 in (len(rows), len(rows[0])):
+            return _rational(dot(entries(rows), entries(rows)))
+    value = scope.scalar(term)
+    if not is_nonnegative(value, scope.cell):
+        raise NotCertified("a side may be negative")
+    return _rational(value * value)
+
+
+def _rational(x: Number) -> Number:
+    """The number or polynomial itself, unless it is irrational."""
+    monomials(x)
+    return x
+
+
+def _by_range(scope: Scope, relation: Term, ranges: Ranges) -> bool:
+    """c ≤ f(z) or c < f(z), for a bound variable z."""
+    small, large, strict = ordered(relation)
+    large = unnamed(large)
+    if relation.op is Op.EQ or large.op is not Op.APPLY or large.args[1] not in ranges:
+        return False
+    if (small.free | large.args[0].free) & ranges.keys():
+        return False
+    f, c = scope.function(large.args[0]), scope.scalar(small)
+    if strict and bounds.misses_infimum(f) and sign(bounds.infimum(f) - c) >= 0:
+        return True
+    return all(sign(finite(bounds.image(f, box)[0][0]) - c) >= strict for box in ranges[large.args[1]])
+
+
+def _on_strips(scope: Scope, relation: Term, ranges: Ranges) -> bool:
+    small, large, strict = ordered(relation)
+    (variable, boxes), *others = ranges.items()
+    if relation.op is Op.EQ or others or any(len(box) != 1 for box in boxes):
+        return False
+    for (side,) in boxes:
+        low, high = map(finite, side)
+        for strip in pairwise(low + (high - low) * fmpq(i, STRIPS) for i in range(STRIPS + 1)):
+            if sign(scope.binding({variable: (between(*strip),)}).scalar(large - small)) < strict:
+                return False
+    return True

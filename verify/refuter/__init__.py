@@ -1,0 +1,26 @@
+"""Tests a goal on concrete instances, and searches for a counterexample. Untrusted: only the certifier refutes.
+
+A row of genes stands for an instance. Variables get their values one after another, each within the limits that
+its hypotheses set, so tight hypotheses are built rather than waited for. Rows are screened in NumPy and improved by
+hill climbing; ties and the tightest row are evaluated again in mpmath. A row that seems to fail is made exact,
+certified, and shrunk.
+
+Limits: the certifier's families; quantifiers in hypotheses are screened at probe points; a hypothesis that cannot
+be solved for its last variable is met only by chance or by climbing.
+
+harness      `run_trials` and `hunt`
+search       sampling, climbing and certifying
+shrinking    the order of simplicity
+realisation  genes to an exact instance
+sampler      genes to a batch of instances, and their scores
+problem      the order of the variables, and what each must meet
+scalars, points   choosing one variable
+genes        drawing and varying genes
+formulas, evaluation, quadrature   formulas and terms on a batch
+families     functions and sets on a batch, with their best constants
+arithmetic   floats and mpmath behind one interface
+"""
+
+from verify.refuter.harness import Settings, Trials, hunt, run_trials
+
+__all__ = ["Settings", "Trials", "hunt", "run_trials"]

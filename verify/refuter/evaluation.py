@@ -1,0 +1,225 @@
+"""Terms on a batch of instances, with a running estimate of the rounding and quadrature error."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from verify.certifier.calculus import applied, derivative, without_root
+from verify.properties import constant_value
+from verify.refuter import quadrature
+from verify.refuter.arithmetic import HUGE, Array, Floats, Untestable, sizes, transposed
+from verify.refuter.families import SLOPE, VALUE, Boxes, Maps
+from verify.terms import REAL, Map, Op, Operator, Space, Term, unnamed
+from verify.terms.build import codomain_of, domain_of, fresh
+
+MAX_DEPTH = 3  # of nested integrals and quantifiers
+MAX_EXPONENT = 10_000
+FIT_CHECKS = (0.37, -2.9, 53.0, -710.0)  # where a formula must agree with the quadratic fitted to it
+
+
+class Scope:
+    """A value has shape (…, trial, row, column): a vector is a column, and each binder adds a leading axis."""
+
+    def __init__(self, arithmetic: Floats, dimensions: dict[Space, int], outer: Scope | None = None) -> None:
+        self.arithmetic, self.dimensions, self.outer = arithmetic, dimensions, outer
+        self.depth: int = outer.depth + 1 if outer else 0
+        self.given: dict[Term, Any] = {}
+        self._values: dict[Term, Any] = {}
+        self._errors: dict[Term, Array] = {}
+        self._best: dict[tuple[str, Term, Term], Array] = {}
+
+    def dimension(self, space: Space) -> int:
+        return space.dimension or self.dimensions[space]
+
+    def binding(self, values: dict[Term, Array]) -> Scope:
+        if self.depth == MAX_DEPTH:
+            raise Untestable("quantifiers and integrals are nested too deeply")
+        inner = Scope(self.arithmetic, self.dimensions, self)
+        inner.given = values
+        return inner
+
+    def on_new_axis(self, points: Array) -> Array:
+        """Points of shape (point, coordinate), as the values of a variable bound here."""
+        return points.reshape(len(points), *[1] * (self.depth + 1), -1, 1)
+
+    def _around(self, term: Term) -> Scope:
+        return self.outer._around(term) if self.outer and term.free.isdisjoint(self.given) else self
+
+    def value(self, term: Term) -> Any:
+        """An array, `Maps` or `Boxes`."""
+        scope = self._around(term)
+        if term not in scope._values:
+            scope._values[term] = scope._evaluate(term)
+        return scope._values[term]
+
+    def error(self, term: Term) -> Array:
+        scope = self._around(term)
+        size = sizes(scope.value(term))
+        if term not in scope._errors:
+            scope._errors[term] = scope._inherited_error(term, size) + self.arithmetic.epsilon * size
+        return scope._errors[term]
+
+    def best(self, name: str, subject: Term, domain: Term) -> Array:
+        if (name, subject, domain) not in self._best:
+            self._best[name, subject, domain] = self.value(subject).best(name, self.value(domain))
+        return self._best[name, subject, domain]
+
+    def _evaluate(self, term: Term) -> Any:
+        value, arithmetic = self.value, self.arithmetic
+        match term.op, term.args:
+            case Op.VARIABLE, _:
+                return self.given[term]
+            case Op.NAMED | Op.COLUMN, (a,):
+                return value(a)
+            case Op.NUMBER, _:
+                return arithmetic.number(term.data)
+            case Op.PI, _:
+                return arithmetic.pi()
+            case Op.ZERO, _ if isinstance(term.sort, Operator):
+                return np.zeros((1, self.dimension(term.sort.codomain), self.dimension(term.sort.domain)))
+            case Op.ZERO, _:
+                return np.zeros((1, self.dimension(term.data), 1))
+            case Op.IDENTITY, _:
+                return arithmetic.array(np.eye(self.dimension(term.data))[None])
+            case Op.ADD, (a, b):
+                return value(a) + value(b)
+            case Op.SUB, (a, b):
+                return value(a) - value(b)
+            case Op.NEG, (a,):
+                return -value(a)
+            case Op.MUL, (a, b):
+                return value(a) * value(b)
+            case Op.DIV, (a, b):  # what cannot be told from zero may be zero
+                return arithmetic.divide(value(a), np.where(sizes(value(b)) > self.error(b), value(b), 0))
+            case Op.POW, (base, exponent):
+                squared = without_root(term)
+                return self._power(value(base), exponent) if squared is None else value(squared)
+            case Op.ELEMENTARY, (a,):
+                return arithmetic.function(term.data, value(a))
+            case Op.MAX | Op.MIN, (a, b):
+                return (np.maximum if term.op is Op.MAX else np.minimum)(value(a), value(b))
+            case Op.INNER, (a, b):
+                return (value(a) * value(b)).sum(axis=-2, keepdims=True)
+            case Op.NORM, (a,):
+                return arithmetic.norm(value(a))
+            case Op.TUPLE, parts:
+                return np.concatenate(np.broadcast_arrays(*map(value, parts)), axis=-2)
+            case Op.ADJOINT, (a,):
+                return transposed(value(a))
+            case Op.APPLY, (f, point) if isinstance(f.sort, Map):
+                if unnamed(f).op is not Op.VARIABLE:
+                    return value(applied(f, point))
+                return _product(value(f).mixing, value(f).profiles(VALUE, value(point)[..., 0])[..., None])
+            case Op.LAMBDA | Op.COMPOSE, _ if isinstance(term.sort, Map):
+                return self._fitted(term)
+            case Op.APPLY | Op.COMPOSE, (a, b):
+                return _product(value(a), value(b))
+            case Op.GRADIENT | Op.JACOBIAN, (f, point):
+                if unnamed(f).op is Op.VARIABLE:
+                    jacobian = value(f).mixing * value(f).profiles(SLOPE, value(point)[..., 0])[..., None, :]
+                else:  # undefined where the function is
+                    jacobian = value(derivative(f, point)) + 0 * value(applied(f, point))
+                return transposed(jacobian) if term.op is Op.GRADIENT else jacobian
+            case Op.INFIMUM, (f,):
+                return np.where(value(f).infimum() > -HUGE, value(f).infimum(), np.nan)
+            case Op.INTEGRAL, _:
+                return self._integral(term)
+        return self._enclosure(term)
+
+    def _power(self, base: Array, exponent: Term) -> Array:
+        n = constant_value(exponent)
+        if n is not None and n.q == 1 and abs(n) <= MAX_EXPONENT:
+            positive = base ** abs(int(n.p)) if n != 0 else base * 0 + 1
+            return positive if n >= 0 else self.arithmetic.divide(1, positive)
+        p, of = self.value(exponent), self.arithmetic.function
+        return np.where((base == 0) & (p >= 0), base + (p == 0).astype(int), of("exp", p * of("log", base)))
+
+    def _integral(self, term: Term) -> Array:
+        f, lower, upper = term.args
+        t, length = fresh("t", REAL, f), self.value(upper) - self.value(lower)
+        nodes = self.on_new_axis(quadrature.rule(self.arithmetic)[0][:, None])
+        inner = self.binding({t: self.value(lower) + length * nodes})
+        mean, error = quadrature.integrate(self.arithmetic, inner.value(applied(f, t)) + 0 * nodes)
+        rounding = (inner.error(applied(f, t)) + np.zeros(nodes.shape)).max(axis=0)
+        self._errors[term] = sizes(length) * (error + rounding) + sizes(mean) * self.error(upper - lower)
+        return length * mean
+
+    def _fitted(self, f: Term) -> Maps:
+        """A formula as a real sum of quadratics or a linear map; NaN in the trials where it is neither."""
+        if self.depth:
+            raise Untestable("a property or infimum of a function that depends on a bound variable")
+        n, u = self.dimension(domain_of(f)), fresh("u", domain_of(f), f)
+        checks = np.outer(FIT_CHECKS, 1 + np.arange(n))
+        points = self.on_new_axis(self.arithmetic.array(np.vstack([np.zeros(n), np.eye(n), -np.eye(n), checks])))
+        trials = max((len(given) for given in self.given.values() if isinstance(given, np.ndarray)), default=1)
+        values = self.binding({u: points}).value(applied(f, u)) + 0 * points[..., :1, :] + np.zeros((trials, 1, 1))
+        centre = values[0]
+        ahead, behind = (np.moveaxis(values[start : start + n, ..., 0], 0, -1) for start in (1, n + 1))
+        slopes, curvatures = (ahead - behind) / 2, ahead + behind - 2 * centre
+        curvatures = np.where(abs(curvatures) > 1000 * self.arithmetic.epsilon * abs(ahead), curvatures, 0 * ahead)
+        far, real = points[2 * n + 1 :], codomain_of(f) == REAL
+        expected = slopes @ far + (centre + curvatures @ (far * far) / 2 if real else 0)
+        misfit = sizes(values[2 * n + 1 :] - expected).max(axis=0)
+        spoiled = np.where(misfit <= 1e6 * self.arithmetic.epsilon * sizes(values).max(axis=0), 0, np.nan)
+        slopes, one = slopes + spoiled, slopes[:, 0] * 0 + 1 + spoiled[:, 0]
+        if real:
+            return Maps.quadratics(
+                self.arithmetic, centre[:, 0] * one / n, slopes[:, 0], curvatures[:, 0] * one, one[:, None]
+            )
+        return Maps.quadratics(self.arithmetic, 0 * one, one, 0 * one, slopes)
+
+    def _enclosure(self, region: Term) -> Boxes:
+        if self.depth:
+            raise Untestable("a set that depends on a bound variable")
+        match region.op, region.args:
+            case Op.WHOLE, _:
+                return Boxes.whole(self.dimension(region.data))
+            case Op.IMAGE, (f, source):
+                boxes: Boxes = self.value(f).image(self.value(source))
+                return boxes
+            case Op.SEGMENT, (start, end):
+                a, b = self.value(start), self.value(end)
+            case Op.BALL, (centre, radius):
+                a, b = self.value(centre) - self.value(radius), self.value(centre) + self.value(radius)
+            case _:
+                raise Untestable(f"{region.op.value} has no numerical value")
+        return Boxes(np.minimum(a, b)[None, ..., 0], np.maximum(a, b)[None, ..., 0])
+
+    def _inherited_error(self, term: Term, size: Array) -> Array:
+        def of(part: Term) -> Array:
+            return sizes(self.value(part))
+
+        error, epsilon = self.error, self.arithmetic.epsilon
+        match term.op, term.args:
+            case Op.APPLY | Op.GRADIENT | Op.JACOBIAN, (f, point) if isinstance(f.sort, Map):
+                if unnamed(f).op is not Op.VARIABLE:
+                    return error(applied(f, point) if term.op is Op.APPLY else derivative(f, point))
+                maps = self.value(f)
+                scale = sizes(maps.scale[..., None]) * sizes(maps.mixing)
+                if term.op is not Op.APPLY:
+                    return (scale + size) * error(point) + epsilon * scale
+                reach = sizes((abs(maps.first_knot) + abs(maps.last_knot))[..., None]) + of(point)
+                fixed = sizes((abs(maps.constant) + abs(maps.amplitude))[..., None]) * sizes(maps.mixing)
+                return (scale * (1 + of(point)) + size) * error(point) + epsilon * (scale * reach + fixed)
+            case Op.MUL | Op.INNER | Op.APPLY | Op.COMPOSE, (a, b):
+                return error(a) * of(b) + (of(a) + error(a)) * error(b)
+            case Op.DIV, (a, b):
+                return (error(a) + size * error(b)) / of(b)
+            case Op.POW, (a, p):
+                if (squared := without_root(term)) is not None:
+                    return error(squared)
+                moved = np.abs((of(a) + 4 * error(a)) ** self.value(p).astype(float) - size)
+                return moved + size * np.abs(np.log(np.where(of(a) > 0, of(a), 1))) * error(p)
+            case Op.ELEMENTARY, (a,) if term.data == "sqrt":
+                return np.fmin(error(a) / size, np.sqrt(error(a)))
+            case Op.ELEMENTARY, (a,):
+                return error(a) * (1 / of(a) if term.data == "log" else size if term.data == "exp" else 1 + size)
+            case Op.INFIMUM, (f,):
+                return epsilon * sizes((abs(self.value(f).constant) + self.value(f).scale)[..., None])
+        return sum(map(error, term.args))
+
+
+def _product(a: Array, b: Array) -> Array:
+    return a * b if a.shape[-1] == 1 else a @ b

@@ -1,0 +1,211 @@
+"""Formulas on a batch of instances, up to the estimated error. A quantifier sees only some probe points."""
+
+from functools import lru_cache, reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from verify.certifier.recognition import opened
+from verify.certifier.universal import ordered
+from verify.properties import unfold
+from verify.refuter.arithmetic import HUGE, Array, Untestable, sizes, transposed
+from verify.refuter.evaluation import Scope
+from verify.refuter.families import FROM_ABOVE, Boxes, is_attainable
+from verify.terms import Op, Term, unnamed
+from verify.terms.build import domain_of, equal, inner, integral, jacobian, member, norm
+from verify.terms.ops import ORDERS
+
+SAFETY = 16  # a gap counts once it is this many times its estimated error
+CONSTANT_SLACK = 1000  # rounding errors that a property's constant may be off by
+PROBES = 24
+PROBE_VALUES = (0, 1, -1, 0.5, -0.5, 2, -2, 0.25, 0.875, 0.01, -0.01, 5, -5, 40, -40, 1e4, -1e4)
+LARGE_WITNESS = 1e30
+
+WITH_CONSTANT = ("smooth", "Lipschitz", "bounded derivative", *FROM_ABOVE)
+
+
+class Truth(NamedTuple):
+    """Masks of shape (…, trial, 1, 1). What is undefined is neither."""
+
+    true: Array
+    false: Array
+
+
+def _exactly(mask: Array) -> Truth:
+    return Truth(mask, ~mask)
+
+
+def gap(scope: Scope, relation: Term) -> tuple[Array, Array]:
+    """By how much a comparison or equation is exceeded, and the least amount that means anything."""
+    small, large, _ = ordered(relation)
+    difference = scope.value(small) - scope.value(large)
+    excess = difference.astype(float) if relation.op in ORDERS else sizes(difference)
+    tolerance = SAFETY * (scope.error(small) + scope.error(large))
+    return np.where(np.isfinite(tolerance), excess, np.nan), tolerance
+
+
+def truth(scope: Scope, formula: Term) -> Truth:
+    match formula.op, formula.args:
+        case Op.AND | Op.OR, parts:
+            results = [truth(scope, part) for part in parts]
+            trues, falses = [result.true for result in results], [result.false for result in results]
+            if formula.op is Op.AND:
+                return Truth(reduce(np.logical_and, trues, np.True_), reduce(np.logical_or, falses, np.False_))
+            return Truth(reduce(np.logical_or, trues, np.False_), reduce(np.logical_and, falses, np.True_))
+        case Op.NOT, (part,):
+            return Truth(*reversed(truth(scope, part)))
+        case Op.IMPLIES, (premise, conclusion):
+            given, result = truth(scope, premise).true, truth(scope, conclusion)
+            return Truth(~given | result.true, given & result.false)
+        case Op.LE | Op.GE | Op.EQ | Op.NE, _:
+            excess, tolerance = gap(scope, formula)
+            within, beyond = excess <= tolerance, excess > tolerance
+            return Truth(beyond, within) if formula.op is Op.NE else Truth(within, beyond)
+        case Op.LT | Op.GT, _:
+            excess, tolerance = gap(scope, formula)
+            return Truth(excess < -tolerance, excess >= -tolerance)
+        case Op.DIFFERENTIABLE_AT, (f, point):
+            return _exactly(np.isfinite(sizes(scope.value(jacobian(f, point)))))
+        case Op.INTEGRABLE, (f, lower, upper):
+            return _exactly(np.isfinite(sizes(scope.value(integral(f, lower, upper)))))
+        case Op.MEMBER, (point, region):
+            return _membership(scope, point, unnamed(region))
+        case Op.SUBSET, (smaller, larger):
+            return _inclusion(scope, unnamed(smaller), unnamed(larger))
+        case Op.FORALL, _:
+            probed, body = probing(scope, formula)
+            true, false = (over_probes(probed, mask) for mask in truth(probed, body))
+            return Truth(true.all(axis=0), false.any(axis=0))
+        case Op.EXISTS, (variable, body):
+            points = _probes(scope.dimension(domain_of(variable)), 0)
+            points = scope.arithmetic.array(np.vstack([points, points[:1] + LARGE_WITNESS]))
+            probed = scope.binding({variable: scope.on_new_axis(points)})
+            true, false = (over_probes(probed, mask) for mask in truth(probed, body))
+            return Truth(true.any(axis=0), false.all(axis=0))
+        case Op.HAS, _:
+            return _has(scope, formula)
+    raise Untestable(f"{formula.op.value} cannot be tested here")
+
+
+@lru_cache(maxsize=64)
+def _probes(dimension: int, position: int) -> Array:
+    rng = np.random.default_rng([dimension, position])
+    return np.stack([rng.permutation(np.resize(PROBE_VALUES, PROBES)) for _ in range(dimension)], axis=-1)
+
+
+def probing(scope: Scope, formula: Term) -> tuple[Scope, Term]:
+    """A scope in which the leading universal variables run through probe points, and the formula under them."""
+    variables, guards, _ = opened(formula)
+    values = {}
+    for position, variable in enumerate(variables):
+        points = scope.on_new_axis(scope.arithmetic.array(_probes(scope.dimension(domain_of(variable)), position)))
+        regions = [g.args[1] for g in guards if g.op is Op.MEMBER and g.args[0] is variable]
+        if len(regions) == 1 and regions[0].free.isdisjoint(variables):
+            points = moved_into(scope, regions[0], points, points[..., :1, :] < 0)
+        values[variable], formula = points, formula.args[1]
+    return scope.binding(values), formula
+
+
+def over_probes(scope: Scope, values: Array) -> Array:
+    """With the axis of the innermost binder in front, even if nothing depends on it."""
+    return np.reshape(values, (1,) * (scope.depth + 3 - np.ndim(values)) + np.shape(values))
+
+
+def moved_into(scope: Scope, region: Term, points: Array, second: Array) -> Array:
+    """Points of the set that depend on the given ones. `second` picks among two boxes."""
+    region, arithmetic = unnamed(region), scope.arithmetic
+    if region.op is Op.SEGMENT:
+        start, end = map(scope.value, region.args)
+        return start + fraction(abs(points[..., :1, :])) * (end - start)
+    if region.op is Op.BALL:
+        centre, radius = map(scope.value, region.args)
+        length = arithmetic.norm(points)
+        return centre + np.where(length <= radius, points, arithmetic.divide(points * radius, length))
+    boxes = scope.value(region)
+    low, high = (np.where(second, ends[-1, ..., None], ends[0, ..., None]) for ends in (boxes.low, boxes.high))
+    return np.minimum(np.maximum(points, low), high)
+
+
+def fraction(size: Array) -> Array:
+    """A nonnegative number folded into [0, 1]."""
+    return np.where(size <= 1, size, 1 / np.maximum(size, 1))
+
+
+def _within(scope: Scope, low: Array, high: Array, boxes: Boxes) -> Array:
+    slack = SAFETY * scope.arithmetic.epsilon * (abs(low) + abs(high))
+    pairs = zip(boxes.low, boxes.high, strict=True)
+    inside = [((low >= a - slack) & (high <= b + slack)).all(axis=-1) for a, b in pairs]
+    return reduce(np.logical_or, inside)[..., None, None]
+
+
+def _membership(scope: Scope, point: Term, region: Term) -> Truth:
+    match region.op, region.args, unnamed(point).args:
+        case Op.BALL, (centre, radius), _:
+            return truth(scope, norm(point - centre) <= radius)
+        case Op.SEGMENT, (start, end), _:
+            u, v = point - start, point - end
+            return truth(scope, inner(u, v) + norm(u) * norm(v) <= 0)
+        case Op.IMAGE, (f, source), (g, argument) if unnamed(point).op is Op.APPLY and unnamed(f) is unnamed(g):
+            return Truth(truth(scope, member(argument, source)).true, np.False_)
+    value = scope.value(point)
+    inside = _within(scope, value[..., 0], value[..., 0], scope.value(region))
+    return Truth(inside & (region.op is not Op.IMAGE), ~inside & np.isfinite(sizes(value)))
+
+
+def _inclusion(scope: Scope, smaller: Term, larger: Term) -> Truth:
+    if larger.op is Op.VARIABLE:
+        boxes = scope.value(smaller)
+        return _exactly(_within(scope, boxes.low, boxes.high, scope.value(larger)).all(axis=0))
+    if smaller.op is Op.SEGMENT:
+        return truth(scope, Term(Op.AND, tuple(member(end, larger) for end in smaller.args)))
+    if smaller.op is larger.op is Op.BALL:
+        return truth(scope, norm(smaller.args[0] - larger.args[0]) + smaller.args[1] <= larger.args[1])
+    if smaller.op is larger.op is Op.IMAGE and unnamed(smaller.args[0]) is unnamed(larger.args[0]):
+        return _inclusion(scope, unnamed(smaller.args[1]), unnamed(larger.args[1]))
+    return _unfolded(scope, Term(Op.SUBSET, (smaller, larger)))
+
+
+def _unfolded(scope: Scope, formula: Term) -> Truth:
+    if (meaning := unfold(formula)) is None:
+        raise Untestable(f"{formula.op.value} cannot be tested here")
+    return truth(scope, meaning)
+
+
+def best_constant(scope: Scope, name: str, subject: Term, domain: Term | None) -> Array:
+    if domain is not None:
+        return scope.best(name, subject, domain)
+    matrix = scope.value(subject)
+    least = scope.arithmetic.eigenvalues((matrix + transposed(matrix)) / 2)[0]
+    return np.where(sizes(least) > SAFETY * scope.arithmetic.epsilon * sizes(matrix), least, least * 0)
+
+
+def _has(scope: Scope, formula: Term) -> Truth:
+    subject, slack = formula.args[0], CONSTANT_SLACK * scope.arithmetic.epsilon
+    match formula.data, formula.args[1:]:
+        case "differentiable", _ if unnamed(subject).op is Op.VARIABLE:
+            return Truth(np.True_, np.False_)
+        case "bounded below", _:
+            infimum = scope.value(subject).infimum()
+            return Truth(infimum > -HUGE, infimum <= -HUGE)
+        case "convex", (domain,):
+            return _exactly(scope.best("convex", subject, domain) >= 0)
+        case "minimizer", (point, domain):
+            least = scope.value(subject).image(scope.value(domain)).low.min(axis=0)[..., None]
+            lowest = scope.value(subject(point)) - least <= SAFETY * scope.error(subject(point))
+            return _exactly(lowest & truth(scope, member(point, domain)).true)
+        case name, (constant, *domain) if name in WITH_CONSTANT:
+            best, value = best_constant(scope, name, subject, domain[0] if domain else None), scope.value(constant)
+            fits = (value > 0) & (value - best <= slack * best) if name in FROM_ABOVE else best - value <= slack * best
+            return _exactly(fits & is_attainable(name, best))
+        case "positive semidefinite", _:
+            symmetric = truth(scope, equal(Term(Op.ADJOINT, (subject,)), subject)).true
+            return _exactly(symmetric & (best_constant(scope, "coercive", subject, None) >= 0))
+        case "convex set", _:
+            boxes = scope.value(subject)
+            return _exactly(
+                ((boxes.low == boxes.low[0]) & (boxes.high == boxes.high[0])).all(axis=(0, 2))[:, None, None]
+            )
+        case "bounded set", _:
+            boxes = scope.value(subject)
+            return _exactly((boxes.high - boxes.low < HUGE).all(axis=(0, 2))[:, None, None])
+    return _unfolded(scope, formula)

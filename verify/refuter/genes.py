@@ -1,0 +1,87 @@
+"""Genes are the free numbers of an instance. This file draws them, varies them, and says which are simple."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from verify.refuter import families
+from verify.refuter.arithmetic import FLOATS, HUGE, Array
+from verify.refuter.families import FIRST_WAVE, PROFILE_GENES, PROFILE_KINDS, Boxes, Maps, is_attainable
+
+SIMPLE = (0.0, 1.0, -1.0, 2.0, -2.0, 0.5, -0.5, 3.0, -3.0, 4.0, -4.0, 0.25, -0.25)  # the simplest first
+SIMPLE_ODDS = np.array([7, 6, 5, 2.5, 2, 2.5, 2, 0.5, 0.5, 0.25, 0.25, 0.25, 0.25]) / 29
+EXTREME_EXPONENTS = (-15, -12, -9, -6, -4, -3, -2, -2, -1, -1, 1, 1, 2, 2, 3, 4, 6, 9, 12)
+STYLES = np.array(
+    [[1, 0], [1, 0], [1, 0], [0.8, 0], [0.5, 0], [0, 0], [0.7, 0.2], [0.3, 0.3]]
+)  # shares: simple, extreme
+SPLINE_ODDS = (0.3, 0.2, 0.13, 0.13)  # the waves share the rest
+POOL = 2048  # profiles drawn at once, of which those with the required properties are kept
+CHOICE_COST = 4
+
+
+def numbers(rng: np.random.Generator, count: int, width: int) -> Array:
+    """Each row mixes simple, generic and extreme numbers in its own proportions."""
+    simple, extreme = STYLES[rng.integers(len(STYLES), size=count)].T[..., None]
+    pick = rng.random((count, width))
+    values = np.round(rng.normal(scale=1.5, size=pick.shape), 2)
+    values[pick < simple] = rng.choice(SIMPLE, p=SIMPLE_ODDS, size=(pick < simple).sum())
+    far = pick > 1 - extreme
+    values[far] = rng.choice([-1, 1], far.sum()) * rng.choice([float(f"1e{k}") for k in EXTREME_EXPONENTS], far.sum())
+    return values
+
+
+@lru_cache(maxsize=64)
+def profile_pool(seed: int, demands: frozenset[str]) -> Array:
+    """The genes of profiles that have these properties on the whole line."""
+    rng = np.random.default_rng([seed, len(demands)])
+    genes = numbers(rng, POOL, PROFILE_GENES)
+    waves = PROFILE_KINDS - FIRST_WAVE
+    genes[:, 0] = rng.choice(PROFILE_KINDS, POOL, p=[*SPLINE_ODDS, *[(1 - sum(SPLINE_ODDS)) / waves] * waves])
+    if demands & {"quadratic", "linear"}:
+        genes[:, 0] = families.QUADRATIC
+    if "linear" in demands:
+        genes[:, [1, 3]] = 0
+    maps = Maps.decode(FLOATS, genes[:, None], np.ones((POOL, 1, 1)))
+    keep = np.ones(POOL, dtype=bool)
+    for name in demands - {"quadratic", "linear"}:
+        if name == "bounded below":
+            keep &= maps.infimum()[:, 0, 0] > -HUGE
+        elif name == "unattained":
+            keep &= maps.misses_infimum()
+        else:
+            keep &= is_attainable(name, maps.best(name, Boxes.whole(1)))[:, 0, 0]
+    # Constant functions have most properties, and would crowd out the rest.
+    keep &= (maps.scale[:, 0] > 0) | (rng.random(POOL) < 0.3)
+    return genes[keep] if keep.any() else genes
+
+
+def mutated(rng: np.random.Generator, genes: Array, fresh: Array, is_choice: Array, movable: Array) -> Array:
+    """A few genes of each row are nudged, scaled, drawn anew, or copied from another gene."""
+    count, width = genes.shape
+    if not movable.any():
+        return genes
+    hit = (rng.random(genes.shape) < rng.choice([0, 1, 3], (count, 1)) / movable.sum()) & movable
+    hit[np.arange(count), rng.choice(np.flatnonzero(movable), count)] = True
+    noise = rng.normal(size=genes.shape) * 10 ** rng.uniform(-3, 0.3, (count, 1))
+    others = np.take_along_axis(genes, rng.integers(width, size=genes.shape), axis=1)
+    moves = [genes + noise, genes * np.exp(noise), fresh, others + noise * (rng.random((count, 1)) < 0.5), genes / 8]
+    move = np.where(is_choice, 2, rng.choice(len(moves), genes.shape, p=[0.35, 0.25, 0.25, 0.1, 0.05]))
+    result = genes.copy()
+    result[hit] = rounded(np.choose(move, moves)[hit], 6)
+    return result
+
+
+def rounded(values: Array, digits: int) -> Array:
+    """To this many significant digits."""
+    places = digits - 1 - np.floor(np.log10(np.where(values == 0, 1, abs(values))))
+    unit = 10 ** np.minimum(abs(places), 22)  # the largest power of ten that is a float
+    return np.where(places >= 0, np.round(values * unit) / unit, np.round(values / unit) * unit)
+
+
+def complexity(genes: Array, is_choice: Array) -> Array:
+    """The cost of each gene to a reader: its place in SIMPLE, or beyond that its digits and its distance from 1."""
+    digits = sum((rounded(genes, count) != genes) for count in range(1, 7))
+    cost = len(SIMPLE) + 6 * digits + abs(np.log10(np.where(genes == 0, 1, abs(genes))))
+    for place, value in enumerate(SIMPLE):
+        cost = np.where(genes == value, place, cost)
+    return np.where(is_choice, CHOICE_COST * genes, cost)

@@ -1,0 +1,164 @@
+"""The two schedules: a quick one for every goal, and a long one for goals that are still open."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from time import monotonic
+
+import numpy as np
+
+from verify.certifier import Counterexample, NotCertified, describe
+from verify.refuter.arithmetic import Untestable
+from verify.refuter.problem import problems
+from verify.refuter.realisation import realise
+from verify.refuter.sampler import Sampler
+from verify.refuter.search import MAX_BATCH, OFFSPRING, Batch, Search, shapes
+from verify.refuter.shrinking import dimension_key
+from verify.terms import Goal, Op
+
+CLIMB_SHARE = 0.3  # of the harness's trials
+GENERATIONS = 6
+CLOSE_LOOKS = 3  # random trials that the harness evaluates in mpmath
+ATTEMPTS = 6
+
+HUNT_TRIALS = 400_000
+HUNT_GENERATIONS = 20
+HUNT_CHAINS = 120
+HUNT_CLOSE_LOOKS = 12
+HUNT_ATTEMPTS = 8  # for each round
+
+
+@dataclass(frozen=True)
+class Settings:
+    seed: int = 0
+    trials: int = 4000
+    max_dim: int = 3
+    digits: int = 50
+
+    def __post_init__(self) -> None:
+        if self.trials < 0 or self.max_dim < 1 or self.digits < 1:
+            raise ValueError("trials cannot be negative, and max_dim and digits must be at least 1")
+
+
+@dataclass(frozen=True)
+class Trials:
+    run: int
+    admissible: int  # those that met every hypothesis, with the conclusion defined
+    tightest_ratio: float | None
+    tightest: tuple[tuple[str, str], ...]
+    counterexample: Counterexample | None
+    note: str = ""
+
+
+def run_trials(goal: Goal, settings: Settings) -> Trials:
+    """The harness. It runs `settings.trials` trials unless it finds a counterexample."""
+
+    def schedule(search: Search, samplers: list[Sampler]) -> None:
+        chains = min(int(settings.trials * CLIMB_SHARE) // GENERATIONS, MAX_BATCH) // OFFSPRING
+        batches: list[Batch] = []
+        for sampler, count in zip(
+            samplers, _shares(samplers, settings.trials - chains * OFFSPRING * GENERATIONS), strict=True
+        ):
+            if count and not search.counterexample:
+                batches.append(search.sample(sampler, count))
+        if batches:
+            first = next((batch for batch in batches if batch.outcome.admissible.any()), batches[0])
+            search.climb(first, GENERATIONS * bool(chains), max(chains, 1))
+            search.look_closely(first, CLOSE_LOOKS)
+
+    return _searched(goal, settings, schedule)
+
+
+def hunt(goal: Goal, settings: Settings, seconds: float) -> Trials:
+    """The long refuter. It stops after HUNT_TRIALS trials, or sooner when the time is up."""
+    deadline = monotonic() + seconds
+
+    def schedule(search: Search, samplers: list[Sampler]) -> None:
+        search.rng = np.random.default_rng([_seed(settings), HUNT_TRIALS])  # not the harness's trials again
+        lowest = [sampler for sampler in samplers if _key(sampler) == _key(samplers[0])]
+        while samplers:
+            # Most failures show in the lowest dimension, where trials are also cheapest.
+            for i, other in enumerate(samplers[len(lowest) :] or lowest):
+                for sampler in lowest[i % len(lowest)], other:
+                    if search.counterexample or search.run >= HUNT_TRIALS or monotonic() >= deadline:
+                        return
+                    _round(search, sampler)
+
+    return _searched(goal, settings, schedule)
+
+
+def _round(search: Search, sampler: Sampler) -> None:
+    search.attempts = HUNT_ATTEMPTS
+    batch = search.sample(sampler, 2 * MAX_BATCH)
+    search.look_closely(batch, HUNT_CLOSE_LOOKS)
+    search.climb(batch, HUNT_GENERATIONS, HUNT_CHAINS)
+
+
+def _seed(settings: Settings) -> int:
+    return settings.seed % 2**64
+
+
+def _key(sampler: Sampler) -> tuple[int, int]:
+    return dimension_key(tuple(sampler.dimensions.values()))
+
+
+def _shares(samplers: list[Sampler], trials: int) -> list[int]:
+    """Lower dimensions get more."""
+    weights = np.cumsum([0] + [1 / _key(sampler)[0] ** 2 for sampler in samplers])
+    return [int(count) for count in np.diff(np.round(trials * weights / weights[-1]))] if samplers else []
+
+
+def _searched(goal: Goal, settings: Settings, schedule: Callable[[Search, list[Sampler]], None]) -> Trials:
+    search, notes = Search(goal, _seed(settings), settings.digits, ATTEMPTS), []
+    samplers: list[Sampler] = []
+    with np.errstate(all="ignore"):  # NaN is how a trial says that it is undefined
+        for problem in problems(goal):
+            family = [Sampler(problem, shape, _seed(settings)) for shape in shapes(problem, settings.max_dim)]
+            try:
+                family[0].assess(np.zeros((1, len(family[0].is_choice))))
+            except (Untestable, NotCertified) as reason:
+                notes.append(f"cannot be tested: {reason}")
+            else:
+                samplers += family
+        samplers.sort(key=_key)
+        schedule(search, samplers)
+        ratio = search.tightest_ratio()
+        _lower_dimension(search, samplers)
+        tightest = _tightest(search)
+    notes += _caveats(search, samplers)
+    return Trials(
+        search.run, search.admissible, ratio, tightest, search.counterexample, "; ".join(dict.fromkeys(notes))
+    )
+
+
+def _lower_dimension(search: Search, samplers: list[Sampler]) -> None:
+    """Give each lower choice of dimensions one long round to match a counterexample."""
+    if (found := search.counterexample) is None:
+        return
+    for sampler in samplers:
+        if _key(sampler) < dimension_key(tuple(found.instance.dimensions.values())):
+            search.counterexample = None
+            _round(search, sampler)
+            if search.counterexample:
+                return
+    search.counterexample = found
+
+
+def _tightest(search: Search) -> tuple[tuple[str, str], ...]:
+    if search.tightest is None:
+        return ()
+    try:
+        return describe(search.tightest.sampler.problem.case, realise(search.tightest.sampler, search.tightest.row))
+    except NotCertified:  # its numbers are too large to write down
+        return ()
+
+
+def _caveats(search: Search, samplers: list[Sampler]) -> list[str]:
+    if search.counterexample:
+        return []
+    notes = ["no trial met the hypotheses with the conclusion defined"] if search.run and not search.admissible else []
+    formulas = {f for sampler in samplers for f in (*sampler.problem.hypotheses, sampler.problem.conclusion)}
+    if search.admissible and any(t.op in (Op.FORALL, Op.EXISTS) for formula in formulas for t in formula.subterms()):
+        notes.append("quantifiers were tested at sample points only")
+    if search.rejection:
+        notes.append(f"an instance seemed to fail, but was not certified ({search.rejection})")
+    return notes

@@ -1,0 +1,198 @@
+"""From genes to instances of one problem in given dimensions, and how each instance fares."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from verify.certifier.recognition import opened
+from verify.certifier.universal import ordered
+from verify.refuter import families, genes, points, scalars
+from verify.refuter.arithmetic import FLOATS, Array, Floats, Mask, sizes
+from verify.refuter.evaluation import Scope
+from verify.refuter.families import PROFILE_GENES, Boxes, Maps
+from verify.refuter.formulas import WITH_CONSTANT, gap, truth
+from verify.refuter.problem import Problem
+from verify.terms import REAL, Map, Op, Operator, Space, Subset, Term, unnamed
+from verify.terms.build import infimum
+from verify.terms.ops import ORDERS, RELATIONS
+
+TIGHT_SHARE = 0.7  # of the constants of properties, which are then the best ones
+PILOT = 512  # trials spent on meeting the hypotheses that have no link to the conclusion
+RELIABLE = 1e-6  # a ratio counts if the sides are known to this relative error
+TIE_SCORE, FAILURE_SCORE = -1e20, -1e30
+SET_ODDS = np.array([2, 4, 3, 1, 2, 2])  # by kind
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One entry for each trial."""
+
+    admissible: Mask  # the hypotheses hold, and the conclusion is defined
+    broken: Mask  # and the conclusion seems false
+    tied: Mask  # or its sides cannot be told apart
+    ratio: Array  # of the sides: above 1 when broken, NaN when it says nothing
+    score: Array  # what local search raises
+
+
+class Sampler:
+    def __init__(self, problem: Problem, dimensions: tuple[int, ...], seed: int) -> None:
+        self.problem, self.seed = problem, seed
+        self.dimensions: dict[Space, int] = dict(zip(problem.spaces, dimensions, strict=True))
+        self.columns: dict[Term, slice] = {}
+        choices: list[bool] = []
+        for variable in problem.variables:
+            layout = self._layout(variable)
+            self.columns[variable] = slice(len(choices), len(choices) + len(layout))
+            choices += layout
+        self.is_choice = np.array(choices, dtype=bool)  # a kind or a branch, not a number
+        self.movable = ~self._mask(frozenset().union(*problem.islands))
+
+    def dimension(self, space: Space) -> int:
+        return space.dimension or self.dimensions[space]
+
+    def _mask(self, variables: frozenset[Term]) -> Mask:
+        mask = np.zeros(len(self.is_choice), dtype=bool)
+        for variable in variables:
+            mask[self.columns[variable]] = True
+        return mask
+
+    def _layout(self, variable: Term) -> list[bool]:
+        match variable.sort:
+            case Map(domain, codomain):
+                n, m = self.dimension(domain), self.dimension(codomain)
+                return ([True] + [False] * (PROFILE_GENES - 1)) * n + [False] * (m * n * (m > 1))
+            case Operator(domain, codomain):
+                return [False] * (self.dimension(domain) * self.dimension(codomain))
+            case Subset(space):
+                return [True] + [False] * (3 * self.dimension(space))
+            case Space() as space:
+                return [True] + [False] * self.dimension(space)
+        return []
+
+    def _properties(self, variable: Term) -> list[Term]:
+        return [h for h in self.problem.hypotheses if h.op is Op.HAS and unnamed(h.args[0]) is variable]
+
+    def _demands(self, f: Term) -> Iterator[str]:
+        """What each profile of the function must be on the whole line."""
+        for h in self._properties(f):
+            everywhere = unnamed(h.args[-1]).op is Op.WHOLE
+            if h.data in ("PL", "bounded below") or (h.data == "minimizer" and everywhere):
+                yield "bounded below"
+            if h.data == "linear" or (everywhere and h.data in (*WITH_CONSTANT, "convex")):
+                yield h.data
+        formulas = [h for h in (*self.problem.hypotheses, self.problem.conclusion) if f in h.free]
+        if isinstance(f.sort, Map) and f.sort.codomain == REAL and any(infimum(f) in h.subterms() for h in formulas):
+            yield "bounded below"
+        if f in self.problem.unattained:
+            yield "unattained"
+        if any(len(opened(h)[0]) > 1 for h in formulas):  # the certifier can show these only for quadratics
+            yield "quadratic"
+
+    @cached_property
+    def _pools(self) -> dict[Term, Array]:
+        functions = [variable for variable in self.problem.variables if isinstance(variable.sort, Map)]
+        return {f: genes.profile_pool(self.seed, frozenset(self._demands(f))) for f in functions}
+
+    def _random(self, rng: np.random.Generator, count: int) -> Array:
+        rows = genes.numbers(rng, count, len(self.is_choice))
+        for variable, columns in self.columns.items():
+            block = rows[:, columns]
+            if isinstance(variable.sort, Map):
+                pool, n = self._pools[variable], self.dimension(variable.sort.domain)
+                block[:, : n * PROFILE_GENES] = pool[rng.integers(len(pool), size=count * n)].reshape(count, -1)
+            elif isinstance(variable.sort, Subset):
+                names, odds = {h.data for h in self._properties(variable)}, SET_ODDS.copy()
+                odds[[families.WHOLE, families.HALF]] *= "bounded set" not in names
+                odds[[families.TWO_POINTS, families.TWO_BOXES]] *= "convex set" not in names
+                block[:, 0] = rng.choice(len(odds), count, p=odds / odds.sum())
+            elif isinstance(variable.sort, Space):
+                block[:, 0] = rng.integers(2, size=count)
+                if any(aim.data in WITH_CONSTANT for aim in self.problem.constraints[variable]):
+                    block[rng.random(count) < TIGHT_SHARE, 1] = 0
+        return rows
+
+    @cached_property
+    def _islands(self) -> Array:
+        """One row whose genes meet the unrelated hypotheses, so that these cost no trials."""
+        rows = self._random(np.random.default_rng(self.seed), PILOT)
+        scope, settled = self.build(rows, FLOATS), rows[0].copy()
+        for island in self.problem.islands:
+            mask, own = self._mask(island), [h for h in self.problem.hypotheses if h.free & island]
+            costs = genes.complexity(rows[:, mask], self.is_choice[mask]).sum(axis=1)
+            settled[mask] = rows[np.lexsort((costs, _failures(scope, own, PILOT)))[0], mask]
+        return settled
+
+    def draw(self, rng: np.random.Generator, count: int) -> Array:
+        rows = self._random(rng, count)
+        return np.where(self.movable, rows, self._islands) if self.problem.islands else rows
+
+    def build(self, rows: Array, arithmetic: Floats) -> Scope:
+        scope = Scope(arithmetic, self.dimensions)
+        for variable, columns in self.columns.items():
+            scope.given[variable] = self._value(scope, variable, rows[:, columns])
+        return scope
+
+    def _value(self, scope: Scope, variable: Term, block: Array) -> Array:
+        count, array, aims = len(block), scope.arithmetic.array, self.problem.constraints[variable]
+        match variable.sort:
+            case Map(domain, codomain):
+                n, m = self.dimension(domain), self.dimension(codomain)
+                profiles, mixing = np.split(block, [n * PROFILE_GENES], axis=1)
+                mixing = mixing.reshape(count, m, n) if m > 1 else np.ones((count, 1, n))
+                return Maps.decode(scope.arithmetic, profiles.reshape(count, n, -1), array(mixing))
+            case Operator(domain, _):
+                entries = array(block).reshape(count, -1, self.dimension(domain))
+                return points.shaped(scope, variable, aims, points.operator(variable, self.problem.hypotheses, entries))
+            case Subset():
+                return Boxes.decode(block[:, :1], *np.split(array(block[:, 1:]), 3, axis=1))
+        branch, point = block[:, :1, None] > 0, array(block[:, 1:, None])
+        located = points.placed(scope, variable, aims, point, branch)
+        if located is None and variable.sort == REAL:
+            return scalars.choose(scope, variable, aims, point, branch)
+        return points.shaped(scope, variable, aims, point if located is None else located)
+
+    def assess(self, rows: Array, arithmetic: Floats = FLOATS) -> Outcome:
+        scope, claim, count = self.build(rows, arithmetic), self.problem.conclusion, len(rows)
+        failures = _failures(scope, list(self.problem.hypotheses), count)
+        true, false = (_flat(mask, count) for mask in truth(scope, claim))
+        admissible = (failures == 0) & (true | false)
+        tied, ratio, score = np.zeros(count, dtype=bool), np.full(count, np.nan), np.zeros(count)
+        if claim.op in RELATIONS:
+            excess, tolerance = (_flat(values, count) for values in gap(scope, claim))
+            tied, ratio = abs(excess) <= tolerance, _ratio(scope, claim, excess, tolerance)
+            # Measured by the smallest term, the gap does not vanish merely because the instance degenerates.
+            terms = np.stack([_flat(sizes(scope.value(t)), count) for side in claim.args for t in _summands(side)])
+            smallest = np.where(terms > tolerance, terms, np.inf).min(axis=0)
+            score = np.where(tied, TIE_SCORE, (-excess if claim.op is Op.NE else excess) / smallest)
+        score = np.where(admissible, np.nan_to_num(score, nan=TIE_SCORE), FAILURE_SCORE * (1 + failures))
+        return Outcome(admissible, admissible & false, admissible & tied, np.where(admissible, ratio, np.nan), score)
+
+
+def _flat(values: Array, count: int) -> Array:
+    return np.broadcast_to(values, (count, 1, 1))[:, 0, 0]
+
+
+def _failures(scope: Scope, hypotheses: list[Term], count: int) -> Array:
+    return sum((~_flat(truth(scope, h).true, count) for h in hypotheses), np.zeros(count, dtype=int))
+
+
+def _summands(term: Term) -> Iterator[Term]:
+    if unnamed(term).op in (Op.ADD, Op.SUB, Op.NEG):
+        for part in unnamed(term).args:
+            yield from _summands(part)
+    else:
+        yield term
+
+
+def _ratio(scope: Scope, claim: Term, excess: Array, tolerance: Array) -> Array:
+    """Smaller side over larger side, or the reverse if both are negative, and 0 if zero separates them."""
+    small, large = (scope.value(side) for side in ordered(claim)[:2])
+    size = _flat(np.maximum(sizes(small), sizes(large)), len(excess))
+    if claim.op in ORDERS:
+        a, b = (_flat(side.astype(float), len(excess)) for side in (small, large))
+        ratio = np.where(b > 0, np.maximum(a, 0) / b, np.where(a < 0, abs(b / a), np.inf))
+    else:
+        ratio = 1 + excess / size if claim.op is Op.EQ else np.maximum(1 - excess / size, 0)
+    return np.where(tolerance < RELIABLE * size, np.where(abs(excess) <= tolerance, 1, ratio), np.nan)

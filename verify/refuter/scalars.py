@@ -1,0 +1,116 @@
+"""Choosing a scalar within the limits that its hypotheses set, often exactly at one of them."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from verify.certifier.recognition import opened
+from verify.certifier.universal import ordered
+from verify.properties import constant_value
+from verify.refuter.arithmetic import FAR, HUGE, Array, sizes
+from verify.refuter.evaluation import Scope
+from verify.refuter.families import FROM_ABOVE
+from verify.refuter.formulas import WITH_CONSTANT, best_constant, fraction, over_probes, probing, truth
+from verify.terms import REAL, Op, Term
+from verify.terms.build import domain_of, whole
+from verify.terms.ops import ORDERS
+
+
+class Limit(NamedTuple):
+    value: Array
+    is_upper: Array
+    strict: bool
+
+
+def choose(scope: Scope, variable: Term, aims: Sequence[Term], gene: Array, negative: Array) -> Array:
+    """A gene of 0 is at a limit where that is allowed. `negative` picks a sign where a limit depends on it."""
+    low, high = gene * 0 - FAR, gene * 0 + FAR
+    low_open = high_open = np.zeros(gene.shape, dtype=bool)
+    for aim in sorted(aims, key=lambda aim: (len(aim.free) > 1 or variable not in aim.args, aim.op is not Op.HAS)):
+        for value, is_upper, strict in _limits(scope, variable, aim, negative & (low < 0)):
+            # A limit that leaves no room is ignored, since it may rest on the wrong sign.
+            lowers, raises = is_upper & (value <= high) & (value >= low), ~is_upper & (value >= low) & (value <= high)
+            high_open = np.where(lowers, strict | (high_open & (value == high)), high_open)
+            low_open = np.where(raises, strict | (low_open & (value == low)), low_open)
+            low, high = np.where(raises, value, low), np.where(lowers, value, high)
+    has_low, has_high, size = low > -HUGE, high < HUGE, abs(gene)
+    from_high = has_high & (~has_low | ((gene < 0) != (low_open & ~high_open)))
+    is_open = np.where(from_high, high_open, low_open)
+    part = fraction(size)
+    part = np.where(((part == 0) & is_open) | ((part == 1) & (low_open | high_open)), part * 0 + 0.5, part)
+    distance = np.where(has_low & has_high, part * (high - low), np.where((size == 0) & is_open, size + 1, size))
+    value = np.where(from_high, high - distance, np.where(has_low, low + distance, gene))
+    return scope.arithmetic.settle(value, low, high)
+
+
+def _limits(scope: Scope, variable: Term, aim: Term, negative: Array) -> Iterator[Limit]:
+    if aim.data in WITH_CONSTANT:
+        subject, constant, *domains = aim.args
+        if not subject.free <= scope.given.keys():
+            return
+        # A domain that is not known yet lies within the whole space.
+        known = [domain if domain.free <= scope.given.keys() else whole(domain_of(domain)) for domain in domains]
+        best = best_constant(scope, aim.data, subject, known[0] if known else None)
+        yield from _solved(scope, variable, constant, Limit(best, np.bool_(aim.data in FROM_ABOVE), False), negative)
+    elif aim.op in ORDERS or (aim.op is Op.EQ and aim.args[0].sort == REAL):
+        small, large, strict = ordered(aim)
+        if (variable in small.free) != (variable in large.free):
+            side, other = (small, large) if variable in small.free else (large, small)
+            for is_upper in (True, False) if aim.op is Op.EQ else (side is small,):
+                yield from _solved(
+                    scope, variable, side, Limit(scope.value(other), np.bool_(is_upper), strict), negative
+                )
+    elif aim.op is Op.FORALL:
+        _, guards, body = opened(aim)
+        if body.op in ORDERS and not any(variable in guard.free for guard in guards):
+            probed, _ = probing(scope, aim)
+            met = truth(probed, Term(Op.AND, tuple(guards))).true
+            for value, is_upper, strict in _limits(probed, variable, body, negative):
+                usable = met & np.isfinite(sizes(value))
+                yield Limit(over_probes(probed, np.where(usable & is_upper, value, FAR)).min(axis=0), np.True_, strict)
+                yield Limit(
+                    over_probes(probed, np.where(usable & ~is_upper, value, -FAR)).max(axis=0), np.False_, strict
+                )
+
+
+def _solved(scope: Scope, variable: Term, side: Term, limit: Limit, negative: Array) -> Iterator[Limit]:
+    """Turn a limit on an expression into one on the variable, if that occurs once in it."""
+    bound, is_upper, strict = limit
+    divide, of = scope.arithmetic.divide, scope.arithmetic.function
+    while side is not variable:
+        inside = [arg for arg in side.args if variable in arg.free]
+        if len(inside) != 1 or any(arg.sort != REAL for arg in side.args):
+            return
+        first = side.args[0] is inside[0]
+        other = scope.value(side.args[first]) if len(side.args) == 2 else bound
+        flip: Array = np.False_
+        match side.op:
+            case Op.NAMED:
+                pass
+            case Op.ADD:
+                bound = bound - other
+            case Op.SUB if first:
+                bound = bound + other
+            case Op.SUB:
+                bound, flip = other - bound, np.True_
+            case Op.NEG:
+                bound, flip = -bound, np.True_
+            case Op.MUL:
+                bound, flip = divide(bound, other), other < 0
+            case Op.DIV if first:
+                bound, flip = bound * other, other < 0
+            case Op.DIV:
+                bound, flip = divide(other, bound), (bound > 0) != negative
+            case Op.NORM:
+                bound, flip = np.where(negative, -bound, bound), negative
+            case Op.POW if first and constant_value(side.args[1]) == 2:
+                bound, flip = np.where(negative, -1, 1) * of("sqrt", bound), negative
+            case Op.ELEMENTARY if side.data == "sqrt":
+                bound = bound * abs(bound)
+            case Op.ELEMENTARY if side.data in ("exp", "log"):
+                bound = of("log" if side.data == "exp" else "exp", bound)
+            case _:
+                return
+        side, is_upper = inside[0], is_upper ^ flip
+    yield Limit(bound, is_upper, strict)

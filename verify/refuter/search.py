@@ -1,0 +1,143 @@
+"""The steps that the harness and the long refuter are made of: sample, climb, look closely, certify."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice, product
+
+import numpy as np
+
+from verify.certifier import Counterexample, NotCertified, certify
+from verify.refuter import genes
+from verify.refuter.arithmetic import Array, Digits
+from verify.refuter.problem import Problem
+from verify.refuter.realisation import realise
+from verify.refuter.sampler import Outcome, Sampler
+from verify.refuter.shrinking import cost, dimension_key, shrink, shrink_with_care
+from verify.terms import Goal
+
+ATTEMPTS_PER_BATCH = 2
+MAX_SHAPES = 9  # choices of dimensions for one problem
+MAX_BATCH = 4000  # trials evaluated at once, which bounds memory
+OFFSPRING = 4
+
+
+@dataclass(frozen=True)
+class Batch:
+    sampler: Sampler
+    rows: Array
+    outcome: Outcome
+
+
+@dataclass(frozen=True)
+class Tightest:
+    ratio: float
+    sampler: Sampler
+    row: Array
+
+
+@lru_cache(maxsize=4)
+def _digits(digits: int) -> Digits:
+    return Digits(digits)
+
+
+def shapes(problem: Problem, max_dim: int) -> list[tuple[int, ...]]:
+    """Dimensions for the spaces, the lowest first."""
+    count = len(problem.spaces)
+    equal = [(n,) * count for n in (1, 2, 3, (3 + max_dim) // 2, max_dim) if n <= max_dim]
+    mixed = sorted(islice(product(range(1, min(max_dim, 3) + 1), repeat=count), 3**4), key=dimension_key)
+    return sorted([*dict.fromkeys(equal + mixed)][:MAX_SHAPES], key=dimension_key)
+
+
+class Search:
+    """Counts its trials, and keeps the tightest instance and the first counterexample."""
+
+    def __init__(self, goal: Goal, seed: int, digits: int, attempts: int) -> None:
+        self.goal, self.rng, self.digits = goal, np.random.default_rng(seed), _digits(digits)
+        self.attempts = attempts  # calls of the certifier that may still fail
+        self.run = self.admissible = 0
+        self.tightest: Tightest | None = None
+        self.counterexample: Counterexample | None = None
+        self.rejection = ""  # the certifier's reason for turning down an instance that clearly seemed to fail
+        self._tried: set[tuple[Sampler, bytes]] = set()
+
+    def _test(self, sampler: Sampler, rows: Array) -> Batch:
+        outcome = sampler.assess(rows)
+        self.run += len(rows)
+        self.admissible += int(outcome.admissible.sum())
+        # Among equal ratios the simplest instance is kept.
+        ratios = np.where(outcome.broken & ~outcome.tied, -1, np.nan_to_num(outcome.ratio, nan=-1))
+        if ratios.max() > (self.tightest.ratio if self.tightest else -1):
+            best = rows[ratios == ratios.max()]
+            self.tightest = Tightest(float(ratios.max()), sampler, best[cost(sampler, best).argmin()])
+        self._attempt(Batch(sampler, rows, outcome))
+        return Batch(sampler, rows, outcome)
+
+    def sample(self, sampler: Sampler, count: int) -> Batch:
+        """Returns the last batch."""
+        while True:
+            batch = self._test(sampler, sampler.draw(self.rng, min(count, MAX_BATCH)))
+            if (count := count - MAX_BATCH) <= 0 or self.counterexample:
+                return batch
+
+    def climb(self, start: Batch, generations: int, chains: int) -> None:
+        """Independent hill climbs from the best rows. Each generation costs `chains × OFFSPRING` trials."""
+        sampler, best = start.sampler, np.resize(np.argsort(-start.outcome.score, kind="stable"), chains)
+        rows, scores = start.rows[best], start.outcome.score[best]
+        fresh = sampler.draw(self.rng, chains * OFFSPRING)
+        for _ in range(generations):
+            if self.counterexample:
+                return
+            parents, donors = np.repeat(rows, OFFSPRING, axis=0), self.rng.permutation(fresh)
+            batch = self._test(sampler, genes.mutated(self.rng, parents, donors, sampler.is_choice, sampler.movable))
+            winners = batch.outcome.score.reshape(chains, -1).argmax(axis=1) + OFFSPRING * np.arange(chains)
+            better = batch.outcome.score[winners] >= scores
+            rows[better], scores[better] = batch.rows[winners][better], batch.outcome.score[winners][better]
+
+    def look_closely(self, batch: Batch, count: int) -> None:
+        """Evaluate some trials again in mpmath: first those whose sides floats cannot tell apart."""
+        outcome = batch.outcome
+        order = np.lexsort((self.rng.random(len(batch.rows)), ~outcome.tied))
+        rows = batch.rows[order[outcome.admissible[order]][:count]]
+        if len(rows) and not self.counterexample:
+            self._attempt(Batch(batch.sampler, rows, batch.sampler.assess(rows, self.digits)))
+
+    def tightest_ratio(self) -> float | None:
+        """As mpmath finds it. A failure that floats took for a tie goes to the certifier."""
+        if self.tightest is None:
+            return None
+        sampler, rows = self.tightest.sampler, self.tightest.row[None]
+        outcome = sampler.assess(rows, self.digits)
+        self._attempt(Batch(sampler, rows, outcome))
+        return float(outcome.ratio[0]) if np.isfinite(outcome.ratio[0]) else self.tightest.ratio
+
+    def _attempt(self, batch: Batch) -> None:
+        sampler, broken = batch.sampler, np.flatnonzero(batch.outcome.broken)
+        if self.counterexample or self.attempts <= 0 or not len(broken):
+            return
+        simplest = broken[np.argsort(cost(sampler, batch.rows[broken]), kind="stable")]
+        # The simplest, then one at random, in case the simplest ones all fail for one reason.
+        for i in [simplest[0], *self.rng.choice(broken, ATTEMPTS_PER_BATCH - 1)]:
+            if (key := (sampler, batch.rows[i].tobytes())) in self._tried:
+                continue
+            self._tried.add(key)
+            try:
+                certify(self.goal, realise(sampler, batch.rows[i]))
+            except NotCertified as reason:
+                self.attempts -= 1
+                self.rejection = self.rejection if batch.outcome.tied[i] else str(reason)
+            else:
+                self.counterexample = self._shrunk(sampler, batch.rows[i])
+                return
+
+    def _shrunk(self, sampler: Sampler, row: Array) -> Counterexample:
+        def is_certified(candidate: Array) -> bool:
+            try:
+                certify(self.goal, realise(sampler, candidate))
+            except NotCertified:
+                return False
+            return True
+
+        seen = sampler.assess(row[None]).broken[0]
+        quick = shrink(sampler, row, lambda rows: sampler.assess(rows).broken) if seen else row
+        row = quick if seen and is_certified(quick) else shrink_with_care(sampler, row, is_certified)
+        return certify(self.goal, realise(sampler, row))
