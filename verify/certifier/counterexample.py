@@ -8,7 +8,9 @@ from verify.certifier.cases import cases
 from verify.certifier.description import SHOWN_DIGITS, describe, value_text
 from verify.certifier.evaluation import Scope
 from verify.certifier.instance import Instance
-from verify.certifier.numbers import PRECISION, NotCertified
+from verify.certifier.intervals import largest_size, smallest_size
+from verify.certifier.matrices import entries
+from verify.certifier.numbers import PRECISION, NotCertified, ends
 from verify.certifier.recognition import spelled_property
 from verify.certifier.truth import truth
 from verify.printing import text
@@ -17,6 +19,8 @@ from verify.terms import Goal, Term
 from verify.terms.build import any_of
 from verify.terms.ops import RELATIONS
 from verify.terms.sorts import spaces_of
+
+MAX_DIGITS = 150
 
 _SEAL = object()
 
@@ -83,8 +87,9 @@ def _broken(goal: Goal, case: Goal, scope: Scope) -> Counterexample:
 def _sides(scope: Scope, claim: Term) -> tuple[str, str]:
     if claim.op not in RELATIONS:
         return "", ""
-    for digits in SHOWN_DIGITS, 3 * SHOWN_DIGITS, 7 * SHOWN_DIGITS:  # enough to show that they differ
-        left, right = (value_text(side, scope.matrix(side), digits) for side in claim.args)
-        if left != right:
-            return left, right
-    return (same := value_text(claim.args[0], scope.matrix(claim.args[0]))), same
+    left, right = map(scope.matrix, claim.args)
+    apart = max(smallest_size(ends(x)) for x in scope.vector(claim.args[0] - claim.args[1]))
+    size = max(largest_size(ends(x)) for x in entries(left + right))
+    # Enough digits to show that the sides differ.
+    digits = next((n for n in range(SHOWN_DIGITS, MAX_DIGITS, 5) if apart * 10 ** (n - 3) > size), SHOWN_DIGITS)
+    return value_text(claim.args[0], left, digits), value_text(claim.args[1], right, digits)

@@ -53,7 +53,9 @@ def value_text(term: Term, value: Matrix, digits: int = SHOWN_DIGITS) -> str:
 
 def number_text(x: Number, digits: int = SHOWN_DIGITS) -> str:
     if isinstance(x, arb):
-        return "≈ " + x.str(digits, radius=x.rel_accuracy_bits() < 4 * digits).replace("+/-", "±").replace("-", "−")
+        wide = x.rel_accuracy_bits() < 4 * digits
+        shown = x.str(digits).strip("[]").replace("+/-", "±") if wide else "≈ " + x.str(digits, radius=False)
+        return shown.replace("-", "−")
     if isinstance(x, Surd):
         return _combination((c, "" if n == 1 else f"√{n}") for n, c in x.terms)
     places = next((k for k in range(MAX_DECIMALS) if (x * 10**k).q == 1), None)

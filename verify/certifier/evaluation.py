@@ -56,10 +56,6 @@ class Scope:
         """The outermost scope in which the term has the same meaning."""
         return self.outer.around(term) if self.outer and term.free.isdisjoint(self.bound) else self
 
-    def fresh(self, like: Term) -> Term:
-        """A variable for the argument of a function."""
-        return fresh("argument", domain_of(like), like)
-
     def scalar(self, term: Term) -> Number:
         return self.matrix(term)[0][0]
 
@@ -83,7 +79,7 @@ class Scope:
         given = self.instance.values.get(unnamed(f))
         if isinstance(given, Function):
             return given
-        u, count = self.fresh(f), self.instance.dimension(domain_of(f))
+        u, count = fresh("u", domain_of(f), f), self.instance.dimension(domain_of(f))
         try:
             value = self.around(f).binding({u: unknowns(count)}, (LINE,) * count).vector(applied(f, u))
         except Split:
@@ -125,7 +121,7 @@ class Scope:
             case Op.APPLY, (f, point) if isinstance(f.sort, Map):
                 if unnamed(f).op is not Op.VARIABLE:
                     return value(applied(f, point))
-                return product(self.function_variable(f).mixing, _column(self._profiles(f, bounds.VALUE, point)))
+                return product(self._function_variable(f).mixing, _column(self._profiles(f, bounds.VALUE, point)))
             case Op.APPLY | Op.COMPOSE, (a, b):
                 return product(value(a), value(b))
             case Op.GRADIENT, (f, point):
@@ -176,7 +172,7 @@ class Scope:
             raise NotCertified(f"{term.name} has no value")
         return value if isinstance(term.sort, Operator) else _column(value)
 
-    def function_variable(self, f: Term) -> Function:
+    def _function_variable(self, f: Term) -> Function:
         given = self.instance.values.get(unnamed(f))
         if not isinstance(given, Function):
             raise NotCertified(f"{unnamed(f).name} has no value")
@@ -186,7 +182,7 @@ class Scope:
         return abs(x) if isinstance(x, arb) else side(x, self.cell) * x
 
     def _profiles(self, f: Term, order: int, point: Term) -> list[Number]:
-        pairs = zip(self.function_variable(f).profiles, self.vector(point), strict=True)
+        pairs = zip(self._function_variable(f).profiles, self.vector(point), strict=True)
         return [self._profile(profile, order, t) for profile, t in pairs]
 
     def _profile(self, profile: Profile, order: int, t: Number) -> Number:
@@ -200,13 +196,13 @@ class Scope:
 
     def _jacobian(self, f: Term, point: Term) -> Matrix:
         if unnamed(f).op is Op.VARIABLE:
-            return product(self.function_variable(f).mixing, diagonal(self._profiles(f, bounds.SLOPE, point)))
+            return product(self._function_variable(f).mixing, diagonal(self._profiles(f, bounds.SLOPE, point)))
         self.matrix(applied(f, point))  # it must be defined
         return self.matrix(derivative(f, point))
 
     def _integral(self, f: Term, lower: Number, upper: Number) -> Matrix:
         """Over s ∈ [0, 1], with t = lower + s·(upper − lower). Success shows that the integrand is bounded."""
-        t, length = self.fresh(f), upper - lower
+        t, length = fresh("t", REAL, f), upper - lower
         if self.cell:
             raise NotCertified("quantifiers and integrals are nested too deeply")
 

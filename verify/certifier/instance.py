@@ -9,7 +9,7 @@ from flint import fmpq
 from verify.certifier.intervals import ZERO, Box, Interval, Quadratic
 from verify.certifier.matrices import Matrix, Vector
 from verify.certifier.numbers import NotCertified, Number, Surd
-from verify.terms import REAL, Map, Operator, Space, Subset, Term
+from verify.terms import REAL, Map, Op, Operator, Space, Subset, Term
 
 Formula = Callable[[Number, Callable[[str, Number], Number]], Number]  # of t, given the elementary functions
 
@@ -92,10 +92,9 @@ class Profile:
     def pieces(self) -> tuple[tuple[Interval, Quadratic], ...]:
         pieces: list[tuple[Interval, Quadratic]] = []
         start, (c, b, a) = None, self.first
-        for knot, curvature in self.bends:
+        for knot, curvature in dict(self.bends).items():
             if (change := curvature / 2 - a) != 0:
-                if start is None or start < knot:
-                    pieces.append(((start, knot), (c, b, a)))
+                pieces.append(((start, knot), (c, b, a)))
                 # Adding change·(t − knot)² keeps the value and the slope at the knot.
                 start, c, b, a = knot, c + change * knot**2, b - 2 * change * knot, a + change
         return (*pieces, ((start, None), (c, b, a)))
@@ -135,6 +134,8 @@ class Instance:
 
     def check(self) -> None:
         """That each value is exact, and of its variable's sort."""
+        if any(key.op is not Op.VARIABLE for key in (*self.values, *self.definitions)):
+            raise NotCertified("only a variable can be given a value")
         for variable, value in self.values.items():
             if not self._fits(variable, value):
                 raise NotCertified(f"the value of {variable.name} is not {variable.sort} with exact entries")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from flint import fmpq, fmpq_mat
 
-from verify.certifier.numbers import NotCertified, Number, between, ends, reciprocal, root, root_of_squares, sign
+from verify.certifier.numbers import Number, between, ends, reciprocal, root, root_of_squares, sign
 
 Vector = tuple[Number, ...]
 Matrix = tuple[Vector, ...]  # rows
@@ -69,7 +69,6 @@ def operator_norm(a: Matrix) -> Number:
     for eigenvalue, _ in polynomial.roots():
         if at_least(scaled(-1, gram), -eigenvalue):
             return root(eigenvalue)
-    roots = [z.real for z, _ in polynomial.complex_roots()]
-    if not roots:
-        raise NotCertified("an operator norm could not be enclosed")
-    return root_of_squares(between(max(ends(x)[0] for x in roots), max(ends(x)[1] for x in roots)))
+    roots: list[Number] = polynomial.complex_roots()  # enclosures, with multiplicities
+    lows, highs = zip(*(ends(z.real) for z, _ in roots), strict=True)
+    return root_of_squares(between(max(lows), max(highs)))

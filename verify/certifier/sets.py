@@ -59,9 +59,9 @@ def is_member(scope: Scope, point: Term, region: Term) -> bool:
     region, point, value = unnamed(region), resolved(scope, point), scope.vector(point)
     if region.op is Op.SEGMENT and point in (resolved(scope, end) for end in region.args):
         return True
-    if region.op is Op.IMAGE and point.op is Op.APPLY and unnamed(point.args[0]) is unnamed(region.args[0]):
-        if is_member(scope, point.args[1], region.args[1]):
-            return True
+    is_image = region.op is Op.IMAGE and point.op is Op.APPLY and unnamed(point.args[0]) is unnamed(region.args[0])
+    if is_image and is_member(scope, point.args[1], region.args[1]):
+        return True
     return _holds_point(scope, region, value)
 
 

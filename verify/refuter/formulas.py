@@ -196,7 +196,7 @@ def _has(scope: Scope, formula: Term) -> Truth:
         case name, (constant, *domain) if name in WITH_CONSTANT:
             best, value = best_constant(scope, name, subject, domain[0] if domain else None), scope.value(constant)
             fits = (value > 0) & (value - best <= slack * best) if name in FROM_ABOVE else best - value <= slack * best
-            return _exactly(fits & is_attainable(name, best))
+            return Truth(fits & is_attainable(name, best), np.False_)  # a wave's constants are only bounds
         case "positive semidefinite", _:
             symmetric = truth(scope, equal(Term(Op.ADJOINT, (subject,)), subject)).true
             return _exactly(symmetric & (best_constant(scope, "coercive", subject, None) >= 0))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import chain, cycle
 from time import monotonic
 
 import numpy as np
@@ -75,13 +76,13 @@ def hunt(goal: Goal, settings: Settings, seconds: float) -> Trials:
     def schedule(search: Search, samplers: list[Sampler]) -> None:
         search.rng = np.random.default_rng([_seed(settings), HUNT_TRIALS])  # not the harness's trials again
         lowest = [sampler for sampler in samplers if _key(sampler) == _key(samplers[0])]
-        while samplers:
-            # Most failures show in the lowest dimension, where trials are also cheapest.
-            for i, other in enumerate(samplers[len(lowest) :] or lowest):
-                for sampler in lowest[i % len(lowest)], other:
-                    if search.counterexample or search.run >= HUNT_TRIALS or monotonic() >= deadline:
-                        return
-                    _round(search, sampler)
+        # Most failures show in the lowest dimension, where trials are also cheapest, so it gets every other round.
+        for sampler in chain.from_iterable(zip(cycle(lowest), cycle(samplers[len(lowest) :] or lowest))):
+            if search.counterexample or search.run >= HUNT_TRIALS or monotonic() >= deadline:
+                break
+            _round(search, sampler)
+        if search.rejection and not search.counterexample:
+            search.notes.append(f"an instance seemed to fail, but was not certified ({search.rejection})")
 
     return _searched(goal, settings, schedule)
 
@@ -108,7 +109,7 @@ def _shares(samplers: list[Sampler], trials: int) -> list[int]:
 
 
 def _searched(goal: Goal, settings: Settings, schedule: Callable[[Search, list[Sampler]], None]) -> Trials:
-    search, notes = Search(goal, _seed(settings), settings.digits, ATTEMPTS), []
+    search = Search(goal, _seed(settings), settings.digits, ATTEMPTS)
     samplers: list[Sampler] = []
     with np.errstate(all="ignore"):  # NaN is how a trial says that it is undefined
         for problem in problems(goal):
@@ -116,7 +117,7 @@ def _searched(goal: Goal, settings: Settings, schedule: Callable[[Search, list[S
             try:
                 family[0].assess(np.zeros((1, len(family[0].is_choice))))
             except (Untestable, NotCertified) as reason:
-                notes.append(f"cannot be tested: {reason}")
+                search.notes.append(f"cannot be tested: {reason}")
             else:
                 samplers += family
         samplers.sort(key=_key)
@@ -124,7 +125,7 @@ def _searched(goal: Goal, settings: Settings, schedule: Callable[[Search, list[S
         ratio = search.tightest_ratio()
         _lower_dimension(search, samplers)
         tightest = _tightest(search)
-    notes += _caveats(search, samplers)
+    notes = search.notes + _caveats(search, samplers)
     return Trials(
         search.run, search.admissible, ratio, tightest, search.counterexample, "; ".join(dict.fromkeys(notes))
     )
@@ -159,6 +160,4 @@ def _caveats(search: Search, samplers: list[Sampler]) -> list[str]:
     formulas = {f for sampler in samplers for f in (*sampler.problem.hypotheses, sampler.problem.conclusion)}
     if search.admissible and any(t.op in (Op.FORALL, Op.EXISTS) for formula in formulas for t in formula.subterms()):
         notes.append("quantifiers were tested at sample points only")
-    if search.rejection:
-        notes.append(f"an instance seemed to fail, but was not certified ({search.rejection})")
     return notes

@@ -175,9 +175,8 @@ def _aims(hypothesis: Term) -> Iterator[Term]:
             hypothesis.data in WITH_CONSTANT and (meaning := unfold(hypothesis)) is not None
         ):
             yield from (sign for sign in conjuncts(meaning) if sign.op in ORDERS and sign.args[0] is constant)
-        case Op.GE | Op.LE, (left, right) if left.op is Op.APPLY and unnamed(right).op is Op.INFIMUM:
-            if hypothesis.op is Op.LE:
-                yield equal(left, right)
+        case Op.LE, (left, right) if left.op is Op.APPLY and unnamed(right).op is Op.INFIMUM:
+            yield equal(left, right)
 
 
 def _chosen_for(aim: Term, variables: list[Term]) -> Term | None:

@@ -58,6 +58,7 @@ class Search:
         self.tightest: Tightest | None = None
         self.counterexample: Counterexample | None = None
         self.rejection = ""  # the certifier's reason for turning down an instance that clearly seemed to fail
+        self.notes: list[str] = []
         self._tried: set[tuple[Sampler, bytes]] = set()
 
     def _test(self, sampler: Sampler, rows: Array) -> Batch:

@@ -1,9 +1,12 @@
-"""Goals for the refuter's tests. Those of FALSE come with the lowest dimension in which they fail."""
+"""What the refuter finds and what it leaves alone. FALSE gives the lowest dimension in which each goal fails."""
 
+import pytest
 from flint import fmpq
 
 from verify import properties as p
-from verify.terms import REAL, Goal, Map, Operator, Space, Subset, as_term, euclidean
+from verify.certifier import certify
+from verify.refuter import Settings, hunt, run_trials
+from verify.terms import REAL, Goal, Map, Operator, Space, Subset, as_term, euclidean, substitute
 from verify.terms import build as b
 from verify.terms.build import equal, forall, gradient, infimum, inner, jacobian, member, norm, segment, subset
 
@@ -208,3 +211,93 @@ FALSE = {
         ),
     ),
 }
+
+
+def refuted(claim, seed=0):
+    settings = Settings(seed=seed)
+    return run_trials(claim, settings).counterexample or hunt(claim, settings, float("inf")).counterexample
+
+
+@pytest.mark.parametrize("name", PROPOSITIONS | TRUE)
+def test_true_goals_are_well_tested_and_never_refuted(name):
+    trials = run_trials((PROPOSITIONS | TRUE)[name], Settings())
+    assert trials.counterexample is None
+    assert trials.run == Settings().trials
+    assert trials.admissible >= trials.run // 20
+    if name != "prop13":  # it has no sides
+        assert (0.9 if name in TRUE else 0.99) <= trials.tightest_ratio <= 1
+        assert trials.tightest
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("name", ERRATA)
+def test_errata_and_mutants_are_refuted_on_the_line(name, seed):
+    assert refuted(ERRATA[name], seed).dimension == 1
+
+
+@pytest.mark.parametrize("name", FALSE)
+def test_false_goals_are_refuted_in_their_lowest_dimension(name):
+    dimension, claim = FALSE[name]
+    found = refuted(claim)
+    assert found.dimension == dimension
+    assert certify(claim, found.instance) == found
+
+
+def test_counterexamples_are_shrunk_to_simple_numbers():
+    found = refuted(goal(SMOOTH, norm(gradient(f, u)) ** 2 <= L * gap(u)))
+    assert dict(found.values)["L"] == "1"
+    assert {found.left, found.right} == {"1", "1/2"}
+
+
+def test_names_and_the_order_of_hypotheses_do_not_change_the_trials():
+    claim = PROPOSITIONS["prop23"]
+    names = {old: b.variable(new, old.sort) for old, new in ((x, "z"), (y, "a"), (f, "Z"), (KF, "c"), (D, "S"))}
+    other = goal(*(substitute(formula, names) for formula in (*claim.hypotheses[::-1], claim.conclusion)))
+    assert run_trials(other, Settings()).admissible == run_trials(claim, Settings()).admissible
+
+
+def test_irrelevant_hypotheses_cost_no_trials():
+    rare = [c * c * c + c > 8 for c in map(b.variable, "abcdefgh")]
+    trials = run_trials(goal(*rare, p.strongly_convex(g, 1), p.smooth(g, 1), s <= s * s + 1), Settings())
+    assert trials.admissible == trials.run
+
+
+def test_a_seed_fixes_the_result():
+    claim = PROPOSITIONS["prop17"]
+    assert run_trials(claim, Settings(seed=5)) == run_trials(claim, Settings(seed=5))
+    assert run_trials(claim, Settings(seed=5)) != run_trials(claim, Settings(seed=-6))
+
+
+@pytest.mark.parametrize("count", [0, 1, 7, 9001])
+def test_the_number_of_trials_is_as_asked(count):
+    assert run_trials(TRUE["Cauchy-Schwarz"], Settings(trials=count, digits=5, max_dim=6)).run == count
+
+
+def test_the_largest_dimension_is_respected():
+    assert run_trials(FALSE["Parseval"][1], Settings(max_dim=2)).counterexample is None
+
+
+def test_impossible_settings_are_refused():
+    with pytest.raises(ValueError, match="at least 1"):
+        Settings(max_dim=0)
+
+
+def test_no_admissible_trial_is_said_plainly():
+    trials = run_trials(goal(p.strongly_convex(f, mu), SMOOTH, L < mu, f(u) <= 0), Settings())
+    assert (trials.admissible, trials.tightest_ratio, trials.tightest, trials.counterexample) == (0, None, (), None)
+    assert "no trial met the hypotheses" in trials.note
+
+
+def test_what_cannot_be_evaluated_is_named():
+    claim = goal(gradient(b.function(t, gradient(phi, t)), s) <= 0)
+    for trials in run_trials(claim, Settings()), hunt(claim, Settings(), 1):
+        assert trials.run == 0
+        assert "cannot be differentiated" in trials.note
+
+
+def test_a_hunt_ends_by_itself_or_when_it_has_no_time():
+    claim = TRUE["tangent of exp"]
+    trials = hunt(claim, Settings(), float("inf"))
+    assert trials.admissible > 10 * Settings().trials
+    assert trials.counterexample is None
+    assert hunt(claim, Settings(), 0).run == 0

@@ -1,0 +1,95 @@
+"""Hypothesis strategies for the instance families. They need the `strategies` extra.
+
+Every value is exact, so `verify.certifier.certify` can judge what they draw.
+"""
+
+from fractions import Fraction
+
+from flint import fmpq
+from hypothesis import strategies as st
+
+from verify.certifier import WAVES, Function, Instance, Profile, Region, cases
+from verify.certifier.instance import Value
+from verify.certifier.intervals import Interval
+from verify.certifier.matrices import Matrix, Vector
+from verify.terms import Goal, Map, Operator, Sort, Space, Subset
+from verify.terms.sorts import spaces_of
+
+MAX_SIZE = 4
+MAX_DENOMINATOR = 8
+MAX_KNOTS = 3
+MAX_BOXES = 3
+
+
+def _rational(value: Fraction) -> fmpq:
+    return fmpq(value.numerator, value.denominator)
+
+
+def rationals() -> st.SearchStrategy[fmpq]:
+    """Small integers as often as fractions, so that ties and boundaries are common."""
+    fractions = st.fractions(-MAX_SIZE, MAX_SIZE, max_denominator=MAX_DENOMINATOR).map(_rational)
+    return st.integers(-2, 2).map(fmpq) | fractions
+
+
+def vectors(dimension: int) -> st.SearchStrategy[Vector]:
+    return st.tuples(*[rationals()] * dimension)
+
+
+def matrices(rows: int, columns: int) -> st.SearchStrategy[Matrix]:
+    return st.tuples(*[vectors(columns)] * rows)
+
+
+def profiles(*, waves: bool = True) -> st.SearchStrategy[Profile]:
+    """Smooth functions of one variable: quadratic splines, waves such as sin and tanh, and sums of both."""
+    quadratics = st.tuples(rationals(), rationals(), rationals())
+    bends = st.lists(st.tuples(rationals(), rationals()), max_size=MAX_KNOTS).map(lambda pairs: tuple(sorted(pairs)))
+    splines = st.builds(Profile, quadratics, bends)
+    if not waves:
+        return splines
+    names, constants = st.sampled_from(list(WAVES)), rationals().map(lambda c: (c, fmpq(0), fmpq(0)))
+    alone = st.builds(Profile, constants, st.just(()), rationals(), names)
+    return splines | alone | st.builds(Profile, quadratics, bends, rationals(), names)
+
+
+def functions(dimension: int, codimension: int = 1, *, waves: bool = True) -> st.SearchStrategy[Function]:
+    """From ℝ^dimension to ℝ^codimension."""
+    mixing = matrices(codimension, dimension) if codimension > 1 else st.just(((fmpq(1),) * dimension,))
+    return st.builds(Function, st.tuples(*[profiles(waves=waves)] * dimension), mixing)
+
+
+def _interval(ends: tuple[fmpq | None, fmpq | None]) -> Interval:
+    low, high = ends
+    return (high, low) if low is not None and high is not None and low > high else ends
+
+
+def regions(dimension: int, *, convex: bool = False, bounded: bool = False) -> st.SearchStrategy[Region]:
+    """Unions of closed boxes."""
+    end = rationals() if bounded else rationals() | st.none()
+    box = st.tuples(*[st.tuples(end, end).map(_interval)] * dimension)
+    return st.lists(box, min_size=1, max_size=1 if convex else MAX_BOXES).map(lambda boxes: Region(tuple(boxes)))
+
+
+def _values(sort: Sort, instance: Instance) -> st.SearchStrategy[Value]:
+    size = instance.dimension
+    match sort:
+        case Space():
+            return vectors(size(sort))
+        case Operator(domain, codomain):
+            return matrices(size(codomain), size(domain))
+        case Map(domain, codomain):
+            return functions(size(domain), size(codomain))
+        case Subset(space):
+            return regions(size(space))
+    raise TypeError(f"{sort} has no values")
+
+
+@st.composite
+def instances(draw: st.DrawFn, goal: Goal, max_dim: int = 3) -> Instance:
+    """Values for the goal's variables, and for the witnesses of one of its cases. They need not meet its hypotheses."""
+    case = draw(st.sampled_from(cases(goal) or (goal,)))
+    formulas = (*case.hypotheses, case.conclusion)
+    subterms = dict.fromkeys(term for formula in formulas for term in formula.subterms())
+    spaces = dict.fromkeys(space for term in subterms for space in spaces_of(term.sort) if space.dimension is None)
+    empty = Instance({space: draw(st.integers(1, max_dim)) for space in spaces}, {})
+    variables = [term for term in subterms if any(term in formula.free for formula in formulas)]
+    return Instance(empty.dimensions, {variable: draw(_values(variable.sort, empty)) for variable in variables})
