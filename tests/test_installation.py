@@ -76,9 +76,9 @@ def test_the_installed_command_ignores_a_users_proofs_folder(requirement_of, sou
     ids = run(python, "-c", "import verify.engine as e; print(*(lemma.id for lemma in e.library()))", cwd=folder)
     assert ids.split() == [lemma.id for lemma in library()]
     for start in [command], [python, "-m", "verify"]:
-        report = json.loads(run(*start, "check", "prop13", "proofs", "--format", "json", cwd=folder))
+        report = json.loads(run(*start, "check", "prop21", "proofs", "--format", "json", cwd=folder))
         bundled, own = report["results"]
-        assert (bundled["id"], bundled["verdict"]) == ("prop13", "proved")
+        assert (bundled["id"], bundled["verdict"]) == ("prop21", "proved")
         assert Path(bundled["file"]).is_relative_to(packages)
         assert (own["id"], own["verdict"], own["file"]) == ("mine", "proved", "proofs/__init__.py")
     assert (packages / "verify/py.typed").is_file()

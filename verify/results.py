@@ -101,6 +101,10 @@ class Result:
     def __bool__(self) -> bool:
         return self.ok
 
+    def __str__(self) -> str:
+        faults = [f"step {n} {step.verdict}" for n, step in enumerate(self.steps, 1) if step.verdict != Verdict.PROVED]
+        return "; ".join([f"{self.id}: {self.verdict}", *faults])
+
     @property
     def verdict(self) -> Verdict:
         return self.claim.verdict
@@ -161,6 +165,9 @@ class Report:
 
     def __iter__(self) -> Iterator[Result]:
         return iter(self.results)
+
+    def __str__(self) -> str:
+        return "\n".join([*map(str, self.results), *(f"error: {problem}" for problem in self.problems)])
 
     def __len__(self) -> int:
         return len(self.results)

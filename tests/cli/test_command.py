@@ -114,7 +114,7 @@ def test_the_summary_points_at_the_false_step():
 
 
 def test_an_erratum_succeeds_by_being_refuted():
-    done = invoke("check", "erratum-1", "--format", "json")
+    done = invoke("check", "erratum-7", "--format", "json")
     [result] = json.loads(done.stdout)["results"]
     assert (done.exit_code, result["erratum"], result["ok"]) == (0, True, True)
     assert "refuted" in [part["verdict"] for part in (result, *result["steps"])]

@@ -47,7 +47,7 @@ def test_results_are_plain_data_and_the_same_for_any_number_of_jobs():
     lemmas[1].claim(3 * a * b <= a**2 + b**2)
     lemmas[2].assume(a < 0, a > 0)
     lemmas[2].claim(b > 0)
-    alone, together = (verify.check(lemmas, "prop13", jobs=jobs) for jobs in (1, 3))
+    alone, together = (verify.check(lemmas, "prop21", jobs=jobs) for jobs in (1, 3))
     assert [result.verdict for result in alone] == ["proved", "refuted", "vacuous", "proved"]
     assert [replace(each, seconds=0) for each in alone] == [replace(each, seconds=0) for each in together]
     assert pickle.loads(pickle.dumps(alone)) == alone
@@ -63,4 +63,4 @@ def test_an_empty_list_is_not_the_library():
 )
 def test_a_bad_option_is_named(name, value):
     with pytest.raises(ValueError, match=f"^{name} must be"):
-        verify.check("prop13", **{name: value})
+        verify.check("prop21", **{name: value})

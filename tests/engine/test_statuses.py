@@ -55,3 +55,8 @@ def test_a_report_is_indexed_by_position_or_by_a_unique_id():
     for id in "b", "c":
         with pytest.raises(KeyError):
             report[id]
+
+
+def test_a_report_prints_one_line_for_each_result_and_problem():
+    report = Report((result(P, P, R, id="a"), result(U, id="b")), (Problem("broken", "c.py", 2),))
+    assert str(report) == "a: proved; step 2 refuted\nb: undecided\nerror: c.py:2: broken"
