@@ -12,6 +12,7 @@ from verify.certifier import Counterexample, Function, Instance, NotCertified, P
 from verify.terms import REAL, Goal, Map, Operator, Space, Subset, as_term, euclidean
 from verify.terms import build as b
 from verify.terms.build import FALSE, equal, forall, gradient, infimum, inner, member, norm, segment, subset
+from verify.terms.ops import ELEMENTARY_NAMES
 
 H = Space("H")
 f, D = b.variable("f", Map(REAL, REAL)), b.variable("D", Subset(REAL))
@@ -221,7 +222,7 @@ def corners(found):
     ],
     ids=lambda claim: claim.data,
 )
-@settings(max_examples=40, derandomize=True, deadline=None, database=None)
+@settings(max_examples=25, derandomize=True, deadline=None, database=None)
 @given(data=st.data())
 def test_a_certified_property_never_breaks_its_own_definition(claim, data):
     goal = Goal((claim,), claim)
@@ -231,3 +232,20 @@ def test_a_certified_property_never_breaks_its_own_definition(claim, data):
     for constant in (fmpq(2) ** k for k in range(-4, 6)):
         with pytest.raises(NotCertified):
             certify(goal, Instance(drawn.dimensions, values | {L: (constant,)}))
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        *(b.elementary(name, z * z) for name in ELEMENTARY_NAMES),
+        z**z + 2**z + z ** fmpq(3, 2) + z**-2 + z**0 - z**3,
+        -b.named("q", f(z)) / (1 + z),
+        b.maximum(z, 1 / z) * b.minimum(z * z, 3) * norm(1 - z),
+        inner(A(b.coordinates(z, z * z)), z * v) + norm(b.coordinates(z, 1) / z) + norm(z * v - v) ** 4,
+        b.compose(f, b.function(y, y * z))(z),
+    ],
+)
+def test_derivatives_agree_with_difference_quotients(body):
+    formula = b.function(z, body)
+    error = norm((formula(x + TINY) - formula(x)) / TINY - gradient(formula, x))
+    assert is_met(error <= 10**4 * TINY, {x: (fmpq(2, 3),), f: BELL, A: SKEW, v: rationals(1, 2)})

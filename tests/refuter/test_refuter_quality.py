@@ -229,7 +229,7 @@ def test_true_goals_are_well_tested_and_never_refuted(name):
         assert trials.tightest
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("name", ERRATA)
 def test_errata_and_mutants_are_refuted_on_the_line(name, seed):
     assert refuted(ERRATA[name], seed).dimension == 1

@@ -13,7 +13,7 @@ VALUE, SLOPE, CURVATURE = range(3)
 # The first gene of a profile. After these come each wave alone, then each wave plus a quadratic.
 QUADRATIC, HUBER, ONE_KNOT, TWO_KNOTS, FIRST_WAVE = range(5)
 PROFILE_KINDS = FIRST_WAVE + 2 * len(WAVES)
-PROFILE_GENES = 8
+PROFILE_GENES = 8  # kind, constant, slope, middle curvature, two knots, left and right curvature (or amplitude)
 
 # The first gene of a set. Three corners follow.
 WHOLE, BOX, WIDE, HALF, TWO_POINTS, TWO_BOXES, SET_KINDS = range(7)

@@ -128,7 +128,7 @@ def moved_into(scope: Scope, region: Term, points: Array, second: Array) -> Arra
 
 def fraction(size: Array) -> Array:
     """A nonnegative number folded into [0, 1]."""
-    return np.where(size <= 1, size, 1 / np.maximum(size, 1))
+    return np.where(size <= 1, size, 1 - 1 / (2 * np.maximum(size, 1)))
 
 
 def _within(scope: Scope, low: Array, high: Array, boxes: Boxes) -> Array:

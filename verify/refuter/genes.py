@@ -15,6 +15,7 @@ STYLES = np.array(
     [[1, 0], [1, 0], [1, 0], [0.8, 0], [0.5, 0], [0, 0], [0.7, 0.2], [0.3, 0.3]]
 )  # shares: simple, extreme
 SPLINE_ODDS = (0.3, 0.2, 0.13, 0.13)  # the waves share the rest
+EXTREMAL_SHARE = 0.4
 POOL = 2048  # profiles drawn at once, of which those with the required properties are kept
 CHOICE_COST = 4
 
@@ -37,6 +38,11 @@ def profile_pool(seed: int, demands: frozenset[str]) -> Array:
     genes = numbers(rng, POOL, PROFILE_GENES)
     waves = PROFILE_KINDS - FIRST_WAVE
     genes[:, 0] = rng.choice(PROFILE_KINDS, POOL, p=[*SPLINE_ODDS, *[(1 - sum(SPLINE_ODDS)) / waves] * waves])
+    # Worst cases tend to switch between opposite curvatures, or to be centred on the origin.
+    opposite, centred = rng.random((2, POOL)) < EXTREMAL_SHARE
+    spline = genes[:, 0] < FIRST_WAVE
+    genes[opposite & spline, 6:] = -genes[opposite & spline, 3:4]
+    genes[centred, 4] = np.where(genes[centred, 0] == families.ONE_KNOT, 0, -genes[centred, 5])
     if demands & {"quadratic", "linear"}:
         genes[:, 0] = families.QUADRATIC
     if "linear" in demands:

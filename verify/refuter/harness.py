@@ -12,16 +12,18 @@ from verify.refuter.arithmetic import Untestable
 from verify.refuter.problem import problems
 from verify.refuter.realisation import realise
 from verify.refuter.sampler import Sampler
-from verify.refuter.search import MAX_BATCH, OFFSPRING, Batch, Search, shapes
+from verify.refuter.search import MAX_BATCH, OFFSPRING, Batch, Search, by_ratio, by_score, shapes
 from verify.refuter.shrinking import dimension_key
 from verify.terms import Goal, Op
 
 CLIMB_SHARE = 0.3  # of the harness's trials
+STAGE = 500  # trials, after which the harness may breed from the admissible ones
 GENERATIONS = 6
 CLOSE_LOOKS = 3  # random trials that the harness evaluates in mpmath
 ATTEMPTS = 6
 
 HUNT_TRIALS = 400_000
+HUNT_STAGES = 3
 HUNT_GENERATIONS = 20
 HUNT_CHAINS = 120
 HUNT_CLOSE_LOOKS = 12
@@ -60,10 +62,10 @@ def run_trials(goal: Goal, settings: Settings) -> Trials:
             samplers, _shares(samplers, settings.trials - chains * OFFSPRING * GENERATIONS), strict=True
         ):
             if count and not search.counterexample:
-                batches.append(search.sample(sampler, count))
+                batches.append(search.sample(sampler, count, 1 + count // STAGE))
         if batches:
             first = next((batch for batch in batches if batch.outcome.admissible.any()), batches[0])
-            search.climb(first, GENERATIONS * bool(chains), max(chains, 1))
+            search.climb(first, GENERATIONS * bool(chains), max(chains, 1), by_score)
             search.look_closely(first, CLOSE_LOOKS)
 
     return _searched(goal, settings, schedule)
@@ -89,9 +91,10 @@ def hunt(goal: Goal, settings: Settings, seconds: float) -> Trials:
 
 def _round(search: Search, sampler: Sampler) -> None:
     search.attempts = HUNT_ATTEMPTS
-    batch = search.sample(sampler, 2 * MAX_BATCH)
+    batch = search.sample(sampler, HUNT_STAGES * MAX_BATCH)
     search.look_closely(batch, HUNT_CLOSE_LOOKS)
-    search.climb(batch, HUNT_GENERATIONS, HUNT_CHAINS)
+    for height in by_ratio, by_score:
+        search.climb(batch, HUNT_GENERATIONS, HUNT_CHAINS, height)
 
 
 def _seed(settings: Settings) -> int:

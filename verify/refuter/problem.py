@@ -70,7 +70,7 @@ def _arranged(case: Goal, given: tuple[Term, ...]) -> Problem:
     everything = [*formulas, *definitions.values()]
     subterms = list(dict.fromkeys(term for formula in everything for term in formula.subterms()))
     free = frozenset().union(*(formula.free for formula in everything))
-    variables = sorted((term for term in subterms if term in free), key=lambda v: _stage(v, hypotheses))
+    variables = _in_order([term for term in subterms if term in free], hypotheses)
     aims = [aim for hypothesis in hypotheses for aim in _aims(hypothesis)]
     constraints = {v: tuple(aim for aim in aims if _chosen_for(aim, variables) is v) for v in variables}
     spaces = dict.fromkeys(space for term in subterms for space in spaces_of(term.sort) if space.dimension is None)
@@ -144,6 +144,19 @@ def _solutions(side: Term, other: Term) -> Iterator[tuple[Term, Term]]:
             yield from (*_solutions(a, other - b), *_solutions(b, other - a))
         case Op.SUB, (a, b):
             yield from (*_solutions(a, other + b), *_solutions(b, a - other))
+
+
+def _in_order(variables: list[Term], hypotheses: list[Term]) -> list[Term]:
+    """By stage. Within one, a variable waits for those that its limits are made of, as α does for L in α ≤ 1/L."""
+    stages = {variable: _stage(variable, hypotheses) for variable in variables}
+    limits = [sides for h in hypotheses if h.op in ORDERS for sides in (h.args, h.args[::-1])]
+    waiting, order = sorted(variables, key=stages.__getitem__), []
+    while waiting:
+        peers = [variable for variable in waiting if stages[variable][0] == stages[waiting[0]][0]]
+        blocked = {v for v, limit in limits if limit.op is not Op.VARIABLE and (limit.free - {v}).intersection(peers)}
+        order.append(next((variable for variable in peers if variable not in blocked), peers[0]))
+        waiting.remove(order[-1])
+    return order
 
 
 def _stage(variable: Term, hypotheses: list[Term]) -> tuple[int, bool]:

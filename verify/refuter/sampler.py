@@ -18,11 +18,13 @@ from verify.terms import REAL, Map, Op, Operator, Space, Subset, Term, unnamed
 from verify.terms.build import infimum
 from verify.terms.ops import ORDERS, RELATIONS
 
-TIGHT_SHARE = 0.7  # of the constants of properties, which are then the best ones
+TIGHT_SHARE = 0.5  # of the trials have the best constant in every property, and of the constants in the rest
+REDRAWN_VARIABLES = 3  # on average, when a trial is bred from an admissible one
+EDGE_SHARE = 0.25
 PILOT = 512  # trials spent on meeting the hypotheses that have no link to the conclusion
 RELIABLE = 1e-6  # a ratio counts if the sides are known to this relative error
 TIE_SCORE, FAILURE_SCORE = -1e20, -1e30
-SET_ODDS = np.array([2, 4, 3, 1, 2, 2])  # by kind
+SET_ODDS = np.array([2, 4, 2, 1, 4, 2])  # by kind
 
 
 @dataclass(frozen=True)
@@ -96,7 +98,7 @@ class Sampler:
         return {f: genes.profile_pool(self.seed, frozenset(self._demands(f))) for f in functions}
 
     def _random(self, rng: np.random.Generator, count: int) -> Array:
-        rows = genes.numbers(rng, count, len(self.is_choice))
+        rows, all_tight = genes.numbers(rng, count, len(self.is_choice)), rng.random(count) < TIGHT_SHARE
         for variable, columns in self.columns.items():
             block = rows[:, columns]
             if isinstance(variable.sort, Map):
@@ -107,10 +109,17 @@ class Sampler:
                 odds[[families.WHOLE, families.HALF]] *= "bounded set" not in names
                 odds[[families.TWO_POINTS, families.TWO_BOXES]] *= "convex set" not in names
                 block[:, 0] = rng.choice(len(odds), count, p=odds / odds.sum())
+                first, second, _ = np.split(block[:, 1:], 3, axis=1)
+                centred = rng.random(count) < genes.EXTREMAL_SHARE
+                second[centred] = -first[centred]
             elif isinstance(variable.sort, Space):
                 block[:, 0] = rng.integers(2, size=count)
                 if any(aim.data in WITH_CONSTANT for aim in self.problem.constraints[variable]):
-                    block[rng.random(count) < TIGHT_SHARE, 1] = 0
+                    block[all_tight | (rng.random(count) < TIGHT_SHARE), 1] = 0
+        for f in self._pools:
+            for domain in dict.fromkeys(unnamed(h.args[-1]) for h in self._properties(f)):
+                if isinstance(domain.sort, Subset) and domain in self.columns:
+                    _bend_at_edges(rng, rows[:, self.columns[f]], rows[:, self.columns[domain]])
         return rows
 
     @cached_property
@@ -127,6 +136,14 @@ class Sampler:
     def draw(self, rng: np.random.Generator, count: int) -> Array:
         rows = self._random(rng, count)
         return np.where(self.movable, rows, self._islands) if self.problem.islands else rows
+
+    def bred(self, rng: np.random.Generator, parents: Array, count: int) -> Array:
+        """Copies of the parents with some variables drawn anew, which meet rare hypotheses far more often."""
+        rows, fresh = parents[rng.integers(len(parents), size=count)], self.draw(rng, count)
+        for columns in self.columns.values():
+            anew = rng.random(count) < min(REDRAWN_VARIABLES / len(self.columns), 0.5)
+            rows[anew, columns] = fresh[anew, columns]
+        return rows
 
     def build(self, rows: Array, arithmetic: Floats) -> Scope:
         scope = Scope(arithmetic, self.dimensions)
@@ -168,6 +185,17 @@ class Sampler:
             score = np.where(tied, TIE_SCORE, (-excess if claim.op is Op.NE else excess) / smallest)
         score = np.where(admissible, np.nan_to_num(score, nan=TIE_SCORE), FAILURE_SCORE * (1 + failures))
         return Outcome(admissible, admissible & false, admissible & tied, np.where(admissible, ratio, np.nan), score)
+
+
+def _bend_at_edges(rng: np.random.Generator, function: Array, region: Array) -> None:
+    """In some rows, let a function be tame on a box and change just outside, where its properties end."""
+    chosen = rng.random(len(region)) < EDGE_SHARE
+    region[chosen, 0] = families.BOX
+    first, second, _ = np.split(region[chosen, 1:], 3, axis=1)
+    starts = PROFILE_GENES * np.arange(first.shape[1])
+    function[np.ix_(chosen, starts)] = families.TWO_KNOTS
+    function[np.ix_(chosen, starts + 4)], function[np.ix_(chosen, starts + 5)] = first, second
+    function[np.ix_(chosen & (rng.random(len(region)) < 0.5), starts + 3)] = 0
 
 
 def _flat(values: Array, count: int) -> Array:

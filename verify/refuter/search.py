@@ -1,5 +1,6 @@
 """The steps that the harness and the long refuter are made of: sample, climb, look closely, certify."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice, product
@@ -19,6 +20,7 @@ ATTEMPTS_PER_BATCH = 2
 MAX_SHAPES = 9  # choices of dimensions for one problem
 MAX_BATCH = 4000  # trials evaluated at once, which bounds memory
 OFFSPRING = 4
+RARE = 0.25  # a share of admissible trials
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,16 @@ def shapes(problem: Problem, max_dim: int) -> list[tuple[int, ...]]:
     return sorted([*dict.fromkeys(equal + mixed)][:MAX_SHAPES], key=dimension_key)
 
 
+def by_score(outcome: Outcome) -> Array:
+    """Leads towards a small failure, and away from ties."""
+    return outcome.score
+
+
+def by_ratio(outcome: Outcome) -> Array:
+    """Leads to ties, and then wanders among them: a failure is often one change away from an equality case."""
+    return np.where(np.isnan(outcome.ratio), np.minimum(outcome.score, -1), outcome.ratio)
+
+
 class Search:
     """Counts its trials, and keeps the tightest instance and the first counterexample."""
 
@@ -73,26 +85,37 @@ class Search:
         self._attempt(Batch(sampler, rows, outcome))
         return Batch(sampler, rows, outcome)
 
-    def sample(self, sampler: Sampler, count: int) -> Batch:
-        """Returns the last batch."""
-        while True:
-            batch = self._test(sampler, sampler.draw(self.rng, min(count, MAX_BATCH)))
-            if (count := count - MAX_BATCH) <= 0 or self.counterexample:
-                return batch
+    def sample(self, sampler: Sampler, count: int, stages: int = 1) -> Batch:
+        """Returns the last stage. If the first finds admissible trials rare, each later one breeds from them."""
+        stages = max(min(stages, count), -(-count // MAX_BATCH))
+        first, *later = map(len, np.array_split(range(count), stages))
+        batch = self._test(sampler, sampler.draw(self.rng, first))
+        rare = batch.outcome.admissible.mean() < RARE
+        for size in later:
+            if self.counterexample:
+                break
+            parents = batch.rows[batch.outcome.admissible]
+            rows = sampler.bred(self.rng, parents, size) if rare and len(parents) else sampler.draw(self.rng, size)
+            batch = self._test(sampler, rows)
+        return batch
 
-    def climb(self, start: Batch, generations: int, chains: int) -> None:
-        """Independent hill climbs from the best rows. Each generation costs `chains × OFFSPRING` trials."""
-        sampler, best = start.sampler, np.resize(np.argsort(-start.outcome.score, kind="stable"), chains)
-        rows, scores = start.rows[best], start.outcome.score[best]
+    def climb(self, start: Batch, generations: int, chains: int, height: Callable[[Outcome], Array]) -> None:
+        """Independent hill climbs. Each generation costs `chains × OFFSPRING` trials."""
+        # The best rows are often tight for a dull reason, so half of the chains start anywhere admissible.
+        ranked = np.argsort(-height(start.outcome), kind="stable")
+        anywhere = self.rng.choice(ranked[: max(start.outcome.admissible.sum(), chains)], chains // 2)
+        sampler, best = start.sampler, np.concatenate([np.resize(ranked, chains - len(anywhere)), anywhere])
+        rows, scores = start.rows[best], height(start.outcome)[best]
         fresh = sampler.draw(self.rng, chains * OFFSPRING)
         for _ in range(generations):
             if self.counterexample:
                 return
             parents, donors = np.repeat(rows, OFFSPRING, axis=0), self.rng.permutation(fresh)
             batch = self._test(sampler, genes.mutated(self.rng, parents, donors, sampler.is_choice, sampler.movable))
-            winners = batch.outcome.score.reshape(chains, -1).argmax(axis=1) + OFFSPRING * np.arange(chains)
-            better = batch.outcome.score[winners] >= scores
-            rows[better], scores[better] = batch.rows[winners][better], batch.outcome.score[winners][better]
+            heights = height(batch.outcome)
+            winners = heights.reshape(chains, -1).argmax(axis=1) + OFFSPRING * np.arange(chains)
+            better = heights[winners] >= scores
+            rows[better], scores[better] = batch.rows[winners][better], heights[winners][better]
 
     def look_closely(self, batch: Batch, count: int) -> None:
         """Evaluate some trials again in mpmath: first those whose sides floats cannot tell apart."""
