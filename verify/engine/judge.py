@@ -26,6 +26,7 @@ HUNT_SHARE = 0.4
 RETRY_SHARE = 1.0
 LONGEST_HUNT = 0.1  # of the time-out, for one goal: a hunt for a true statement uses all that it is given
 USABLE_TIME = 0.9  # of the time-out: the rest is for searches that overrun, before the worker is killed
+CROSS_CHECK_SECONDS = 0.15  # for the prover on a refuted goal, where any proof would expose a fault
 SPENT = 0.8  # a search that failed after this part of its time may only have run out of it
 
 
@@ -136,10 +137,11 @@ class _Judge:
         return max(0.0, self.deadline - time.monotonic())
 
     def _first_look(self, case: _Case, seconds: float) -> None:
-        case.conditions = tuple(map(text, self.prover.open_conditions(self.lemma, case.step)))
-        self._prove(case, seconds, thorough=False)
         self._record(case, refuter.run_trials(case.goal, self.options.settings))
         case.awaits_contradiction = not case.has_instance
+        if case.counterexample is None:
+            case.conditions = tuple(map(text, self.prover.open_conditions(self.lemma, case.step)))
+        self._prove(case, min(seconds, CROSS_CHECK_SECONDS) if case.counterexample else seconds, thorough=False)
 
     def _vacuity(self) -> Iterator[Update]:
         seconds = CONTRADICTION_SHARE * self._left()

@@ -298,9 +298,10 @@ class Algebra:
     def is_differentiable(self, f: Term, point: Term) -> bool:
         """Whether the chain rule and the facts show it."""
         try:
-            return all([self._holds(need) for need in chain_rule(f, point)[1]])  # a list, to note every doubt
+            needs = chain_rule(f, point)[1]
         except NoRule:
             return False
+        return not [need for need in needs if not self._holds(need)]  # no early exit, to note every doubt
 
     def _holds(self, need: Term) -> bool:
         if need.op is Op.HAS:

@@ -24,7 +24,8 @@ def write_whole(page: Page, result: Result) -> None:
     certificates = [outcome.certificate for outcome in result.outcomes if outcome.certificate]
     if certificates:
         page.line()
-        if cited := sorted({name for each in certificates for name in each.citations} - {result.id}):
+        names = {name for each in certificates for name in each.citations}
+        if cited := sorted(name for name in names if not name.endswith(f" of {result.id}")):  # not its own steps
             page.line(f"Results used: {', '.join(cited)}", 1)
         page.line(f"Trusted rules: {', '.join(sorted({rule for each in certificates for rule in each.rules}))}", 1)
     page.line()

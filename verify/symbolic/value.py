@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import atexit
 import operator
 import sys
 from collections.abc import Callable
@@ -19,14 +18,10 @@ from verify.symbolic import plain
 from verify.symbolic.errors import LanguageError
 from verify.symbolic.literals import number
 from verify.terms import FORMULA, IllTyped, Op, Sort, Term, build, substitute
-from verify.terms.term import _TERMS
 
 V = TypeVar("V", bound="Value")
 
 _LIBRARIES = sys.stdlib_module_names | {"sympy", "mpmath"}
-
-# SymPy keeps terms alive until so late in the shutdown that a rational can no longer be hashed to leave this table.
-atexit.register(_TERMS.clear)
 
 
 class Value:

@@ -30,7 +30,8 @@ class Term:
     def __new__(cls, op: Op, args: tuple[Term, ...] = (), data: Any = None) -> Term:
         if op is Op.NUMBER and not isinstance(data, fmpq):
             raise IllTyped("a number must be an exact rational")
-        term = _TERMS.get((op, args, data))
+        key = op, args, (int(data.p), int(data.q)) if op is Op.NUMBER else data  # fmpq hashes slowly
+        term = _TERMS.get(key)
         if term is None:
             sort = _sort(op, args, data)
             term = object.__new__(cls)
@@ -39,7 +40,7 @@ class Term:
                 free -= {args[0]}
             for field, value in ("op", op), ("args", args), ("data", data), ("sort", sort), ("free", free):
                 object.__setattr__(term, field, value)
-            _TERMS[op, args, data] = term
+            _TERMS[key] = term
         return term
 
     def __setattr__(self, name: str, value: object) -> NoReturn:

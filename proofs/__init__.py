@@ -1,0 +1,33 @@
+"""The bundled library. A result may use only those before it."""
+
+from .prop12 import prop12
+from .prop13 import prop13
+from .prop14 import prop14
+from .prop15 import prop15
+from .prop17 import prop17
+from .prop21 import prop21
+from .prop22 import prop22
+from .prop23 import prop23
+from .prop24 import erratum3, prop24
+from .prop25 import erratum1, erratum4, prop25
+from .toolbox.mean_value import mean_value_bound
+from .zero_lg import erratum7, zero_lg
+
+LIBRARY = (
+    prop12,
+    prop13,
+    prop14,
+    prop15,
+    prop17,
+    zero_lg,
+    mean_value_bound,
+    prop21,
+    prop22,
+    prop23,
+    prop24,
+    prop25,
+    erratum1,
+    erratum3,
+    erratum4,
+    erratum7,
+)

@@ -1,0 +1,1 @@
+"""Standard lemmas, which the prover applies without being told to."""

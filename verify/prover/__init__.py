@@ -1,0 +1,19 @@
+"""The search for certificates. Not trusted: whatever it finds goes through the kernel.
+
+A goal is taken apart by its shape down to one relation, which is denied. Lemmas whose property
+hypotheses match are applied, universal facts are taken at the points that the formulas mention, and
+a linear program looks for products of these facts that add up to a contradiction. It finds no
+auxiliary point by itself: those come from the proof, or from a standard lemma.
+
+lemmas                        the interface: what a lemma may use, and the kernel's check
+goals, conditions             the order of attempts; side conditions
+context, derive, reify        known facts; certificate nodes; normal forms as terms
+tools, saturation, instances  applying lemmas and universal facts, at the points in `mentions`
+sets, norms, integrals        memberships; Cauchy–Schwarz and its kin; integrals
+arithmetic, equations         contradictions among `rows`; solved equations
+columns, squares, sampling    what the `linear_program` is offered; `linear` solves it again exactly
+"""
+
+from verify.prover.lemmas import Failure, Prover
+
+__all__ = ["Failure", "Prover"]

@@ -1,0 +1,379 @@
+"""Finding a contradiction among polynomial inequalities.
+
+Scalar variables such as L and α are parameters. A linear program over products of rows is solved at one
+generic value of them; its support is solved again exactly, which gives weights that are polynomials in
+the parameters; and each weight's sign is proved by the same method with no parameters. Where a weight
+can vanish or change sign, the proof splits into cases.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import reduce
+
+from verify.kernel import Proof
+from verify.kernel.algebra import PLACEHOLDER, comparison
+from verify.kernel.atoms import Kind
+from verify.kernel.polynomial import ONE, Polynomial, Quotient, factorise
+from verify.prover import derive, rows
+from verify.prover.columns import Columns, Effort
+from verify.prover.context import Context
+from verify.prover.equations import solve_equations
+from verify.prover.linear import cleared, coefficients, solve
+from verify.prover.linear_program import vanishing_sum
+from verify.prover.mentions import Mentions
+from verify.prover.rows import POSITIVE, Row
+from verify.prover.sampling import Sample, evaluate, samples
+from verify.prover.squares import vector_squares
+from verify.terms import REAL, Op, Term
+from verify.terms.build import domain_of, negation, zero
+
+LINEAR = Effort(factors=0, squares=False)
+MULTIPLES = Effort(factors=1, squares=False)
+PRODUCTS = Effort(factors=2)
+SQUARES = Effort(factors=1, pairs=True, max_columns=5000)
+HIGHER = Effort(factors=3, extra_degree=1, max_columns=6000)
+HIGHEST = Effort(factors=3, extra_degree=2, max_columns=12000)
+MAX_SPLITS = 4
+MAX_RESAMPLES = 3
+
+
+def settle(context: Context, terms: Sequence[Term] = ()) -> None:
+    """Give the normal form what it needs to divide, and to drop absolute values, in the facts and these terms."""
+    while True:
+        before = context.using
+        for term in terms:
+            context.algebra.form(term)
+        differences = [(fact, c) for fact in context.relations if (c := comparison(fact.conclusion)) is not None]
+        values = [(fact, op, context.value(difference)) for fact, (op, difference) in differences]
+        doubts = [p for p in context.algebra.doubts if not _under_binder(context, p)]
+        for fact, op, value in values if doubts else ():
+            if op in (Op.GT, Op.NE) and _is_scalar(context, value.numerator):
+                if any(p in doubts for p, _ in value.factors()[1]):
+                    context.learn(fact)
+        if context.using is before:
+            for doubt in doubts:
+                if (row := _either_sign(context, doubt)) is not None:
+                    context.learn(rows.as_fact(context, row) if len(row.facts) != 1 or row.squares else row.facts[0])
+        if context.using is before and not solve_equations(context):
+            return
+
+
+def _under_binder(context: Context, polynomial: Polynomial) -> bool:
+    return any(free.name.startswith(PLACEHOLDER) for atom in polynomial.atoms() for free in context.atom(atom).free)
+
+
+def _is_scalar(context: Context, polynomial: Polynomial) -> bool:
+    return context.atoms.vectors.isdisjoint(polynomial.atoms())
+
+
+def _either_sign(context: Context, p: Polynomial) -> Row | None:
+    for signed in (p, -p):
+        if (weak := _irreducible_sign(context, signed, Op.GE)) is not None:
+            return _irreducible_sign(context, signed, Op.GT) or weak
+    return None
+
+
+def sign(context: Context, p: Polynomial, op: Op) -> Row | None:
+    """The row `p op 0`, or a stronger one, if plain facts show it."""
+    constant, factors = factorise(p)
+    product = POSITIVE.scaled(abs(constant)) if constant else Row(p, Op.GE, squares=(Quotient(p),))
+    for factor, power in factors:
+        if op is Op.GE and power % 2 == 0:
+            row: Row | None = rows.square(factor ** (power // 2))
+        else:
+            row = _irreducible_sign(context, factor, op) or _irreducible_sign(context, -factor, op)
+            row = row and reduce(Row.__mul__, [row] * power)
+        if row is None:
+            return _irreducible_sign(context, p, op) if len(factors) > 1 or power > 1 else None
+        product *= row
+    if product.polynomial == p and op in (Op.GE, product.op):
+        return product
+    return None
+
+
+def _irreducible_sign(context: Context, p: Polynomial, op: Op) -> Row | None:
+    if (known := context.signs.get(p)) is not None and op in (Op.GE, known.op):
+        return known
+    key = "sign", p, op, len(context.relations), len(context.using)
+    if key in context.failed or ("proving", p) in context.failed:
+        return None
+    context.failed.add(("proving", p))  # clearing a row's denominator may ask for this very sign
+    try:
+        row = _search_sign(context, p, op)
+    finally:
+        context.failed.discard(("proving", p))
+    if row is None:
+        context.failed.add(key)
+    else:
+        context.signs[p] = row
+    return row
+
+
+def _search_sign(context: Context, p: Polynomial, op: Op) -> Row | None:
+    available = _with_atom_rows(context, fact_rows(context), p.atoms())
+    for row in available:
+        if row.op is not Op.EQ and op in (Op.GE, row.op) and row.polynomial.terms.keys() == p.terms.keys():
+            if (scale := p.leading() / row.polynomial.leading()) > 0 and row.polynomial.scaled(scale) == p:
+                return row.scaled(scale)
+    parameters, points = _parameter_samples(context, available, p.atoms())
+    efforts = [LINEAR, PRODUCTS]
+    if points and p.atoms() <= parameters:
+        if any(evaluate(p, point) < 0 for point in points):
+            return None
+        available = [row for row in available if row.polynomial.atoms() <= parameters]
+        efforts += [HIGHER, HIGHEST]
+    problem = [rows.denial(context, p, op), *available]
+    for effort in efforts:
+        if (weighted := _weights(context, problem, 1, {}, effort)) is not None:
+            if isinstance(falsity := _certify(context, weighted), tuple):
+                continue
+            return rows.concluded(context, p, op, falsity)
+    return None
+
+
+def fact_rows(context: Context, facts: Sequence[Proof] | None = None) -> list[Row]:
+    found = []
+    for fact in context.relations if facts is None else facts:
+        if fact not in context.rows:
+            made, is_final = _rows_of(context, fact)
+            if not is_final:
+                found += made
+                continue
+            context.rows[fact] = made
+        found += context.rows[fact]
+    return found
+
+
+def _rows_of(context: Context, fact: Proof) -> tuple[list[Row], bool]:
+    """With denominators cleared. They are not final while a denominator's sign is unknown."""
+    compared = comparison(fact.conclusion)
+    if compared is None:
+        return [], True
+    op, value, space = compared[0], context.value(compared[1]), domain_of(compared[1])
+    if op is Op.EQ and space != REAL:
+        written = [context.value(v) for v in Mentions(context, context.written).vectors(space)]
+        atoms = dict.fromkeys(atom for v in [value, *written] for atom in context.atoms.components(v))
+        products = [(context.algebra.inner(value, Quotient.atom(atom), space), Quotient.atom(atom)) for atom in atoms]
+        return [Row(p.numerator, op, (fact,), multiplier=w * Quotient(p.denominator)) for p, w in products], False
+    if op is Op.EQ:
+        return [Row(value.numerator, op, (fact,), multiplier=Quotient(value.denominator))], True
+    if op is Op.NE:
+        op, value = Op.GT, context.algebra.inner(value, value, space)
+    scale, is_final = POSITIVE, True
+    for factor, power in factorise(value.denominator)[1]:
+        apart = rows.nonzero_square(context, factor)
+        weak = power % 2 and (_irreducible_sign(context, factor, Op.GE) or _irreducible_sign(context, -factor, Op.GE))
+        if weak and weak.op is Op.GE:
+            falsity = rows.contradiction(context, [apart, weak * rows.denial(context, weak.polynomial, Op.GT)])
+            weak = context.signs[weak.polynomial] = rows.concluded(context, weak.polynomial, Op.GT, falsity)
+        is_final = is_final and (bool(weak) or power % 2 == 0)
+        scale = reduce(Row.__mul__, [weak] * power if weak else [apart] * ((power + 1) // 2), scale)
+    polynomial = (value * Quotient(scale.polynomial)).numerator
+    row = Row(polynomial, op, (fact, *scale.facts), scale.squares, scale.weight)
+    return [row.scaled(1 / abs(polynomial.leading())) if polynomial.terms else row], is_final
+
+
+def _with_atom_rows(context: Context, given: Sequence[Row], more_atoms: set[int]) -> list[Row]:
+    """The rows, and what the definitions say about the norms and roots in them."""
+    found, seen = list(given), set[int]()
+    pending = more_atoms.union(*(row.polynomial.atoms() for row in given))
+    while pending:
+        seen |= pending
+        new = [row for atom in sorted(pending) for row in _atom_rows(context, atom)]
+        found += new
+        pending = set[int]().union(*(row.polynomial.atoms() for row in new)) - seen
+    found += [row for row in context.signs.values() if row.polynomial.atoms() <= seen]
+    distinct: dict[tuple[Polynomial, Op], Row] = {}
+    for row in found:
+        if row.polynomial.terms or row.op is Op.GT:
+            distinct.setdefault((row.polynomial, row.op), row)
+    return list(distinct.values())
+
+
+def _atom_rows(context: Context, atom: int) -> list[Row]:
+    kind, _, parts = context.atoms[atom]
+    if kind is Kind.INNER:
+        left, word, right = parts
+        is_square = left == right and not word
+        return [Row(Polynomial.of((atom,)), Op.GE, squares=(Quotient.atom(left),))] if is_square else []
+    if atom not in context.about:
+        facts = _atom_facts(context, atom)
+        if facts is None:
+            return []
+        context.about[atom] = facts
+    return fact_rows(context, context.about[atom])
+
+
+def _atom_facts(context: Context, atom: int) -> list[Proof] | None:
+    """None if more may be known later."""
+    kind, _, parts = context.atoms[atom]
+    term = context.atom(atom)
+    if kind is Kind.NORM:
+        facts, argument = derive.parts(derive.rule("norm", u=term.args[0])), term.args[0]
+        if argument.sort == REAL:
+            facts += [derive.rule("cauchy-schwarz", u=argument, v=context.term(unit)) for unit in (ONE, -ONE)]
+        return facts
+    if kind is Kind.OPERATOR_NORM:
+        operator = term.args[0]
+        nonnegative, _, as_adjoint = derive.parts(derive.rule("operator-norm", A=operator, x=zero(domain_of(operator))))
+        return [nonnegative, as_adjoint]
+    if term.op is Op.PI:
+        return derive.parts(derive.rule("pi"))
+    if kind is Kind.CALL and parts[0] == "exp":
+        return derive.parts(derive.rule("exp", a=term.args[0], b=term.args[0]))[:1]
+    if kind is Kind.CALL and parts[0] == "sqrt":
+        defining = derive.rule("root", a=term.args[0])
+        guard = by_sign(context, defining.conclusion.args[0])
+        return None if guard is None else derive.parts(derive.detach(defining, guard))
+    return []
+
+
+def by_sign(context: Context, goal: Term) -> Proof | None:
+    """An inequality that follows from the signs of its factors."""
+    compared = comparison(goal)
+    if compared is None or compared[0] not in (Op.GE, Op.GT):
+        return None
+    denied = _rows_of(context, derive.assume(derive.opposite(goal)))[0][0]
+    row = sign(context, -denied.polynomial, compared[0])
+    return None if row is None else derive.by_contradiction(goal, rows.contradiction(context, [denied, row]))
+
+
+def _parameter_samples(context: Context, given: Sequence[Row], atoms: set[int]) -> tuple[set[int], tuple[Sample, ...]]:
+    every = atoms.union(*(row.polynomial.atoms() for row in given))
+    parameters = {atom for atom in every if context.atom(atom).op is Op.VARIABLE}
+    return _sampled(given, parameters)
+
+
+def _sampled(given: Sequence[Row], parameters: set[int]) -> tuple[set[int], tuple[Sample, ...]]:
+    pure = [row for row in given if row.polynomial.atoms() <= parameters]
+    parameters = parameters.difference(*(row.polynomial.atoms() for row in pure if row.op is Op.EQ))
+    positives = [row.polynomial for row in pure if row.polynomial.degree() and row.polynomial.atoms() <= parameters]
+    return parameters, samples(parameters, positives) if parameters else ()
+
+
+def _views(context: Context, given: Sequence[Row], goals: int, effort: Effort) -> Iterator[tuple[Sample, ...]]:
+    """Choices of which variables are parameters, each as samples of them."""
+    in_goal = set[int]().union(*(row.polynomial.atoms() for row in given[:goals]))
+    parameters, points = _parameter_samples(context, given, set())
+    if points and not in_goal <= parameters:
+        yield points
+        arguments = {
+            context.atoms[atom].parts[1].as_atom() for atom in in_goal if context.atoms[atom].kind is Kind.VALUE
+        }
+        if parameters & arguments and (fewer := _sampled(given, parameters - arguments)[1]):
+            yield fewer
+    if not points or all(context.atoms[atom].kind is not Kind.INNER for atom in in_goal) or effort is HIGHER:
+        yield ({},)
+    if effort is HIGHER and len(in_goal & parameters) > 1:
+        for atom in sorted(in_goal & parameters)[:4]:
+            if fewer := _sampled(given, parameters - {atom})[1]:
+                yield fewer
+
+
+def refute(context: Context, focus: Sequence[Proof], effort: Effort, splits: int = MAX_SPLITS) -> Proof | None:
+    """A contradiction that uses the facts in `focus`, which the context must hold."""
+    settle(context)
+    goals = fact_rows(context, focus)
+    if trivial := [row for row in goals if row.op is Op.GT and not row.polynomial.terms]:
+        return rows.contradiction(context, trivial[:1])
+    goals = list({(row.polynomial, row.op): row for row in goals if row.polynomial.terms}.values())
+    given = _with_atom_rows(context, goals + fact_rows(context), set())
+    if trivial := [row for row in given if not row.polynomial.terms]:
+        return rows.contradiction(context, trivial[:1])
+    count = len(goals) if any(row.polynomial.degree() or row.polynomial.leading() < 0 for row in goals) else len(given)
+    formulas = [fact.conclusion for fact in focus] + context.written + [fact.conclusion for fact in context.relations]
+    written = [context.value(vector) for vector in Mentions(context, formulas).vectors()]
+    for points in _views(context, given, count, effort):
+        parameters = set(points[0])
+        problem = given[:count] + [row for row in given[count:] if not parameters >= row.polynomial.atoms()]
+        in_rows = parameters & set[int]().union(*(row.polynomial.atoms() for row in problem))
+        problem += vector_squares(context, written, problem, in_rows, pairs=effort.pairs)
+        match _uniform(context, problem, count, points, effort):
+            case None:
+                continue
+            case (Polynomial() as doubt,):
+                if splits and (falsity := _split(context, focus, effort, splits - 1, doubt)) is not None:
+                    return falsity
+            case falsity if not isinstance(falsity, tuple):
+                return falsity
+    return None
+
+
+def _uniform(
+    context: Context, problem: Sequence[Row], goals: int, points: Sequence[Sample], effort: Effort
+) -> Proof | tuple[Polynomial] | None:
+    """A contradiction for every value of the parameters, or else a polynomial to split on."""
+    point, doubt = points[0], None
+    for _ in range(MAX_RESAMPLES):
+        if (weighted := _weights(context, problem, goals, point, effort)) is None:
+            return None
+        weights = [weight for row, weight in weighted if row.op is not Op.EQ]
+        wrong = next(((weight, p) for weight in weights for p in points if evaluate(weight, p) < 0), None)
+        if wrong is None:
+            return _certify(context, weighted)
+        changing = (f for f, _ in factorise(wrong[0])[1] if evaluate(f, point) * evaluate(f, wrong[1]) < 0)
+        doubt, point = doubt or next(changing, None), wrong[1]
+    return None if doubt is None else (doubt,)
+
+
+def _weights(
+    context: Context, problem: Sequence[Row], goals: int, point: Sample, effort: Effort
+) -> list[tuple[Row, Polynomial]] | None:
+    """Rows, and polynomials in the parameters that are positive at the point, whose products add up to zero."""
+    offered = Columns(context, problem, goals, point, effort)
+    columns = list(offered.columns)
+    strict, costs = list(map(offered.is_strict, columns)), list(map(offered.cost, columns))
+    support = vanishing_sum(list(offered.columns.values()), strict, costs, context.search.tick())
+    if not support:
+        return None
+    first, *others = (offered.exact(columns[j]) for j in sorted(support, key=lambda j: not strict[j]))
+    vectors = [{m: Quotient(c) for m, c in coefficients(row.polynomial, point).items()} for row in [first, *others]]
+    if (solution := solve(vectors[1:], {m: -c for m, c in vectors[0].items()})) is None:
+        return None
+    weights = cleared([ONE, *solution])
+    if evaluate(weights[0], point) < 0:
+        weights = [-weight for weight in weights]
+    return [(row, weight) for row, weight in zip([first, *others], weights, strict=True) if weight.terms]
+
+
+def _certify(context: Context, weighted: Sequence[tuple[Row, Polynomial]]) -> Proof | tuple[Polynomial]:
+    """Prove the weights' signs, or name a factor whose sign is in doubt."""
+    summands, needs_strict = [], True
+    for row, weight in weighted:
+        if row.op is Op.EQ:
+            summands.append(row.multiple(weight))
+            continue
+        scale = sign(context, weight, Op.GT) if needs_strict and row.op is Op.GT else None
+        needs_strict = needs_strict and scale is None
+        if (scale := scale or sign(context, weight, Op.GE)) is None:
+            return (_doubtful(context, weight, Op.GE),)
+        summands.append(row * scale)
+    return (_doubtful(context, weighted[0][1], Op.GT),) if needs_strict else rows.contradiction(context, summands)
+
+
+def _doubtful(context: Context, weight: Polynomial, op: Op) -> Polynomial:
+    factors = [factor for factor, power in factorise(weight)[1] if power % 2 or op is Op.GT]
+    return next((f for f in factors if not (sign(context, f, op) or sign(context, -f, op))), weight)
+
+
+def _split(context: Context, focus: Sequence[Proof], effort: Effort, splits: int, p: Polynomial) -> Proof | None:
+    if not p.degree() or ("split", p.monic()) in context.done:
+        return None
+    weak = sign(context, p, Op.GE) or sign(context, -p, Op.GE)
+    p = p if weak is None else weak.polynomial
+    positive = rows.sign_statement(context, p, Op.GT)
+    branches = []
+    for case in (negation(positive), positive):
+        branch = context.assuming(case)
+        if weak is not None:
+            branch.done.add(("split", p.monic()))
+            if case is not positive:
+                branch.add(rows.vanishing(context, weak, rows.denial(context, p, Op.GT)))
+        # A boundary case is often simpler, but may need products that the general case did not.
+        efforts = dict.fromkeys([LINEAR, effort, PRODUCTS])
+        attempts = (
+            refute(branch, [*focus, *extra], e, splits) for extra in ([], [branch.known[case]]) for e in efforts
+        )
+        if (falsity := next(filter(None, attempts), None)) is None:
+            return None
+        branches.append(falsity)
+    return derive.cases(derive.excluded_middle(positive), branches[::-1])

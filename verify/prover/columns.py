@@ -1,0 +1,279 @@
+"""Which products of rows to offer the linear program.
+
+Starting from the negated goal, a product is offered only if it can cancel a term of one that is
+already there. That keeps to the goal's multi-degree, and leaves irrelevant facts out.
+"""
+
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache, reduce
+from itertools import combinations, groupby
+from typing import NamedTuple
+
+from verify.kernel.atoms import Kind
+from verify.kernel.polynomial import UNIT, Monomial, Polynomial, Quotient
+from verify.prover.context import Context
+from verify.prover.linear import coefficients
+from verify.prover.rows import POSITIVE, Row, square
+from verify.prover.sampling import Sample, partly_evaluated
+from verify.terms import Op
+
+Numeric = dict[Monomial, float]
+
+SHORT_ROW = 4  # terms. Longer rows are multiplied only by monomials, unless they are the goal.
+MAX_RATIOS = 12
+
+
+class Effort(NamedTuple):
+    factors: int  # rows in a product, beside a monomial; 0 for plain rows
+    extra_degree: int = 0  # above the goal's
+    max_columns: int = 3000
+    squares: bool = True  # offer squares of two monomials, and multiples of the goal as the strict term
+    pairs: bool = False  # offer squares of two vectors
+
+
+class Column(NamedTuple):
+    rows: tuple[int, ...]
+    monomial: Monomial
+    sign: int = 1  # an equation can be taken either way
+
+
+@lru_cache(maxsize=1 << 14)
+def _splits(monomial: Monomial) -> tuple[tuple[Monomial, Monomial], ...]:
+    """Each way to write it as divisor × rest."""
+    splits: list[tuple[Monomial, Monomial]] = [((), ())]
+    for atom, repeats in groupby(monomial):
+        power = len(list(repeats))
+        splits = [(a + (atom,) * k, b + (atom,) * (power - k)) for a, b in splits for k in range(power + 1)]
+    return tuple(splits)
+
+
+def _times(left: Numeric, right: Numeric) -> Numeric:
+    product: Numeric = {}
+    for m, a in left.items():
+        for n, b in right.items():
+            key = tuple(sorted(m + n))
+            product[key] = product.get(key, 0.0) + a * b
+    return product
+
+
+def _light_atoms(context: Context, rows: Sequence[Row], sample: Sample) -> set[int]:
+    """Norms that act as constants: those of operators, and bounded ones. A product may hold one beyond its degree."""
+    light = set()
+    for row in rows:
+        atoms = row.polynomial.atoms() - sample.keys()
+        light |= {atom for atom in atoms if context.atoms[atom].kind is Kind.OPERATOR_NORM}
+        if len(atoms) == 1 and context.atoms[atom := min(atoms)].kind is Kind.NORM:
+            if partly_evaluated(row.polynomial, sample).get((atom,), 0) < 0:
+                light.add(atom)
+    return light
+
+
+class Columns:
+    """The first `goals` rows are those that a contradiction is expected to use."""
+
+    def __init__(self, context: Context, rows: Sequence[Row], goals: int, sample: Sample, effort: Effort) -> None:
+        self.columns: dict[Column, Numeric] = {}
+        self._context, self._sample, self._effort, self._goals = context, sample, effort, goals
+        self._rows: list[Row] = []
+        self._numeric: list[Numeric] = []
+        self._degrees: list[int] = []
+        # The rows that have a term, each with the term's sign and how far it is below the row's degree.
+        self._holding: dict[Monomial, list[tuple[int, int, int]]] = {}
+        self._short: dict[Monomial, list[tuple[int, int, int]]] = {}
+        self._signed: dict[int, int] = {}  # the row that shows an atom to be nonnegative
+        self._nonzero: dict[int, int] = {}  # the row that shows its square to be positive
+        self._wanted: set[tuple[Monomial, int]] = set()
+        self._queue: deque[tuple[Monomial, int]] = deque()
+        self._squares: dict[Polynomial, int] = {}
+        self._covers: dict[tuple[Monomial, int, int, int], list[Column]] = {}
+        self._heavy_degrees: list[int] = []
+        self._light = _light_atoms(context, rows, sample)
+        self._inner = {a for row in rows for a in row.polynomial.atoms() if context.atoms[a].kind is Kind.INNER}
+        for row in rows:
+            self._index(self._register(row))
+        self._limit = max([2, *self._degrees[:goals]]) + effort.extra_degree
+        self._grow()
+
+    def _degree(self, monomial: Monomial) -> int:
+        return len(monomial) + sum(map(self._inner.__contains__, monomial))
+
+    def _heavy_degree(self, monomial: Monomial) -> int:
+        return self._degree(monomial) - sum(map(self._light.__contains__, monomial))
+
+    def _register(self, row: Row) -> int:
+        numeric = partly_evaluated(row.polynomial, self._sample)
+        self._rows.append(row)
+        self._numeric.append(numeric)
+        self._degrees.append(max(map(self._degree, numeric), default=0))
+        self._heavy_degrees.append(max(map(self._heavy_degree, numeric), default=0))
+        return len(self._rows) - 1
+
+    def _index(self, i: int) -> None:
+        row, numeric = self._rows[i], self._numeric[i]
+        if len(row.polynomial.terms) == 1 and row.op is not Op.EQ and i >= self._goals:
+            ((monomial, coefficient),) = row.polynomial.terms.items()
+            if coefficient > 0 and len(monomial) == 1:
+                if monomial[0] not in self._signed or row.op is Op.GT:
+                    self._signed[monomial[0]] = i
+                return
+            if coefficient > 0 and len(monomial) == 2 and monomial[0] == monomial[1] and row.op is Op.GT:
+                self._nonzero[monomial[0]] = i
+        for monomial, value in numeric.items():
+            entry = i, 1 if value > 0 else -1, self._degrees[i] - self._degree(monomial)
+            self._holding.setdefault(monomial, []).append(entry)
+            if row.op is not Op.EQ and self._degrees[i] and (i < self._goals or len(numeric) <= SHORT_ROW):
+                self._short.setdefault(monomial, []).append(entry)
+
+    def _is_nonnegative(self, monomial: Monomial) -> bool:
+        return all(atom in self._signed or monomial.count(atom) % 2 == 0 for atom in monomial)
+
+    def _is_positive(self, atom: int, power: int) -> bool:
+        if atom in self._signed and self._rows[self._signed[atom]].op is Op.GT:
+            return True
+        return power % 2 == 0 and atom in self._nonzero
+
+    def is_strict(self, column: Column) -> bool:
+        positive = all(self._is_positive(atom, column.monomial.count(atom)) for atom in column.monomial)
+        return positive and all(self._rows[i].op is Op.GT for i in column.rows)
+
+    def cost(self, column: Column) -> float:
+        """Fewer factors and earlier rows make a certificate that is easier to read."""
+        return 1 + len(column.monomial) + sum(1 + i / len(self._rows) for i in column.rows)
+
+    def exact(self, column: Column) -> Row:
+        rows = [self._rows[i] for i in column.rows]
+        if rows and rows[0].op is Op.EQ:
+            return rows[0].multiple(Polynomial.of(column.monomial, column.sign))
+        for atom, repeats in groupby(column.monomial):
+            power = len(list(repeats))
+            if atom in self._signed and (power % 2 or self._rows[self._signed[atom]].op is Op.GT):
+                rows += [self._rows[self._signed[atom]]] * power
+            else:
+                even = self._rows[self._nonzero[atom]] if atom in self._nonzero else square(Polynomial.of((atom,)))
+                rows += [even] * (power // 2)
+        return reduce(Row.__mul__, rows, POSITIVE)
+
+    def _add(self, column: Column) -> None:
+        if column in self.columns:
+            return
+        numeric = reduce(_times, (self._numeric[i] for i in column.rows), {column.monomial: float(column.sign)})
+        floor = 1e-13 * max(map(abs, numeric.values()), default=0.0)
+        self.columns[column] = numeric = {m: value for m, value in numeric.items() if abs(value) > floor}
+        for monomial, value in numeric.items():
+            if (want := (monomial, -1 if value > 0 else 1)) not in self._wanted:
+                self._wanted.add(want)
+                self._queue.append(want)
+
+    def _grow(self) -> None:
+        for seed in self._seeds():
+            self._add(seed)
+        while self._queue and len(self.columns) < self._effort.max_columns:
+            self._context.search.tick()
+            while self._queue and len(self.columns) < self._effort.max_columns:
+                monomial, sign = self._queue.popleft()
+                for column in self._cover(monomial, sign):
+                    if column not in self.columns and self._allowed(column):
+                        self._add(column)
+            if self._effort.squares:
+                self._add_squares()
+        self._context.search.was_cut_short |= bool(self._queue)
+
+    def _seeds(self) -> Iterator[Column]:
+        for i in range(self._goals):
+            if self._rows[i].op is Op.EQ:
+                yield from (Column((i,), (), 1), Column((i,), (), -1))
+                continue
+            yield Column((i,), ())
+            if self._effort.squares:
+                # To cancel a factor, the strict term must be a multiple of the goal.
+                strict = [j for j, row in enumerate(self._rows) if row.op is Op.GT and self._degrees[j]]
+                products = [Column(tuple(sorted((i, j))), ()) for j in strict] + [Column((i, i, i), ())]
+                yield from filter(self._allowed, products)
+
+    def _allowed(self, column: Column) -> bool:
+        if len(column.rows) + bool(column.monomial) <= 1:
+            return True
+        if not self._effort.factors:
+            return False
+        excess = sum(self._degrees[i] for i in column.rows) + self._degree(column.monomial) - self._limit
+        if excess != 1:
+            return excess < 1
+        return sum(self._heavy_degrees[i] for i in column.rows) + self._heavy_degree(column.monomial) <= self._limit
+
+    def _cover(self, monomial: Monomial, sign: int) -> Iterator[Column]:
+        """Products that have this term with this sign."""
+        room = self._limit + bool(self._light) - self._degree(monomial) if self._effort.factors else -1
+        for divisor, rest in _splits(monomial) if room >= 0 else [(monomial, ())]:
+            for i, held, excess in self._holding.get(divisor, ()):
+                if excess <= room or not rest:
+                    if self._rows[i].op is Op.EQ:
+                        yield Column((i,), rest, sign * held)
+                    elif held == sign and self._is_nonnegative(rest):
+                        yield Column((i,), rest)
+        yield from self._short_cover(monomial, sign, self._effort.factors if room >= 0 else 0, room)
+
+    def _short_cover(self, monomial: Monomial, sign: int, factors: int, room: int) -> list[Column]:
+        """Those of at most so many short rows, whose degree is at most `room` above the monomial's."""
+        key = monomial, sign, factors, room
+        if key not in self._covers:
+            found = [Column((), monomial)] if sign > 0 and self._is_nonnegative(monomial) else []
+            for divisor, rest in _splits(monomial) if factors else ():
+                for i, held, excess in self._short.get(divisor, ()):
+                    if excess <= room:
+                        others = self._short_cover(rest, sign * held, factors - 1, room - excess)
+                        found += [Column((i, *c.rows), c.monomial) for c in others if not c.rows or c.rows[0] >= i]
+            self._covers[key] = found
+        return self._covers[key]
+
+    def _add_squares(self) -> None:
+        """w·(a ± c·b)², where w·a² and w·b² are both wanted with a plus sign, and w·a·b is wanted."""
+        by_parity: dict[Monomial, list[Monomial]] = {}
+        for monomial, sign in sorted(self._wanted):
+            if sign > 0 and self._is_nonnegative(monomial):
+                odd = tuple(atom for atom in dict.fromkeys(monomial) if monomial.count(atom) % 2)
+                by_parity.setdefault(odd, []).append(monomial)
+        for group in by_parity.values():
+            self._context.search.tick()
+            for p, q in combinations(group, 2):
+                if len(self.columns) >= self._effort.max_columns:
+                    return
+                a, b, common = _half_difference(p, q)
+                middle = tuple(sorted(common + a + b))
+                for sign in (1, -1):
+                    if (middle, sign) in self._wanted:
+                        for left, right in self._ratios(p, middle, q):
+                            self._add_square(Polynomial.of(a) * left, Polynomial.of(b) * right, sign, common)
+
+    def _add_square(self, left: Polynomial, right: Polynomial, sign: int, common: Monomial) -> None:
+        cross = next(iter(partly_evaluated(left * right, self._sample).values()))
+        root = (left + right if cross * sign > 0 else left - right).monic()
+        if root not in self._squares:
+            self._squares[root] = self._register(square(root))
+        self._add(Column((self._squares[root],), common))
+
+    def _ratios(self, p: Monomial, middle: Monomial, q: Monomial) -> list[tuple[Polynomial, Polynomial]]:
+        """Plain ratios, and those that complete the square in a row that has these terms."""
+        two = Quotient.number(2)
+        ratios = [Quotient(UNIT), two, Quotient(UNIT) / two]
+        for i, *_ in self._holding.get(middle, ()):
+            held = {m: Quotient(c) for m, c in coefficients(self._rows[i].polynomial, self._sample).items()}
+            if p in held:
+                ratios += [held[middle] / held[p] / two, held[middle] / held[p]]
+            if q in held:
+                ratios += [two * held[q] / held[middle], held[q] / held[middle]]
+        for atom in self._parameters_beside(p, middle, q):
+            ratios += [Quotient.atom(atom), Quotient(UNIT) / Quotient.atom(atom)]
+        return [(ratio.denominator, ratio.numerator) for ratio in list(dict.fromkeys(ratios))[:MAX_RATIOS]]
+
+    def _parameters_beside(self, *monomials: Monomial) -> list[int]:
+        rows = [self._rows[i] for monomial in monomials for i, *_ in self._holding.get(monomial, ())]
+        return list(dict.fromkeys(atom for row in rows for atom in sorted(row.polynomial.atoms() & set(self._sample))))
+
+
+def _half_difference(p: Monomial, q: Monomial) -> tuple[Monomial, Monomial, Monomial]:
+    """(a, b, w) with p = w·a² and q = w·b²."""
+    powers: Mapping[int, tuple[int, int]] = {atom: (p.count(atom), q.count(atom)) for atom in sorted({*p, *q})}
+    a = tuple(atom for atom, (i, j) in powers.items() for _ in range((i - j) // 2))
+    b = tuple(atom for atom, (i, j) in powers.items() for _ in range((j - i) // 2))
+    return a, b, tuple(atom for atom, (i, j) in powers.items() for _ in range(min(i, j)))

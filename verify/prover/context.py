@@ -1,0 +1,181 @@
+"""What is known at one place in a proof, sorted by how it can be used."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Hashable, Sequence
+from copy import copy
+from dataclasses import dataclass, field
+from itertools import count
+from typing import TYPE_CHECKING
+
+from verify.kernel import Inference, Proof
+from verify.kernel.algebra import Algebra, comparison
+from verify.kernel.atoms import Atoms
+from verify.kernel.logic import expansion
+from verify.kernel.polynomial import Polynomial, Quotient
+from verify.properties import convex_set, differentiable, self_adjoint
+from verify.prover import derive
+from verify.prover.reify import Reifier
+from verify.terms import REAL, Op, Sort, Space, Term, body_at, unnamed
+from verify.terms.build import FALSE, negation, variable
+
+if TYPE_CHECKING:
+    from verify.prover.rows import Row
+    from verify.prover.tools import Tool
+
+
+class OutOfTime(Exception):
+    pass
+
+
+@dataclass
+class Search:
+    """What all the contexts of one attempt share."""
+
+    deadline: float
+    thorough: bool = False
+    tools: Sequence[Tool] = ()
+    was_cut_short: bool = False  # some budget ran out, so a failure says little about the facts
+    atoms: Atoms = field(default_factory=Atoms)
+
+    def __post_init__(self) -> None:
+        self.reifier = Reifier(self.atoms)
+        self._numbers = count(1)
+
+    def tick(self) -> float:
+        """The seconds left."""
+        left = self.deadline - time.monotonic()
+        if left <= 0:
+            raise OutOfTime
+        return left
+
+    def fresh(self, name: str, sort: Sort) -> Term:
+        """No reader makes a name with this mark."""
+        return variable(f"{name[0] if name[0].isalpha() else 'u'}#{next(self._numbers)}", sort)
+
+
+class Context:
+    def __init__(self, search: Search) -> None:
+        self.search = search
+        self.atoms = search.atoms
+        self.algebra = Algebra(search.atoms)
+        self.using: tuple[Proof, ...] = ()  # what the algebra knows
+
+        self.known: dict[Term, Proof] = {}
+        self.relations: list[Proof] = []
+        self.properties: list[Proof] = []
+        self.others: list[Proof] = []  # memberships, inclusions, integrability…
+        self.universals: list[Proof] = []
+        self.conditionals: list[Proof] = []
+        self.disjunctions: list[Proof] = []
+        self.denials: list[Proof] = []
+        self.cited: list[Proof] = []  # what the author's reasons gave
+
+        self.written: list[Term] = []  # whose points and vectors are tried first
+        self.nearby: list[Term] = []  # and these next
+        self.named_points: list[Term] = []
+        self.done: set[Hashable] = set()  # instances made, equations solved, cases split
+        self.signs: dict[Polynomial, Row] = {}  # keyed by the polynomial shown to be nonnegative
+        self.shown: dict[Term, Proof] = {}  # side conditions
+        self.about: dict[int, list[Proof]] = {}  # what the definitions say of an atom
+        self.failed: set[Hashable] = set()  # not inherited: a child knows more
+        self.rows: dict[Proof, list[Row]] = {}  # in the present algebra
+        self._witnesses: list[tuple[Term, Proof]] = []
+
+    def child(self, *facts: Proof) -> Context:
+        """A context to try things in. Pass what it proves through its `close`."""
+        child = copy(self)
+        for name, held in vars(self).items():
+            if isinstance(held, list | dict | set):
+                setattr(child, name, held.copy())
+        child.failed, child._witnesses = set(), []
+        for fact in facts:
+            child.add(fact)
+        return child
+
+    def assuming(self, formula: Term) -> Context:
+        child = self.child(derive.assume(formula))
+        child.written.append(formula)
+        return child
+
+    def close(self, proof: Proof) -> Proof:
+        """Free the proof of the witnesses that this context has named."""
+        for witness, existence in reversed(self._witnesses):
+            proof = Inference("obtain", proof.conclusion, (existence, proof), (witness,))
+        return proof
+
+    def value(self, term: Term) -> Quotient:
+        return self.algebra.value(term)
+
+    def term(self, value: Quotient | Polynomial, space: Space = REAL) -> Term:
+        return self.search.reifier.term(value, space)
+
+    def atom(self, index: int) -> Term:
+        return self.search.reifier.atom(index)
+
+    def learn(self, fact: Proof) -> None:
+        """Let the normal form use the fact."""
+        if all(fact.conclusion is not used.conclusion for used in self.using):
+            self.algebra = self.algebra.knowing(fact.conclusion)
+            self.using += (fact,)
+            self.rows = {}
+
+    def restated(self, proof: Proof, formula: Term) -> Proof:
+        """The same fact in other words, which must have the same normal form."""
+        return proof if proof.conclusion is formula else Inference("normal form", formula, (proof,), using=self.using)
+
+    def find(self, formula: Term, among: Sequence[Proof]) -> Proof | None:
+        form = self.algebra.form(formula)
+        for fact in among:
+            if fact.conclusion.op is formula.op and self.algebra.form(fact.conclusion) == form:
+                return self.restated(fact, formula)
+        return None
+
+    def add(self, fact: Proof) -> None:
+        formula = fact.conclusion
+        if formula in self.known:
+            return
+        self.known[formula] = fact
+        if comparison(formula) is not None:
+            self.relations.append(fact)
+        elif formula.op is Op.AND:
+            for part in derive.parts(fact):
+                self.add(part)
+        elif formula.op is Op.HAS:
+            self._add_property(fact)
+        elif formula.op is Op.EXISTS:
+            witness = self.search.fresh(formula.args[0].name, formula.args[0].sort)
+            self._witnesses.append((witness, fact))
+            self.written.append(body_at(formula, witness))
+            self.add(derive.assume(body_at(formula, witness)))
+        elif formula.op is Op.NOT:
+            self._add_denial(fact)
+        elif formula.op in (Op.FORALL, Op.IMPLIES, Op.OR):
+            {Op.FORALL: self.universals, Op.IMPLIES: self.conditionals, Op.OR: self.disjunctions}[formula.op].append(
+                fact
+            )
+        else:
+            self.others.append(fact)
+            if formula.op is not Op.SUBSET and expansion(formula) is not None:
+                self.add(derive.unfold(fact))
+
+    def _add_denial(self, fact: Proof) -> None:
+        denied = fact.conclusion.args[0]
+        if denied.op is not Op.OR:
+            self.denials.append(fact)
+            return
+        for case in denied.args:
+            falsity = derive.absurd(Inference("either", denied, (derive.assume(case),)), fact)
+            self.add(Inference("contradiction", negation(case), (falsity,), (case,)))
+
+    def _add_property(self, fact: Proof) -> None:
+        self.properties.append(fact)
+        name, subject = fact.conclusion.data, unnamed(fact.conclusion.args[0])
+        if name in (differentiable.name, self_adjoint.name) and subject.op is Op.VARIABLE:
+            self.learn(self.restated(fact, Term(Op.HAS, (subject,), name)))
+        elif name not in (differentiable.name, convex_set.name):  # these two are used on demand
+            self.add(derive.unfold(fact))
+
+    def falsity(self) -> Proof | None:
+        return self.known.get(FALSE)

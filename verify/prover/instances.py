@@ -1,0 +1,140 @@
+"""Choosing values for the variables of a universal fact.
+
+A variable that is a function's argument takes the points at which that function is mentioned. One that
+sits inside an argument, as t in f(t·x + (1 − t)·y), is solved for. Any other takes the written vectors.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import islice, product
+from typing import NamedTuple
+
+from verify.kernel.logic import instance
+from verify.kernel.polynomial import Quotient
+from verify.prover.arithmetic import settle
+from verify.prover.context import Context
+from verify.prover.linear import entries, linear_in, solve
+from verify.prover.mentions import VECTOR, Mention, Mentions, mentions_in
+from verify.prover.squares import directions
+from verify.terms import REAL, Op, Space, Term, as_term, substitute
+from verify.terms.build import domain_of, variable
+
+MAX_INSTANCES = 80
+MAX_GUESSES = 6
+
+Values = Mapping[Term, Term]
+
+
+class Shape(NamedTuple):
+    unknowns: tuple[Term, ...]
+    heads: Mapping[Term, tuple[Term | str, ...]]  # the functions that take an unknown as their argument
+    patterns: tuple[Mention, ...]
+
+
+@lru_cache(maxsize=1 << 10)
+def _shape(universal: Term) -> Shape:
+    unknowns, formula = list[Term](), universal
+    while formula.op is Op.FORALL:
+        unknowns.append(variable(f"?{len(unknowns)}", formula.args[0].sort))
+        formula = formula.args[1]
+    uses = [m for m in mentions_in(instance(universal, unknowns)) if m.head != VECTOR and m.argument is not None]
+    uses = [m for m in uses if isinstance(m.head, str) or m.head.free.isdisjoint(unknowns)]
+    heads = {unknown: found for unknown in unknowns if (found := tuple(m.head for m in uses if m.argument is unknown))}
+    patterns = [m for m in uses if m.argument is not None and (m.argument.free & set(unknowns)) - heads.keys()]
+    return Shape(tuple(unknowns), heads, tuple(patterns))
+
+
+def choices(context: Context, universal: Term, mentions: Mentions) -> list[tuple[Term, ...]]:
+    unknowns, heads, patterns = _shape(universal)
+    points = [_distinct(context, [p for head in found for p in mentions.points(head)]) for found in heads.values()]
+    direct = (dict(zip(heads, chosen, strict=True)) for chosen in _newest_last(points) if _apart(heads, chosen))
+    solved = (values for start in direct for values in _solutions(context, patterns, unknowns, start, mentions))
+    complete = (values for start in solved for values in _guesses(context, unknowns, start, mentions))
+    found = [tuple(values[unknown] for unknown in unknowns) for values in islice(complete, MAX_INSTANCES + 1)]
+    context.search.was_cut_short |= len(found) > MAX_INSTANCES
+    return found
+
+
+def _distinct(context: Context, terms: Sequence[Term]) -> list[Term]:
+    distinct: dict[Quotient, Term] = {}
+    for term in terms:
+        distinct.setdefault(context.value(term), term)
+    return list(distinct.values())
+
+
+def _newest_last(candidates: Sequence[Sequence[Term]]) -> list[tuple[Term, ...]]:
+    """Every combination, those of the earliest candidates first."""
+    indices = sorted(
+        islice(product(*(range(len(c)) for c in candidates)), 20_000), key=lambda chosen: max(chosen, default=0)
+    )
+    return [tuple(c[i] for c, i in zip(candidates, chosen, strict=True)) for chosen in indices]
+
+
+def _apart(heads: Mapping[Term, tuple[Term | str, ...]], chosen: Sequence[Term]) -> bool:
+    """A two-point inequality says nothing at one point."""
+    of_maps = [
+        (found, point) for found, point in zip(heads.values(), chosen, strict=True) if isinstance(found[0], Term)
+    ]
+    return len(set(of_maps)) == len(of_maps)
+
+
+def _solutions(
+    context: Context, patterns: Sequence[Mention], unknowns: Sequence[Term], values: Values, mentions: Mentions
+) -> Iterator[Values]:
+    for head, pattern in patterns:
+        if pattern is not None and (open_ := [u for u in unknowns if u in pattern.free and u not in values]):
+            for point in mentions.points(head):
+                context.search.tick()
+                solution = solve_for(context, substitute(pattern, values) - point, open_)
+                if solution is not None and (
+                    not values or context.value(point) not in map(context.value, values.values())
+                ):
+                    yield from _solutions(context, patterns, unknowns, {**values, **solution}, mentions)
+            return
+    yield values
+
+
+def solve_for(context: Context, difference: Term, unknowns: Sequence[Term]) -> Values | None:
+    """Values that make the difference vanish, if it is linear in some scalars or in one vector."""
+    rest, slopes = context.value(difference), list[Quotient]()
+    atoms = {context.value(unknown).as_atom() for unknown in unknowns}
+    for unknown in unknowns:
+        atom = context.value(unknown).as_atom()
+        if atom is None or (line := linear_in(rest, atom)) is None or not atoms.isdisjoint(line[0].atoms()):
+            return None
+        slopes.append(line[0])
+        rest = line[1]
+    if len(unknowns) == 1 and unknowns[0].sort != REAL:
+        weights = None if slopes[0].is_zero() else [-rest / slopes[0]]
+    elif all(unknown.sort == REAL for unknown in unknowns):
+        weights = solve([entries(context.atoms, slope) for slope in slopes], entries(context.atoms, -rest))
+    else:
+        return None
+    if weights is None:
+        return None
+    solution = {u: context.term(weight, domain_of(u)) for u, weight in zip(unknowns, weights, strict=True)}
+    if any(not value.free.isdisjoint(unknowns) for value in solution.values()):
+        return None
+    if any(weight.denominator.degree() for weight in weights):
+        settle(context, list(solution.values()))
+    return solution if context.value(substitute(difference, solution)).is_zero() else None
+
+
+def _guesses(context: Context, unknowns: Sequence[Term], values: Values, mentions: Mentions) -> Iterator[Values]:
+    open_ = [unknown for unknown in unknowns if unknown not in values]
+    candidates = [_written(context, domain_of(unknown), mentions) for unknown in open_]
+    for chosen in _newest_last(candidates):
+        yield {**values, **dict(zip(open_, chosen, strict=True))}
+
+
+def _written(context: Context, space: Space, mentions: Mentions) -> list[Term]:
+    written = mentions.vectors(space)
+    if space == REAL:
+        scalars = sorted({v for term in context.written for v in term.free if v.sort == REAL}, key=lambda v: v.name)
+        return _distinct(context, [*written, *scalars[:MAX_GUESSES], as_term(0), as_term(1)])
+    # What the chain rule has put under an operator is written nowhere.
+    values = [context.value(vector) for vector in mentions.vectors()]
+    parts = [atom for value in values for atom in context.atoms.components(value)]
+    bases = [Quotient.atom(context.atoms.peel(atom)[1]) for atom in parts]
+    found = [context.term(vector) for vector in directions(context, [*values, *bases])]
+    return [vector for vector in found if vector.sort == space][:MAX_GUESSES]

@@ -1,0 +1,213 @@
+"""Proving whole lemmas: which results each may use, and getting its certificate past the kernel."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from verify.kernel import RULES, Citation, Proof, Rejected, Theorem, check, premises_of
+from verify.kernel.polynomial import TooLarge
+from verify.properties import asserted, claimed, meaning
+from verify.prover import derive, goals
+from verify.prover.conditions import side
+from verify.prover.context import Context, OutOfTime, Search
+from verify.prover.tools import Tool
+from verify.terms import Goal, Lemma, Op, Reason, Space, Term
+from verify.terms.build import FALSE
+
+# Rules that apply wherever their function is written. The search itself knows when to use the others.
+AUTOMATIC_RULES = ("exp", "log", "circle")
+CONDITION_SECONDS = 1.0
+
+
+@dataclass(frozen=True)
+class Failure:
+    reason: str
+
+
+INSUFFICIENT = Failure("no proof was found: the known facts were insufficient")
+OUT_OF_BUDGET = Failure("no proof was found: the search ran out of budget")
+
+
+def _rule_tool(name: str) -> Tool | None:
+    rule = RULES.get(name)
+    if rule is None or rule.statement is None:
+        return None
+    return Tool(name, rule.formula(), rule.statement.hypotheses, rule.statement.conclusion)
+
+
+def _step_name(lemma: Lemma, index: int) -> str:
+    return f"step {index + 1} of {lemma.id}"
+
+
+class Prover:
+    """A lemma may use those before it in `known`: the standard ones, and any that it cites."""
+
+    def __init__(self, known: Sequence[Lemma]) -> None:
+        self._known = list(known)
+        self._theorems: dict[tuple[Lemma, int | None], Theorem] = {}
+        self._unproved: set[Lemma] = set()
+        self._tools: dict[Lemma, Tool] = {}
+
+    def prove(self, lemma: Lemma, step: int | None, *, thorough: bool, seconds: float) -> Theorem | Failure:
+        """A step by its index, or the claim. The steps that are proved already may be used."""
+        if (lemma, step) not in self._theorems:
+            goal = lemma.goal(None if step is None else lemma.steps[step])
+            result = self._attempt(lemma, step, goal, thorough, time.monotonic() + seconds)
+            if isinstance(result, Failure):
+                return result
+            self._theorems[lemma, step] = result
+        return self._theorems[lemma, step]
+
+    def contradiction(
+        self, lemma: Lemma, step: int | None, *, seconds: float, hypotheses_only: bool = False
+    ) -> Theorem | Failure:
+        """That the goal's hypotheses cannot all hold, or not where its conclusion is defined."""
+        goal = lemma.goal(None if step is None else lemma.steps[step])
+        conditions = () if hypotheses_only else _conditions(goal.conclusion)
+        bare = replace(lemma, steps=(), reasons=())
+        return self._attempt(
+            bare, None, Goal(goal.hypotheses + conditions, FALSE), False, time.monotonic() + seconds, lemma
+        )
+
+    def open_conditions(self, lemma: Lemma, step: int | None) -> tuple[Term, ...]:
+        """What the conclusion takes for granted, and the hypotheses are not seen to give."""
+        goal = lemma.goal(None if step is None else lemma.steps[step])
+        remaining = list(_conditions(goal.conclusion))
+        tools = self._available(lemma, ())
+        context = _context(Search(time.monotonic() + CONDITION_SECONDS, tools=tools), goal)
+        try:
+            for condition in list(remaining):
+                if side(context, condition) or goals.prove(context, condition, depth=1):
+                    remaining.remove(condition)
+                context.add(derive.assume(condition))
+        except (OutOfTime, TooLarge, RecursionError):
+            pass  # a condition that is named needlessly does no harm
+        return tuple(remaining)
+
+    def _earlier(self, lemma: Lemma) -> list[Lemma]:
+        before = self._known[: self._known.index(lemma)] if lemma in self._known else self._known
+        latest = {other.id: other for other in before if other.id not in RULES}
+        return [other for other in latest.values() if not other.erratum and other not in self._unproved]
+
+    def _available(self, lemma: Lemma, reasons: Sequence[Reason]) -> list[Tool]:
+        earlier = self._earlier(lemma)
+        for other in earlier:
+            if other not in self._tools:
+                goal = other.goal()
+                self._tools[other] = Tool(other.id, meaning(goal), goal.hypotheses, goal.conclusion)
+        by_id = {other.id: self._tools[other] for other in earlier}
+        cited = [(by_id.get(reason.text) or _rule_tool(reason.text), reason) for reason in reasons]
+        tools = [replace(tool, bindings=reason.bindings, is_cited=True) for tool, reason in cited if tool is not None]
+        tools += filter(None, map(_rule_tool, AUTOMATIC_RULES))
+        return tools + [self._tools[other] for other in earlier if other.standard]
+
+    def _attempt(
+        self, lemma: Lemma, step: int | None, goal: Goal, thorough: bool, deadline: float, place: Lemma | None = None
+    ) -> Theorem | Failure:
+        place = place or lemma
+        reasons = lemma.reasons if step is None else lemma.steps[step].reasons
+        try:
+            while True:
+                search = Search(deadline, thorough, self._available(place, reasons))
+                steps = dict(self._usable_steps(lemma, step))
+                if (certificate := _search(search, lemma, goal, steps)) is None:
+                    return OUT_OF_BUDGET if search.was_cut_short else INSUFFICIENT
+                theorems = {_step_name(lemma, index): theorem for index, theorem in steps.items()}
+                earlier = {other.id: other for other in self._earlier(place)}
+                needed = {
+                    name: self._establish(earlier[name], deadline) for name in _cited(certificate) if name in earlier
+                }
+                if None not in needed.values():  # or else search again, without what could not be proved
+                    return check(goal, certificate, theorems | {name: t for name, t in needed.items() if t})
+        except (OutOfTime, RecursionError):
+            return OUT_OF_BUDGET
+        except TooLarge as error:
+            return Failure(f"no proof was found: {error}")
+        except Rejected as error:
+            return Failure(f"the kernel rejected the certificate that was found: {error}")
+
+    def _usable_steps(self, lemma: Lemma, step: int | None) -> Iterator[tuple[int, Theorem]]:
+        """All for the claim. For a step, those before its own chain."""
+        end = len(lemma.steps) if step is None else step
+        while step is not None and end > 0 and lemma.steps[end].continues:
+            end -= 1
+        yield from ((i, self._theorems[lemma, i]) for i in range(end) if (lemma, i) in self._theorems)
+
+    def _establish(self, lemma: Lemma, deadline: float) -> Theorem | None:
+        for thorough in (False, True):
+            if (lemma, None) not in self._theorems:
+                for step in [*range(len(lemma.steps)), None]:
+                    self.prove(lemma, step, thorough=thorough, seconds=deadline - time.monotonic())
+        if (lemma, None) not in self._theorems:
+            if time.monotonic() >= deadline:
+                raise OutOfTime
+            self._unproved.add(lemma)
+        return self._theorems.get((lemma, None))
+
+
+def _conditions(conclusion: Term) -> tuple[Term, ...]:
+    if conclusion.op is Op.AND:
+        return tuple(dict.fromkeys(condition for part in conclusion.args for condition in _conditions(part)))
+    guarded = claimed(conclusion)
+    if guarded.op is not Op.IMPLIES or conclusion.op is Op.IMPLIES:
+        return ()
+    return guarded.args[0].args if guarded.args[0].op is Op.AND else guarded.args[:1]
+
+
+def _cited(certificate: Proof) -> list[str]:
+    seen, pending = {certificate: None}, [certificate]
+    while pending:
+        fresh = [premise for premise in premises_of(pending.pop()) if premise not in seen]
+        seen.update(dict.fromkeys(fresh))
+        pending += fresh
+    return list(dict.fromkeys(node.name for node in seen if isinstance(node, Citation)))
+
+
+def _context(search: Search, goal: Goal) -> Context:
+    context = Context(search)
+    for hypothesis in goal.hypotheses:
+        context.add(derive.assume(asserted(hypothesis)))
+        if hypothesis.op is not Op.DEFINED:
+            context.written.append(hypothesis)
+    return context
+
+
+def _search(search: Search, lemma: Lemma, goal: Goal, steps: dict[int, Theorem]) -> Proof | None:
+    context = _context(search, goal)
+    introduced = [h.args[0] for h in goal.hypotheses[len(lemma.hypotheses) :] if h.op is Op.DEFINED]
+    context.named_points += [term for term in introduced if isinstance(term.sort, Space)]
+    context.nearby += [step.formula for step in lemma.steps]
+    for index, theorem in steps.items():
+        for fact in _step_facts(lemma, index, theorem):
+            context.add(fact)
+    target = claimed(goal.conclusion)
+    proof = goals.find_contradiction(context, []) if target is FALSE else goals.prove(context, target)
+    if proof is None:
+        return None
+    together = meaning(goal).args[0]
+    return derive.discharge(together, _under(context.close(proof), derive.assume(together)))
+
+
+def _under(proof: Proof, conjunction: Proof) -> Proof:
+    """A proof that assumes some parts of a conjunction, from the conjunction."""
+    for part in derive.parts(conjunction):
+        proof = derive.detach(derive.discharge(part.conclusion, proof), part)
+    return proof
+
+
+def _step_facts(lemma: Lemma, index: int, theorem: Theorem) -> list[Proof]:
+    """A proved step, as it stands and for all values of the variables that the proof introduced."""
+    statement = meaning(theorem.goal)
+    premises = statement.args[0].args
+    fact = derive.detach(Citation(_step_name(lemma, index), statement), derive.join(list(map(derive.assume, premises))))
+    fixed = lemma.claim.free.union(*(hypothesis.formula.free for hypothesis in lemma.hypotheses))
+    if given := [
+        premise for premise in premises[len(lemma.hypotheses) :] if premise not in premises[: len(lemma.hypotheses)]
+    ]:
+        together = Term(Op.AND, tuple(given))
+        fact = derive.discharge(together, _under(fact, derive.assume(together)))
+    general = fact
+    for free in sorted(fact.conclusion.free - fixed, key=lambda free: free.name):
+        if isinstance(free.sort, Space):
+            general = derive.generalize(free, general)
+    return [fact, general]

@@ -1,0 +1,85 @@
+"""The points, vectors and functions that a formula speaks of: the candidates for every instance."""
+
+from collections.abc import Hashable, Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from verify.kernel.polynomial import Quotient
+from verify.properties import minimizer
+from verify.prover.context import Context
+from verify.terms import REAL, Map, Op, Operator, Space, Term, unnamed, value_at
+from verify.terms.build import compose, domain_of
+from verify.terms.ops import BINDERS
+
+VECTOR = "vector"
+
+
+class Mention(NamedTuple):
+    head: Term | str  # a map, an elementary function's name, or VECTOR
+    argument: Term | None = None
+
+
+@lru_cache(maxsize=1 << 15)
+def mentions_in(term: Term) -> tuple[Mention, ...]:
+    if term.op in BINDERS:
+        bound = term.args[0]
+        inside = mentions_in(term.args[1])
+        return tuple(m for m in inside if not any(isinstance(part, Term) and bound in part.free for part in m))
+    return tuple(dict.fromkeys([*_own(term), *(m for arg in term.args for m in mentions_in(arg))]))
+
+
+def _own(term: Term) -> list[Mention]:
+    match term.op, term.args:
+        case Op.APPLY, (f, point) if isinstance(f.sort, Operator):
+            return [Mention(VECTOR, point), Mention(VECTOR, term)]
+        case Op.APPLY, (f, point):
+            found = [Mention(unnamed(f), point)]
+            if unnamed(f).op is not Op.VARIABLE:
+                found += mentions_in(value_at(f, point))
+            elif point.op is Op.APPLY and isinstance(point.args[0].sort, Map):
+                found.append(Mention(compose(f, point.args[0]), point.args[1]))
+            return found
+        case Op.GRADIENT | Op.JACOBIAN, (f, point):
+            return list(mentions_in(f(point)))
+        case Op.INNER | Op.NORM | Op.EQ | Op.NE, vectors if isinstance(vectors[0].sort, Space):
+            return [Mention(VECTOR, vector) for vector in vectors]
+        case Op.ELEMENTARY, (argument,) if term.data in ("sinh", "cosh", "tanh"):
+            return [Mention("exp", argument), Mention("exp", -argument)]
+        case Op.ELEMENTARY, (argument,):
+            return [Mention(term.data, argument)]
+        case Op.HAS, (f, point, _) if term.data == minimizer.name:
+            return list(mentions_in(f(point)))
+        case Op.HAS | Op.INFIMUM, (f, *_) if isinstance(f.sort, Map):
+            return [Mention(unnamed(f))]
+    return []
+
+
+class Mentions:
+    """Without repeats, up to the normal form, in the order of first mention."""
+
+    def __init__(self, context: Context, formulas: Iterable[Term]) -> None:
+        self._context = context
+        self._arguments: dict[Hashable, dict[tuple[Space, Quotient], Term]] = {}
+        for head, argument in dict.fromkeys(m for formula in formulas for m in mentions_in(formula)):
+            arguments = self._arguments.setdefault(self._key(head), {})
+            if argument is not None:
+                arguments.setdefault((domain_of(argument), context.value(argument)), argument)
+            if isinstance(head, Term):
+                for point in context.named_points:
+                    if point.sort == domain_of(head):
+                        arguments.setdefault((domain_of(point), context.value(point)), point)
+
+    def _key(self, head: Term | str) -> Hashable:
+        return head if isinstance(head, str) else self._context.algebra.form(head)
+
+    def has(self, head: Term | str) -> bool:
+        return self._key(head) in self._arguments
+
+    def points(self, head: Term | str) -> list[Term]:
+        return list(self._arguments.get(self._key(head), {}).values())
+
+    def vectors(self, space: Space | None = None) -> list[Term]:
+        """Of one space, or of every space but the scalars."""
+        written = self._arguments.get(VECTOR, {}).items()
+        fitting = [(v, term) for (s, v), term in written if (s != REAL if space is None else s == space)]
+        return [term for value, term in fitting if not value.is_zero()]

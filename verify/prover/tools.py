@@ -1,0 +1,105 @@
+"""Applying lemmas: their property hypotheses are matched with the properties that are known."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from verify.kernel import Proof
+from verify.prover import derive
+from verify.prover.context import Context
+from verify.prover.mentions import Mentions, mentions_in
+from verify.terms import Map, Op, Space, Term, substitute, unnamed
+from verify.terms.build import as_map, whole
+from verify.terms.sorts import Subset, respace, spaces_of
+
+Binding = Mapping[Term, Term]
+
+
+@dataclass(frozen=True, eq=False)
+class Tool:
+    """A rule, or a lemma that will be proved if the certificate turns out to need it."""
+
+    name: str
+    formula: Term
+    hypotheses: tuple[Term, ...]
+    conclusion: Term
+    bindings: tuple[tuple[str, Term], ...] = ()
+    is_cited: bool = False
+
+
+def applications(context: Context, tool: Tool, mentions: Mentions) -> Iterator[Proof]:
+    """The tool for each new match, still universal in the variables that the match leaves open."""
+    heads = {m.head for m in mentions_in(tool.conclusion) if isinstance(m.head, str)} & {"exp", "log", "sin", "cos"}
+    if heads and not tool.is_cited and not any(map(mentions.has, heads)):
+        return
+    variables = {free.name: free for free in tool.formula.free}
+    given: Binding | None = {}
+    for name, value in tool.bindings:
+        if given is not None and name in variables:
+            given = _bind(given, variables[name], as_map(value) if isinstance(variables[name].sort, Map) else value)
+    patterns = [hypothesis for hypothesis in tool.hypotheses if hypothesis.op is Op.HAS]
+    for binding in _matches(context, patterns, given) if given is not None else ():
+        key = "applied", tool.name, frozenset(binding.items())
+        if key not in context.done and (proof := _universal(context, tool, binding, mentions)) is not None:
+            context.done.add(key)
+            yield proof
+
+
+def _spaces(binding: Binding) -> dict[Space, Space]:
+    pairs = (zip(spaces_of(old.sort), spaces_of(new.sort), strict=True) for old, new in binding.items())
+    return {old: new for pair in pairs for old, new in pair if old.dimension is None}
+
+
+def _bind(binding: Binding, variable: Term, value: Term) -> Binding | None:
+    if type(variable.sort) is not type(value.sort):
+        return None
+    extended = {**binding, variable: value}
+    spaces = _spaces(extended)
+    return extended if all(respace(old.sort, spaces) == new.sort for old, new in extended.items()) else None
+
+
+def _matches(context: Context, patterns: Sequence[Term], binding: Binding) -> Iterator[Binding]:
+    if not patterns:
+        yield binding
+        return
+    pattern, *rest = patterns
+    matched = False
+    for fact in list(context.properties):
+        if fact.conclusion.data == pattern.data and (extended := _match(context, pattern, fact.conclusion, binding)):
+            matched = True
+            yield from _matches(context, rest, extended)
+    if not matched and pattern.free <= binding.keys():  # it may still be provable
+        yield from _matches(context, rest, binding)
+
+
+def _match(context: Context, pattern: Term, fact: Term, binding: Binding) -> Binding | None:
+    result: Binding | None = binding
+    for wanted, held in zip(pattern.args, fact.args, strict=True):
+        if result is None or wanted.op is not Op.VARIABLE:
+            continue  # left to the proof of the hypothesis
+        is_domain = isinstance(wanted.sort, Subset) and wanted is not pattern.args[0]
+        if wanted not in result or (is_domain and result[wanted].op is Op.WHOLE):
+            result = _bind(result, wanted, held)
+        elif not is_domain and context.algebra.form(result[wanted]) != context.algebra.form(held):
+            return None
+    return result
+
+
+def _universal(context: Context, tool: Tool, binding: Binding, mentions: Mentions) -> Proof | None:
+    spaces = _spaces(binding)
+    values, opened = dict(binding), []
+    for free in sorted(tool.formula.free - binding.keys(), key=lambda free: free.name):
+        sort = respace(free.sort, spaces)
+        if isinstance(sort, Space):
+            opened.append(values.setdefault(free, context.search.fresh(free.name, sort)))
+        elif isinstance(sort, Subset):
+            values[free] = whole(sort.space)
+        else:
+            return None
+    if tool.conclusion.op is Op.HAS and unnamed(tool.conclusion.args[0]).op is not Op.VARIABLE and not tool.is_cited:
+        # Without this there would be no end to the functions that can be built.
+        if not mentions.has(substitute(tool.conclusion.args[0], values, spaces)):
+            return None
+    proof = derive.cite(tool.name, tool.formula, values)
+    for variable in reversed(opened):
+        proof = derive.generalize(variable, proof)
+    return proof
