@@ -238,7 +238,7 @@ def test_a_certified_property_never_breaks_its_own_definition(claim, data):
     "body",
     [
         *(b.elementary(name, z * z) for name in ELEMENTARY_NAMES),
-        z**z + 2**z + z ** fmpq(3, 2) + z**-2 + z**0 - z**3,
+        z**z + as_term(2) ** z + z ** fmpq(3, 2) + z**-2 + z**0 - z**3,
         -b.named("q", f(z)) / (1 + z),
         b.maximum(z, 1 / z) * b.minimum(z * z, 3) * norm(1 - z),
         inner(A(b.coordinates(z, z * z)), z * v) + norm(b.coordinates(z, 1) / z) + norm(z * v - v) ** 4,

@@ -301,3 +301,9 @@ def test_a_hunt_ends_by_itself_or_when_it_has_no_time():
     assert trials.admissible > 10 * Settings().trials
     assert trials.counterexample is None
     assert hunt(claim, Settings(), 0).run == 0
+
+
+def test_a_hypothesis_beyond_the_certifier_is_named_and_never_assumed():
+    trials = hunt(goal(forall([t], exp(t) + s > t), s >= 0), Settings(), float("inf"))
+    assert trials.counterexample is None
+    assert "was not certified (the hypothesis for all t" in trials.note

@@ -18,7 +18,7 @@ from verify.terms.ops import ORDERS
 SAFETY = 16  # a gap counts once it is this many times its estimated error
 CONSTANT_SLACK = 1000  # rounding errors that a property's constant may be off by
 PROBES = 24
-PROBE_VALUES = (0, 1, -1, 0.5, -0.5, 2, -2, 0.25, 0.875, 0.01, -0.01, 5, -5, 40, -40, 1e4, -1e4)
+PROBE_VALUES = (0, 1, -1, 0.5, -0.5, 2, -2, 0.25, 0.875, 0.01, -0.01, 5, -5, 30, -30, 200, -200)  # exp stays finite
 LARGE_WITNESS = 1e30
 
 WITH_CONSTANT = ("smooth", "Lipschitz", "bounded derivative", *FROM_ABOVE)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import chain, cycle
+from math import inf
 from time import monotonic
 
 import numpy as np
@@ -68,25 +69,24 @@ def run_trials(goal: Goal, settings: Settings) -> Trials:
             search.climb(first, GENERATIONS * bool(chains), max(chains, 1), by_score)
             search.look_closely(first, CLOSE_LOOKS)
 
-    return _searched(goal, settings, schedule)
+    return _searched(goal, settings, schedule, inf)
 
 
 def hunt(goal: Goal, settings: Settings, seconds: float) -> Trials:
     """The long refuter. It stops after HUNT_TRIALS trials, or sooner when the time is up."""
-    deadline = monotonic() + seconds
 
     def schedule(search: Search, samplers: list[Sampler]) -> None:
         search.rng = np.random.default_rng([_seed(settings), HUNT_TRIALS])  # not the harness's trials again
         lowest = [sampler for sampler in samplers if _key(sampler) == _key(samplers[0])]
         # Most failures show in the lowest dimension, where trials are also cheapest, so it gets every other round.
         for sampler in chain.from_iterable(zip(cycle(lowest), cycle(samplers[len(lowest) :] or lowest))):
-            if search.counterexample or search.run >= HUNT_TRIALS or monotonic() >= deadline:
+            if search.is_over or search.run >= HUNT_TRIALS:
                 break
             _round(search, sampler)
-        if search.rejection and not search.counterexample:
-            search.notes.append(f"an instance seemed to fail, but was not certified ({search.rejection})")
+        if obstacle := search.obstacle():
+            search.notes.append(f"an instance seemed to fail, but was not certified ({obstacle})")
 
-    return _searched(goal, settings, schedule)
+    return _searched(goal, settings, schedule, seconds)
 
 
 def _round(search: Search, sampler: Sampler) -> None:
@@ -111,8 +111,10 @@ def _shares(samplers: list[Sampler], trials: int) -> list[int]:
     return [int(count) for count in np.diff(np.round(trials * weights / weights[-1]))] if samplers else []
 
 
-def _searched(goal: Goal, settings: Settings, schedule: Callable[[Search, list[Sampler]], None]) -> Trials:
-    search = Search(goal, _seed(settings), settings.digits, ATTEMPTS)
+def _searched(
+    goal: Goal, settings: Settings, schedule: Callable[[Search, list[Sampler]], None], seconds: float
+) -> Trials:
+    search = Search(goal, _seed(settings), settings.digits, ATTEMPTS, monotonic() + seconds)
     samplers: list[Sampler] = []
     with np.errstate(all="ignore"):  # NaN is how a trial says that it is undefined
         for problem in problems(goal):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice, product
+from time import monotonic
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from verify.refuter.realisation import realise
 from verify.refuter.sampler import Outcome, Sampler
 from verify.refuter.shrinking import cost, dimension_key, shrink, shrink_with_care
 from verify.terms import Goal
+from verify.terms.build import FALSE
 
 ATTEMPTS_PER_BATCH = 2
 MAX_SHAPES = 9  # choices of dimensions for one problem
@@ -63,15 +65,20 @@ def by_ratio(outcome: Outcome) -> Array:
 class Search:
     """Counts its trials, and keeps the tightest instance and the first counterexample."""
 
-    def __init__(self, goal: Goal, seed: int, digits: int, attempts: int) -> None:
+    def __init__(self, goal: Goal, seed: int, digits: int, attempts: int, deadline: float) -> None:
         self.goal, self.rng, self.digits = goal, np.random.default_rng(seed), _digits(digits)
         self.attempts = attempts  # calls of the certifier that may still fail
+        self.deadline = deadline
         self.run = self.admissible = 0
         self.tightest: Tightest | None = None
         self.counterexample: Counterexample | None = None
-        self.rejection = ""  # the certifier's reason for turning down an instance that clearly seemed to fail
+        self._rejected: tuple[Sampler, Array] | None = None  # the last row that clearly seemed to fail
         self.notes: list[str] = []
         self._tried: set[tuple[Sampler, bytes]] = set()
+
+    @property
+    def is_over(self) -> bool:
+        return self.counterexample is not None or monotonic() >= self.deadline
 
     def _test(self, sampler: Sampler, rows: Array) -> Batch:
         outcome = sampler.assess(rows)
@@ -92,7 +99,7 @@ class Search:
         batch = self._test(sampler, sampler.draw(self.rng, first))
         rare = batch.outcome.admissible.mean() < RARE
         for size in later:
-            if self.counterexample:
+            if self.is_over:
                 break
             parents = batch.rows[batch.outcome.admissible]
             rows = sampler.bred(self.rng, parents, size) if rare and len(parents) else sampler.draw(self.rng, size)
@@ -108,7 +115,7 @@ class Search:
         rows, scores = start.rows[best], height(start.outcome)[best]
         fresh = sampler.draw(self.rng, chains * OFFSPRING)
         for _ in range(generations):
-            if self.counterexample:
+            if self.is_over:
                 return
             parents, donors = np.repeat(rows, OFFSPRING, axis=0), self.rng.permutation(fresh)
             batch = self._test(sampler, genes.mutated(self.rng, parents, donors, sampler.is_choice, sampler.movable))
@@ -122,7 +129,7 @@ class Search:
         outcome = batch.outcome
         order = np.lexsort((self.rng.random(len(batch.rows)), ~outcome.tied))
         rows = batch.rows[order[outcome.admissible[order]][:count]]
-        if len(rows) and not self.counterexample:
+        if len(rows) and not self.is_over:
             self._attempt(Batch(batch.sampler, rows, batch.sampler.assess(rows, self.digits)))
 
     def tightest_ratio(self) -> float | None:
@@ -133,6 +140,18 @@ class Search:
         outcome = sampler.assess(rows, self.digits)
         self._attempt(Batch(sampler, rows, outcome))
         return float(outcome.ratio[0]) if np.isfinite(outcome.ratio[0]) else self.tightest.ratio
+
+    def obstacle(self) -> str:
+        """The hypothesis that kept a failing instance from being certified, if one did."""
+        if self._rejected is None or self.counterexample:
+            return ""
+        sampler, row = self._rejected
+        try:
+            if sampler.assess(row[None], self.digits).broken[0]:
+                certify(Goal(sampler.problem.case.hypotheses, FALSE), realise(sampler, row))
+        except NotCertified as reason:
+            return str(reason)
+        return ""
 
     def _attempt(self, batch: Batch) -> None:
         sampler, broken = batch.sampler, np.flatnonzero(batch.outcome.broken)
@@ -146,9 +165,9 @@ class Search:
             self._tried.add(key)
             try:
                 certify(self.goal, realise(sampler, batch.rows[i]))
-            except NotCertified as reason:
+            except NotCertified:
                 self.attempts -= 1
-                self.rejection = self.rejection if batch.outcome.tied[i] else str(reason)
+                self._rejected = self._rejected if batch.outcome.tied[i] else (sampler, batch.rows[i])
             else:
                 self.counterexample = self._shrunk(sampler, batch.rows[i])
                 return
