@@ -89,6 +89,7 @@ SHARP = {  # each holds as it stands, and not when tightened by any amount e
     ),
     "piecewise": (lambda e: forall([z], f(z) >= norm(z) - fmpq(1, 2) + e), {f: HUBER}),
     "guarded": (lambda e: forall([z], f(z) <= 2, [z >= -2 - e, z <= 1]), {f: SQUARE}),
+    "guarded by a quotient": (lambda e: forall([z], f(z) <= 2, [z >= 0, z <= 4 / L + e]), {f: SQUARE, L: rationals(2)}),
     "integral": (lambda e: equal(integral(gradient(f, z), -3, 2), e - 1), {f: HUBER}),
     "chain rule": (lambda e: equal(gradient(b.function(z, f(z**3) / z), 2), fmpq(33, 8) + e), {f: HUBER}),
 }
@@ -147,6 +148,30 @@ def test_enclosures_meet_hypotheses_with_room_to_spare():
 def test_signs_kinks_ties_and_undefined_conclusions_refute_nothing(conclusion, values):
     with pytest.raises(NotCertified):
         certify(Goal((), conclusion), Instance({}, values))
+
+
+@pytest.mark.parametrize(
+    "goal",
+    [
+        Goal((), b.any_of([1 / x > 1, 1 / x < 0])),
+        Goal((), b.negation(b.implies(1 / x > 1, FALSE))),
+        Goal((), b.implies(b.negation(b.any_of([1 / x > 1, 1 / x < 0])), FALSE)),
+        Goal((b.implies(1 / x > 1, FALSE),), FALSE),
+        Goal((b.negation(b.any_of([1 / x > 1, 1 / x < 0])),), FALSE),
+        Goal((forall([z], z <= 1, [z <= 1 / x]),), FALSE),
+    ],
+)
+def test_an_undefined_premise_or_alternative_refutes_nothing(goal):
+    certify(goal, Instance({}, {x: rationals(1)}))
+    with pytest.raises(NotCertified):
+        certify(goal, Instance({}, {x: rationals(0)}))
+
+
+def test_a_defined_part_may_settle_a_formula_alone():
+    at_zero = {x: rationals(0)}
+    assert is_met(b.any_of([equal(x, 0), 1 / x > 0]), at_zero)
+    assert is_met(b.implies(b.all_of([x > 0, 1 / x > 0]), FALSE), at_zero)
+    assert certify(Goal((), b.any_of([x > 0, b.all_of([x < 0, 1 / x < 0])])), Instance({}, at_zero)).dimension == 1
 
 
 def test_a_strict_inequality_fails_by_equality_of_roots():

@@ -9,6 +9,7 @@ has properties or an infimum only if it is linear or a sum of quadratics. There 
 
 counterexample  `certify`, the one entry
 cases           the ways in which a goal can fail
+strictness      why an undefined relation decides nothing
 instance        the families of functions and sets
 truth           formulas
 universal       formulas under ∀

@@ -12,9 +12,10 @@ from verify.certifier.intervals import largest_size, smallest_size
 from verify.certifier.matrices import entries
 from verify.certifier.numbers import PRECISION, NotCertified, ends
 from verify.certifier.recognition import spelled_property
+from verify.certifier.strictness import possibly, surely
 from verify.certifier.truth import truth
 from verify.printing import text
-from verify.properties import asserted, claimed
+from verify.properties import asserted
 from verify.terms import Goal, Term
 from verify.terms.build import any_of
 from verify.terms.ops import RELATIONS
@@ -72,11 +73,11 @@ def _require(scope: Scope, formula: Term, wanted: bool, role: str, written: Term
 
 def _broken(goal: Goal, case: Goal, scope: Scope) -> Counterexample:
     claim, instance = case.conclusion, scope.instance
-    _require(scope, claimed(claim), False, "the conclusion", claim)
+    _require(scope, possibly(claim), False, "the conclusion", claim)
     for hypothesis in case.hypotheses:
         # A property's inequality is defined wherever the property holds.
         spelled = [asserted(statement)] if (statement := spelled_property(hypothesis)) is not None else []
-        _require(scope, any_of([*spelled, asserted(hypothesis)]), True, "the hypothesis", hypothesis)
+        _require(scope, any_of([*spelled, surely(hypothesis)]), True, "the hypothesis", hypothesis)
     subterms = (term for formula in (*case.hypotheses, claim) for term in formula.subterms())
     dimension = max((instance.dimension(space) for term in subterms for space in spaces_of(term.sort)), default=1)
     return Counterexample(

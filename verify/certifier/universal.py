@@ -5,6 +5,7 @@ is then a polynomial on each cell, or is bounded by a function's range, or is en
 """
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import pairwise, product
 
 from flint import fmpq
@@ -65,7 +66,7 @@ def holds_throughout(scope: Scope, formula: Term, ranges: Ranges, truth: Truth) 
             return any(holds_throughout(scope, part, ranges, truth) for part in parts)
         case Op.IMPLIES, (guards, body):
             for guard in conjuncts(guards):
-                ranges = _narrowed(scope, guard, ranges)
+                ranges = _narrowed(scope, guard, ranges, truth)
             return holds_throughout(scope, body, ranges, truth)
         case Op.DIFFERENTIABLE_AT, (f, point):
             return holds_throughout(scope, differentiability(f, point), ranges, truth)
@@ -84,8 +85,12 @@ def holds_throughout(scope: Scope, formula: Term, ranges: Ranges, truth: Truth) 
     return False
 
 
-def _narrowed(scope: Scope, guard: Term, ranges: Ranges) -> Ranges:
+def _narrowed(scope: Scope, guard: Term, ranges: Ranges, truth: Truth) -> Ranges:
     limits: tuple[Box, ...]
+    if guard.op is Op.IMPLIES and guard.args[0].free.isdisjoint(ranges):  # as in "if L ≠ 0 then t ≤ 1/L"
+        with suppress(NotCertified):
+            if truth(scope, guard.args[0]):
+                return _narrowed(scope, guard.args[1], ranges, truth)
     if guard.op not in ORDERS | {Op.MEMBER} or len(guard.free & ranges.keys()) != 1:
         return ranges
     left, right = guard.args if guard.op is Op.MEMBER else ordered(guard)[:2]
