@@ -10,7 +10,7 @@ from .prop22 import prop22
 from .prop23 import prop23
 from .prop24 import erratum3, prop24
 from .prop25 import erratum1, erratum4, prop25
-from .toolbox.mean_value import mean_value_bound
+from .toolbox import TOOLBOX
 from .zero_lg import erratum7, zero_lg
 
 LIBRARY = (
@@ -20,7 +20,7 @@ LIBRARY = (
     prop15,
     prop17,
     zero_lg,
-    mean_value_bound,
+    *TOOLBOX,
     prop21,
     prop22,
     prop23,

@@ -1,1 +1,37 @@
-"""Standard lemmas, which the prover applies without being told to."""
+"""Standard lemmas, which the prover applies without being told to. Each may use those before it."""
+
+from . import combinations, convexity, mean_value, minimizers, operators, smoothness
+from .elementary import ELEMENTARY
+from .quadratic import best_step
+
+TOOLBOX = (
+    *ELEMENTARY,
+    best_step,
+    mean_value.mean_value_bound,
+    mean_value.lipschitz_gradient,
+    minimizers.minimum_value,
+    minimizers.optimality,
+    minimizers.fermat,
+    convexity.strong_is_convex,
+    convexity.convex_tangent,
+    convexity.strong_tangent,
+    convexity.jensen,
+    convexity.growth,
+    convexity.strong_is_pl,
+    smoothness.descent,
+    smoothness.gradient_gap,
+    smoothness.curvature,
+    smoothness.smooth_two_point,
+    smoothness.convex_two_point,
+    smoothness.strong_two_point,
+    smoothness.cocoercivity,
+    operators.coercive_is_positive,
+    operators.energy,
+    operators.positive_cocoercive,
+    combinations.smooth_sum,
+    combinations.convex_sum,
+    combinations.strong_sum,
+    combinations.smooth_regularised,
+    combinations.strong_regularised,
+    combinations.lipschitz_composition,
+)

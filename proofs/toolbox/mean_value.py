@@ -1,8 +1,23 @@
-from verify.symbolic import BJ, Lemma, cite, function, inner, norm, reals, segment, subset
+from verify.symbolic import (
+    BG,
+    BJ,
+    Lemma,
+    cite,
+    differentiable,
+    function,
+    grad,
+    inner,
+    lipschitz,
+    norm,
+    reals,
+    segment,
+    subset,
+)
 
-from ..definitions import D, F, G
+from ..definitions import D, F, G, H, f
 
 x, y = G.vectors("x y")
+u = H.vector("u")
 K, t = reals("K t")
 
 mean_value_bound = Lemma("mean-value-bound", "A bounded derivative bounds the change", standard=True)
@@ -12,3 +27,11 @@ mean_value_bound.claim(norm(F(y) - F(x)) <= K * norm(y - x))
 change = F(y) - F(x)
 phi = mean_value_bound.let("phi", function(t, K * norm(change) * norm(y - x) * t - inner(change, F(x + t * (y - x)))))
 mean_value_bound.have(phi(0) <= phi(1), by=cite("mean-value", phi=phi, a=0, b=1))
+
+lipschitz_gradient = Lemma("lipschitz-gradient", "A Lipschitz function has a bounded gradient", standard=True)
+lipschitz_gradient.assume(lipschitz(f, K), differentiable(f))
+lipschitz_gradient.claim(BG(f, K))
+
+ascent = grad(f, u)
+psi = function(t, f(u + t * ascent) - K * norm(ascent) * t)
+lipschitz_gradient.have(norm(ascent) ** 2 <= K * norm(ascent), by=cite("one-sided-derivative", phi=psi, a=0, b=1))

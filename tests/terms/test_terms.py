@@ -2,9 +2,9 @@ import pickle
 
 import pytest
 
-from verify.properties import asserted, claimed, conditions, smooth
-from verify.terms import REAL, IllTyped, Map, Space, body_at, substitute
-from verify.terms.build import all_of, elementary, forall, function, implies, inner, named, unequal, variable
+from verify.properties import asserted, claimed, conditions, demanded, granted, smooth
+from verify.terms import REAL, IllTyped, Map, Op, Space, body_at, substitute
+from verify.terms.build import all_of, elementary, forall, function, implies, infimum, inner, named, unequal, variable
 
 H, G = Space("H"), Space("G")
 a, b = variable("a"), variable("b")
@@ -62,3 +62,13 @@ def test_a_hypothesis_asserts_its_conditions_and_a_conclusion_assumes_them():
 
 def test_a_formula_is_defined_where_it_is_applied():
     assert conditions(function(a, 1 / a)(b + 1) <= 1) == (unequal(b + 1, 0),)
+
+
+def test_a_universal_hypothesis_grants_nothing_where_it_is_undefined():
+    assert granted(forall([a], b / a <= 1)) is forall([a], implies(unequal(a, 0), b / a <= 1))
+
+
+def test_a_proof_must_show_that_a_formula_is_defined_throughout():
+    claim = infimum(function(a, a / a)) <= 0
+    (throughout,) = (condition for condition in conditions(claim) if condition.op is Op.FORALL)
+    assert demanded(claim).args[1] is all_of([throughout, claim])

@@ -4,7 +4,7 @@ definitions  each property (LG, PL, convex…) and each kind of set, defined onc
 definedness  the conditions that a division, root, infimum, gradient or integral brings with it
 """
 
-from verify.properties.definedness import asserted, claimed, conditions, constant_value, meaning
+from verify.properties.definedness import asserted, claimed, conditions, constant_value, demanded, granted, meaning
 from verify.properties.definitions import (
     PROPERTIES,
     Property,
@@ -41,7 +41,9 @@ __all__ = [
     "constant_value",
     "convex",
     "convex_set",
+    "demanded",
     "differentiable",
+    "granted",
     "linear",
     "lipschitz",
     "meaning",

@@ -2,20 +2,27 @@
 
 A hypothesis asserts these conditions. A conclusion is claimed only where they hold. Outside them
 a term denotes some unknown value, about which nothing can be proved.
+
+Where a condition ranges over a bound variable, authors differ: "|f(u) − f(w)|/‖u − w‖ ≤ c for all u, w"
+does not assert u ≠ w. So each verdict takes the reading that is harder for it. A counterexample must meet
+`asserted` and break `claimed`. A proof may use only `granted`, and must show `demanded`.
 """
 
 from functools import lru_cache
 
 from flint import fmpq
 
-from verify.properties.definitions import bounded_below, differentiable
-from verify.terms import Goal, Op, Term, unnamed, value_at
+from verify.properties.definitions import PROPERTIES, bounded_below, differentiable
+from verify.terms import Goal, Map, Op, Term, unnamed, value_at
 from verify.terms.build import (
+    PI,
     TRUE,
     all_of,
     any_of,
     differentiable_at,
     domain_of,
+    elementary,
+    equal,
     forall,
     fresh,
     implies,
@@ -24,6 +31,7 @@ from verify.terms.build import (
     negation,
     segment,
     unequal,
+    whole,
 )
 
 
@@ -70,7 +78,11 @@ def _own_conditions(term: Term) -> list[Term]:
         case Op.ELEMENTARY, (argument,) if term.data == "log":
             return [argument > 0]
         case Op.INFIMUM, (f,):
-            return [bounded_below(f)]
+            return [*_throughout(f, whole(domain_of(f))), bounded_below(f)]
+        case Op.IMAGE, (f, domain):
+            return _throughout(f, domain)
+        case Op.HAS, (f, *rest) if isinstance(f.sort, Map):
+            return _throughout(f, rest[-1] if PROPERTIES[term.data].has_domain else whole(domain_of(f)))
         case Op.APPLY, (f, point) if unnamed(f).op in (Op.LAMBDA, Op.COMPOSE):
             return list(conditions(value_at(f, point)))
         case Op.GRADIENT | Op.JACOBIAN, (f, point):
@@ -78,18 +90,21 @@ def _own_conditions(term: Term) -> list[Term]:
                 return [differentiable(unnamed(f))]
             return [*conditions(f(point)), differentiable_at(f, point)]
         case Op.INTEGRAL, (f, lower, upper):
-            t = fresh("t", domain_of(f), term)
-            within = [member(t, segment(lower, upper))]
-            pointwise = [forall([t], c, within) if t in c.free else c for c in conditions(f(t))]
-            return [*pointwise, integrable(f, lower, upper)]
+            return [*_throughout(f, segment(lower, upper)), integrable(f, lower, upper)]
     return []
+
+
+def _throughout(f: Term, domain: Term) -> list[Term]:
+    """That a formula is defined on the whole of a set."""
+    u = fresh("u", domain_of(f), f, domain)
+    return [forall([u], c, [member(u, domain)]) if u in c.free else c for c in conditions(f(u))]
 
 
 def _power_conditions(base: Term, exponent: Term) -> list[Term]:
     value = constant_value(exponent)
     if value is None:
-        # Only a natural exponent would allow a negative base, and no term is known to be natural.
-        return [base >= 0, any_of([base > 0, exponent >= 0])]
+        is_integer = equal(elementary("sin", PI * exponent), 0)
+        return [any_of([base > 0, all_of([base >= 0, exponent >= 0]), all_of([unequal(base, 0), is_integer])])]
     if value.q == 1:
         return [] if value >= 0 else [unequal(base, 0)]
     return [base >= 0 if value > 0 else base > 0]
@@ -131,6 +146,38 @@ def _guarded(formula: Term, *, assert_conditions: bool) -> Term:
     return all_of([*needed, core]) if assert_conditions else implies(all_of(needed), core)
 
 
+def granted(formula: Term, bound: frozenset[Term] = frozenset()) -> Term:
+    """As `asserted`, but a universal statement holds only for the values that make it defined."""
+    match formula.op, formula.args:
+        case Op.AND, parts:
+            return Term(Op.AND, tuple(granted(part, bound) for part in parts))
+        case Op.IMPLIES, (premise, conclusion):
+            return implies(asserted(premise), granted(conclusion, bound))
+        case Op.FORALL, (variable, body):
+            return forall([variable], granted(body, bound | {variable}))
+        case Op.OR | Op.NOT | Op.EXISTS | Op.DEFINED, _:
+            return asserted(formula)
+    local = [condition for condition in conditions(formula) if not bound.isdisjoint(condition.free)]
+    others = [condition for condition in conditions(formula) if condition not in local]
+    return all_of([*others, implies(all_of(local), formula) if local else formula])
+
+
+def demanded(formula: Term) -> Term:
+    """As `claimed`, but that a function's formula is defined throughout its range has to be shown."""
+    match formula.op, formula.args:
+        case Op.AND, parts:
+            return Term(Op.AND, tuple(map(demanded, parts)))
+        case Op.IMPLIES, (premise, conclusion):
+            return implies(granted(premise), demanded(conclusion))
+        case Op.FORALL, (variable, body):
+            return forall([variable], demanded(body))
+        case Op.OR | Op.NOT | Op.EXISTS | Op.DEFINED, _:
+            return claimed(formula)
+    assumed = [condition for condition in conditions(formula) if condition.op is not Op.FORALL]
+    shown = all_of([*(condition for condition in conditions(formula) if condition.op is Op.FORALL), formula])
+    return implies(all_of(assumed), shown) if assumed else shown
+
+
 def meaning(goal: Goal) -> Term:
-    """The one formula that a verdict on the goal is about."""
-    return implies(Term(Op.AND, tuple(map(asserted, goal.hypotheses))), claimed(goal.conclusion))
+    """The one formula that a proof of the goal must show."""
+    return implies(Term(Op.AND, tuple(map(granted, goal.hypotheses))), demanded(goal.conclusion))

@@ -34,6 +34,7 @@ HIGHER = Effort(factors=3, extra_degree=1, max_columns=6000)
 HIGHEST = Effort(factors=3, extra_degree=2, max_columns=12000)
 MAX_SPLITS = 4
 MAX_RESAMPLES = 3
+MAX_CANCELLED = 30
 
 
 def settle(context: Context, terms: Sequence[Term] = ()) -> None:
@@ -237,6 +238,23 @@ def by_sign(context: Context, goal: Term) -> Proof | None:
     return None if row is None else derive.by_contradiction(goal, rows.contradiction(context, [denied, row]))
 
 
+def cancel_factors(context: Context) -> bool:
+    """From p·q ≥ 0 and q > 0, add p ≥ 0. Whether any fact was added."""
+    before = len(context.relations)
+    for row in fact_rows(context, context.relations[:MAX_CANCELLED]):
+        factors = factorise(row.polynomial)[1] if row.op is not Op.EQ else ()
+        scale = POSITIVE
+        for factor, power in factors if len(factors) > 1 else ():
+            if len(factor.terms) > 1 or context.atom(min(factor.atoms())).op is not Op.VARIABLE:
+                if (positive := sign(context, factor, Op.GT) or sign(context, -factor, Op.GT)) is not None:
+                    scale = reduce(Row.__mul__, [positive] * power, scale)
+        if scale is not POSITIVE:
+            rest = Quotient.of(row.polynomial, scale.polynomial).numerator
+            falsity = rows.contradiction(context, [row, scale * rows.denial(context, rest, row.op)])
+            context.add(rows.concluded(context, rest, row.op, falsity).facts[0])
+    return len(context.relations) > before
+
+
 def _parameter_samples(context: Context, given: Sequence[Row], atoms: set[int]) -> tuple[set[int], tuple[Sample, ...]]:
     every = atoms.union(*(row.polynomial.atoms() for row in given))
     parameters = {atom for atom in every if context.atom(atom).op is Op.VARIABLE}
@@ -269,17 +287,29 @@ def _views(context: Context, given: Sequence[Row], goals: int, effort: Effort) -
                 yield fewer
 
 
+def _absurdity(row: Row) -> list[Row] | None:
+    """Rows that add up to zero, if this one says something false of a number."""
+    value = row.polynomial.constant()
+    if value is None or (value == 0 and row.op is not Op.GT) or (value > 0 and row.op is not Op.EQ):
+        return None
+    if row.op is Op.EQ:
+        return [row.multiple(Polynomial.of((), -1 / value)), POSITIVE]
+    return [row, POSITIVE.scaled(-value)] if value else [row]
+
+
 def refute(context: Context, focus: Sequence[Proof], effort: Effort, splits: int = MAX_SPLITS) -> Proof | None:
     """A contradiction that uses the facts in `focus`, which the context must hold."""
     settle(context)
     goals = fact_rows(context, focus)
-    if trivial := [row for row in goals if row.op is Op.GT and not row.polynomial.terms]:
-        return rows.contradiction(context, trivial[:1])
+    if absurd := next(filter(None, map(_absurdity, goals)), None):
+        return rows.contradiction(context, absurd)
     goals = list({(row.polynomial, row.op): row for row in goals if row.polynomial.terms}.values())
     given = _with_atom_rows(context, goals + fact_rows(context), set())
-    if trivial := [row for row in given if not row.polynomial.terms]:
-        return rows.contradiction(context, trivial[:1])
-    count = len(goals) if any(row.polynomial.degree() or row.polynomial.leading() < 0 for row in goals) else len(given)
+    if absurd := next(filter(None, map(_absurdity, given)), None):
+        return rows.contradiction(context, absurd)
+    goals = [row for row in goals if row.polynomial.degree()]
+    given = [row for row in given if row.polynomial.degree()]
+    count = len(goals) or len(given)
     formulas = [fact.conclusion for fact in focus] + context.written + [fact.conclusion for fact in context.relations]
     written = [context.value(vector) for vector in Mentions(context, formulas).vectors()]
     for points in _views(context, given, count, effort):

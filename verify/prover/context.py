@@ -147,6 +147,7 @@ class Context:
         elif formula.op is Op.EXISTS:
             witness = self.search.fresh(formula.args[0].name, formula.args[0].sort)
             self._witnesses.append((witness, fact))
+            self.named_points.append(witness)
             self.written.append(body_at(formula, witness))
             self.add(derive.assume(body_at(formula, witness)))
         elif formula.op is Op.NOT:

@@ -1,6 +1,6 @@
 """The order in which things are tried, cheapest first."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from verify.kernel import Inference, Proof
@@ -18,6 +18,7 @@ from verify.prover.arithmetic import (
     PRODUCTS,
     SQUARES,
     by_sign,
+    cancel_factors,
     fact_rows,
     refute,
     settle,
@@ -28,13 +29,14 @@ from verify.prover.instances import choices
 from verify.prover.integrals import integral_facts
 from verify.prover.linear import linear_in
 from verify.prover.mentions import Mentions
+from verify.prover.monotonicity import by_derivative
 from verify.prover.norms import add_norm_facts
 from verify.prover.rows import POSITIVE
 from verify.prover.saturation import instantiate, use_cited, use_conditionals, use_tools
 from verify.terms import REAL, Op, Space, Term, as_term, body_at, euclidean
 from verify.terms.build import FALSE, forall
 
-MAX_DEPTH = 3  # of case splits and auxiliary goals
+MAX_DEPTH = 3  # of case splits and auxiliary goals; below 0, only the quick attempts are made
 FEW_FACTS = 6
 
 
@@ -132,7 +134,7 @@ def _relation(context: Context, goal: Term, depth: int) -> Proof | None:
 def _by_contradiction(context: Context, goal: Term, depth: int) -> Proof | None:
     denied = derive.opposite(goal)
     inner = context.child()
-    use_cited(inner, [goal, *inner.written], partial(prove, depth=depth - 1))
+    use_cited(inner, [goal, *inner.written], partial(prove, depth=max(depth - 1, 0)))
     before = len(inner.relations)
     inner.add(derive.assume(denied))
     inner.written.insert(0, goal)
@@ -156,6 +158,9 @@ def _attempts(context: Context, focus: Sequence[Proof], depth: int) -> Iterator[
     if cited := [fact for fact in context.cited if fact.conclusion.op is Op.FORALL]:
         instantiate(context, context.written, cited)
         yield refute(context, focus, LINEAR)
+    has_bars = depth > 0 and next(_signs_under_bars(context, focus), None) is not None
+    if has_bars:
+        yield _by_cases(context, _signs_under_bars(context, focus), lambda branch: refute(branch, focus, LINEAR))
     plain = context.child()
     yield from _with_integrals(context, focus, depth)
 
@@ -169,19 +174,28 @@ def _attempts(context: Context, focus: Sequence[Proof], depth: int) -> Iterator[
             stages.append(context.child())
             add_norm_facts(stages[-1], focus)
             yield refute(stages[-1], focus, MULTIPLES)
+    in_branch = partial(find_contradiction, focus=focus, depth=depth - 1)
+    if has_bars:
+        yield _by_cases(context, _disjunctions(context, focus), in_branch)
     for denial in context.denials:
         proof = side(context, denial.conclusion.args[0])
         yield proof and derive.absurd(proof, denial)
     if len(context.relations) > len(plain.relations) + FEW_FACTS:  # fewer facts make fewer products
-        add_norm_facts(plain, focus)
-        stages.insert(0, plain)
+        stages.insert(0, plain.child())
+        add_norm_facts(stages[0], focus)
+    if cancel_factors(stages[-1]):
+        yield refute(stages[-1], focus, LINEAR)
     for stage in stages:
         yield refute(stage, focus, PRODUCTS)
+    yield by_derivative(plain, focus, partial(prove, depth=-1))
+    if depth < 0:
+        return
     yield refute(context, focus, SQUARES)
 
     if depth > 0:
         yield from _with_bounds(context, focus, depth - 1)
-        yield _by_cases(context, focus, depth - 1)
+    if depth > 0 and not has_bars:
+        yield _by_cases(context, _disjunctions(context, focus), in_branch)
 
     wide = context.child()
     instantiate(wide, wide.written + wide.nearby + [fact.conclusion for fact in wide.relations])
@@ -232,18 +246,18 @@ def _with_bounds(context: Context, focus: Sequence[Proof], depth: int) -> Iterat
             yield refute(inner, focus, LINEAR)
 
 
-def _by_cases(context: Context, focus: Sequence[Proof], depth: int) -> Proof | None:
-    disjunction = next((d for d in _disjunctions(context, focus) if ("cases", d.conclusion) not in context.done), None)
+def _by_cases(context: Context, offered: Iterator[Proof], refuter: Callable[[Context], Proof | None]) -> Proof | None:
+    """On the first disjunction that is new."""
+    disjunction = next((d for d in offered if ("cases", d.conclusion) not in context.done), None)
     if disjunction is None:
         return None
     branches = []
     for case in disjunction.conclusion.args:
-        branch = context.assuming(case)
+        branch = context.child(derive.assume(case))
         branch.done.add(("cases", disjunction.conclusion))
-        settle(branch)
-        falsity = refute(branch, branch.relations[len(context.relations) :], LINEAR) or find_contradiction(
-            branch, focus, depth
-        )
+        if disjunction in context.disjunctions:
+            branch.written.append(case)
+        falsity = refute(branch, branch.relations[len(context.relations) :], LINEAR) or refuter(branch)
         if falsity is None:
             return None
         branches.append(branch.close(falsity))

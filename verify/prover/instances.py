@@ -13,7 +13,7 @@ from verify.kernel.logic import instance
 from verify.kernel.polynomial import Quotient
 from verify.prover.arithmetic import settle
 from verify.prover.context import Context
-from verify.prover.linear import entries, linear_in, solve
+from verify.prover.linear import Vector, coefficients, entries, linear_in, solve
 from verify.prover.mentions import VECTOR, Mention, Mentions, mentions_in
 from verify.prover.squares import directions
 from verify.terms import REAL, Op, Space, Term, as_term, substitute
@@ -81,21 +81,23 @@ def _apart(heads: Mapping[Term, tuple[Term | str, ...]], chosen: Sequence[Term])
 def _solutions(
     context: Context, patterns: Sequence[Mention], unknowns: Sequence[Term], values: Values, mentions: Mentions
 ) -> Iterator[Values]:
-    for head, pattern in patterns:
+    for _, pattern in patterns:
         if pattern is not None and (open_ := [u for u in unknowns if u in pattern.free and u not in values]):
-            for point in mentions.points(head):
+            points = [point for head, other in patterns if other is pattern for point in mentions.points(head)]
+            taken = set(map(context.value, values.values()))
+            for point in (point for point in _distinct(context, points) if context.value(point) not in taken):
                 context.search.tick()
-                solution = solve_for(context, substitute(pattern, values) - point, open_)
-                if solution is not None and (
-                    not values or context.value(point) not in map(context.value, values.values())
-                ):
+                if (solution := solve_for(context, substitute(pattern, values) - point, open_)) is not None:
                     yield from _solutions(context, patterns, unknowns, {**values, **solution}, mentions)
-            return
+            if len(unknowns) > 1:  # guessing several would make too many new points
+                return
     yield values
 
 
-def solve_for(context: Context, difference: Term, unknowns: Sequence[Term]) -> Values | None:
-    """Values that make the difference vanish, if it is linear in some scalars or in one vector."""
+def solve_for(
+    context: Context, difference: Term, unknowns: Sequence[Term], varying: Term | None = None
+) -> Values | None:
+    """Values that make the difference vanish for every `varying`. It must be linear in some scalars or a vector."""
     rest, slopes = context.value(difference), list[Quotient]()
     atoms = {context.value(unknown).as_atom() for unknown in unknowns}
     for unknown in unknowns:
@@ -107,7 +109,8 @@ def solve_for(context: Context, difference: Term, unknowns: Sequence[Term]) -> V
     if len(unknowns) == 1 and unknowns[0].sort != REAL:
         weights = None if slopes[0].is_zero() else [-rest / slopes[0]]
     elif all(unknown.sort == REAL for unknown in unknowns):
-        weights = solve([entries(context.atoms, slope) for slope in slopes], entries(context.atoms, -rest))
+        *columns, target = (_entries(context, value, varying) for value in [*slopes, -rest])
+        weights = solve(columns, target)
     else:
         return None
     if weights is None:
@@ -120,6 +123,13 @@ def solve_for(context: Context, difference: Term, unknowns: Sequence[Term]) -> V
     return solution if context.value(substitute(difference, solution)).is_zero() else None
 
 
+def _entries(context: Context, value: Quotient, varying: Term | None) -> Vector:
+    if varying is None:
+        return entries(context.atoms, value)
+    fixed = {atom for atom in value.atoms() if varying not in context.atom(atom).free}
+    return {key: Quotient.of(c, value.denominator) for key, c in coefficients(value.numerator, fixed).items()}
+
+
 def _guesses(context: Context, unknowns: Sequence[Term], values: Values, mentions: Mentions) -> Iterator[Values]:
     open_ = [unknown for unknown in unknowns if unknown not in values]
     candidates = [_written(context, domain_of(unknown), mentions) for unknown in open_]
@@ -130,8 +140,10 @@ def _guesses(context: Context, unknowns: Sequence[Term], values: Values, mention
 def _written(context: Context, space: Space, mentions: Mentions) -> list[Term]:
     written = mentions.vectors(space)
     if space == REAL:
-        scalars = sorted({v for term in context.written for v in term.free if v.sort == REAL}, key=lambda v: v.name)
-        return _distinct(context, [*written, *scalars[:MAX_GUESSES], as_term(0), as_term(1)])
+        free = (sorted(term.free, key=lambda v: ("#" not in v.name, v.name)) for term in context.written)
+        scalars = list(dict.fromkeys(v for variables in free for v in variables if v.sort == REAL))
+        named = [point for point in context.named_points if point.sort == REAL]
+        return _distinct(context, [*named, *scalars[:MAX_GUESSES], *written, as_term(0), as_term(1)])
     # What the chain rule has put under an operator is written nowhere.
     values = [context.value(vector) for vector in mentions.vectors()]
     parts = [atom for value in values for atom in context.atoms.components(value)]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from verify.kernel import RULES, Citation, Proof, Rejected, Theorem, check, premises_of
 from verify.kernel.polynomial import TooLarge
-from verify.properties import asserted, claimed, meaning
+from verify.properties import demanded, granted, meaning
 from verify.prover import derive, goals
 from verify.prover.conditions import side
 from verify.prover.context import Context, OutOfTime, Search
@@ -148,7 +148,7 @@ class Prover:
 def _conditions(conclusion: Term) -> tuple[Term, ...]:
     if conclusion.op is Op.AND:
         return tuple(dict.fromkeys(condition for part in conclusion.args for condition in _conditions(part)))
-    guarded = claimed(conclusion)
+    guarded = demanded(conclusion)
     if guarded.op is not Op.IMPLIES or conclusion.op is Op.IMPLIES:
         return ()
     return guarded.args[0].args if guarded.args[0].op is Op.AND else guarded.args[:1]
@@ -166,7 +166,7 @@ def _cited(certificate: Proof) -> list[str]:
 def _context(search: Search, goal: Goal) -> Context:
     context = Context(search)
     for hypothesis in goal.hypotheses:
-        context.add(derive.assume(asserted(hypothesis)))
+        context.add(derive.assume(granted(hypothesis)))
         if hypothesis.op is not Op.DEFINED:
             context.written.append(hypothesis)
     return context
@@ -180,7 +180,7 @@ def _search(search: Search, lemma: Lemma, goal: Goal, steps: dict[int, Theorem])
     for index, theorem in steps.items():
         for fact in _step_facts(lemma, index, theorem):
             context.add(fact)
-    target = claimed(goal.conclusion)
+    target = demanded(goal.conclusion)
     proof = goals.find_contradiction(context, []) if target is FALSE else goals.prove(context, target)
     if proof is None:
         return None

@@ -58,9 +58,12 @@ class Mentions:
     """Without repeats, up to the normal form, in the order of first mention."""
 
     def __init__(self, context: Context, formulas: Iterable[Term]) -> None:
+        self.formulas: list[Term] = []  # the functions that are not plain variables
         self._context = context
         self._arguments: dict[Hashable, dict[tuple[Space, Quotient], Term]] = {}
         for head, argument in dict.fromkeys(m for formula in formulas for m in mentions_in(formula)):
+            if isinstance(head, Term) and head.op is not Op.VARIABLE and self._key(head) not in self._arguments:
+                self.formulas.append(head)
             arguments = self._arguments.setdefault(self._key(head), {})
             if argument is not None:
                 arguments.setdefault((domain_of(argument), context.value(argument)), argument)

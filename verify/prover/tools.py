@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from verify.kernel import Proof
 from verify.prover import derive
 from verify.prover.context import Context
+from verify.prover.instances import solve_for
 from verify.prover.mentions import Mentions, mentions_in
-from verify.terms import Map, Op, Space, Term, substitute, unnamed
-from verify.terms.build import as_map, whole
+from verify.terms import REAL, Map, Op, Space, Term, substitute, unnamed
+from verify.terms.build import as_map, domain_of, variable, whole
 from verify.terms.sorts import Subset, respace, spaces_of
 
 Binding = Mapping[Term, Term]
@@ -37,11 +38,31 @@ def applications(context: Context, tool: Tool, mentions: Mentions) -> Iterator[P
         if given is not None and name in variables:
             given = _bind(given, variables[name], as_map(value) if isinstance(variables[name].sort, Map) else value)
     patterns = [hypothesis for hypothesis in tool.hypotheses if hypothesis.op is Op.HAS]
-    for binding in _matches(context, patterns, given) if given is not None else ():
-        key = "applied", tool.name, frozenset(binding.items())
-        if key not in context.done and (proof := _universal(context, tool, binding, mentions)) is not None:
-            context.done.add(key)
-            yield proof
+    for matched in _matches(context, patterns, given) if given is not None else ():
+        for binding in _aimed(context, tool, matched, mentions):
+            key = "applied", tool.name, frozenset(binding.items())
+            if key not in context.done and (proof := _universal(context, tool, binding)) is not None:
+                context.done.add(key)
+                yield proof
+
+
+def _aimed(context: Context, tool: Tool, binding: Binding, mentions: Mentions) -> Iterator[Binding]:
+    """A lemma about a sum or composition is applied only to one that is mentioned: there is no end to the others."""
+    subject = tool.conclusion.args[0] if tool.conclusion.op is Op.HAS else None
+    if subject is None or unnamed(subject).op is Op.VARIABLE or tool.is_cited or not isinstance(subject.sort, Map):
+        yield binding
+        return
+    weights = {free: variable(f"?{free.name}") for free in sorted(subject.free - binding.keys(), key=lambda v: v.name)}
+    if any(free.sort != REAL for free in weights):
+        return
+    built = substitute(subject, {**binding, **weights}, _spaces(binding))
+    form = context.algebra.form
+    having = [fact.conclusion.args[0] for fact in context.properties if fact.conclusion.data == tool.conclusion.data]
+    covered = {form(f) for f in [*having, *binding.values()] if f.sort == built.sort}
+    for formula in (f for f in mentions.formulas if f.sort == built.sort and form(f) not in covered):
+        point = variable("??", domain_of(built))
+        if (solution := solve_for(context, built(point) - formula(point), list(weights.values()), point)) is not None:
+            yield {**binding, **{free: solution[unknown] for free, unknown in weights.items()}}
 
 
 def _spaces(binding: Binding) -> dict[Space, Space]:
@@ -49,10 +70,10 @@ def _spaces(binding: Binding) -> dict[Space, Space]:
     return {old: new for pair in pairs for old, new in pair if old.dimension is None}
 
 
-def _bind(binding: Binding, variable: Term, value: Term) -> Binding | None:
-    if type(variable.sort) is not type(value.sort):
+def _bind(binding: Binding, free: Term, value: Term) -> Binding | None:
+    if type(free.sort) is not type(value.sort):
         return None
-    extended = {**binding, variable: value}
+    extended = {**binding, free: value}
     spaces = _spaces(extended)
     return extended if all(respace(old.sort, spaces) == new.sort for old, new in extended.items()) else None
 
@@ -61,6 +82,7 @@ def _matches(context: Context, patterns: Sequence[Term], binding: Binding) -> It
     if not patterns:
         yield binding
         return
+    context.search.tick()
     pattern, *rest = patterns
     matched = False
     for fact in list(context.properties):
@@ -84,7 +106,7 @@ def _match(context: Context, pattern: Term, fact: Term, binding: Binding) -> Bin
     return result
 
 
-def _universal(context: Context, tool: Tool, binding: Binding, mentions: Mentions) -> Proof | None:
+def _universal(context: Context, tool: Tool, binding: Binding) -> Proof | None:
     spaces = _spaces(binding)
     values, opened = dict(binding), []
     for free in sorted(tool.formula.free - binding.keys(), key=lambda free: free.name):
@@ -95,11 +117,7 @@ def _universal(context: Context, tool: Tool, binding: Binding, mentions: Mention
             values[free] = whole(sort.space)
         else:
             return None
-    if tool.conclusion.op is Op.HAS and unnamed(tool.conclusion.args[0]).op is not Op.VARIABLE and not tool.is_cited:
-        # Without this there would be no end to the functions that can be built.
-        if not mentions.has(substitute(tool.conclusion.args[0], values, spaces)):
-            return None
     proof = derive.cite(tool.name, tool.formula, values)
-    for variable in reversed(opened):
-        proof = derive.generalize(variable, proof)
+    for free in reversed(opened):
+        proof = derive.generalize(free, proof)
     return proof

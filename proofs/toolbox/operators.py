@@ -1,0 +1,29 @@
+from verify.symbolic import Lemma, cite, coercive, inner, norm, positive_semidefinite, reals, self_adjoint
+
+from ..definitions import H
+from .quadratic import best_step
+
+A = H.operator("A", H)
+x, y = H.vectors("x y")
+lam, s = reals("lambda s")
+
+coercive_is_positive = Lemma("coercive-is-positive", "A coercive operator is positive", standard=True)
+coercive_is_positive.assume(coercive(A, lam))
+coercive_is_positive.claim(positive_semidefinite(A))
+
+energy = Lemma("energy-cauchy-schwarz", "Cauchy–Schwarz for a positive operator", standard=True)
+energy.assume(self_adjoint(A), positive_semidefinite(A))
+xx, xy, yy = inner(A(x), x), inner(A(x), y), inner(A(y), y)
+energy.claim(xy**2 <= xx * yy, by=cite(best_step, n=xy**2, L=yy, C=xx / 2))
+residual = x - s * xy * y
+energy.chain(xy**2 * s - yy / 2 * xy**2 * s**2).eq(xx / 2 - inner(A(residual), residual) / 2).le(xx / 2)
+energy.have(xy**2 * s - yy / 2 * xy**2 * s**2 <= xx / 2)
+
+positive_cocoercive = Lemma("positive-cocoercive", "A positive operator is co-coercive", standard=True)
+positive_cocoercive.assume(self_adjoint(A), positive_semidefinite(A))
+n = norm(A(x)) ** 2
+positive_cocoercive.claim(n <= norm(A) * xx, by=cite(best_step, n=n, L=norm(A), C=xx / 2))
+step = x - s * A(x)
+positive_cocoercive.have(inner(A(A(x)), A(x)) <= norm(A) * n)
+positive_cocoercive.have(inner(A(step), step) >= 0)
+positive_cocoercive.have(n * s - norm(A) / 2 * n * s**2 <= xx / 2)
