@@ -7,6 +7,7 @@ terms, properties    what statements are, and what they mean (trusted)
 kernel, certifier    the checks behind `proved` and `refuted` (trusted)
 printing             terms as text
 symbolic             the language that lemmas are written in
+reader               LaTeX and Markdown documents
 prover, refuter      the searches for certificates and for counterexamples
 results, report      what was found, and how it is shown
 engine, cli          scheduling under time limits, and the command

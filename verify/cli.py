@@ -69,11 +69,12 @@ def _common(
 def check(
     targets: Annotated[
         list[str] | None,
-        typer.Argument(metavar="PATH_OR_ID", help="Python suites, folders, FILE.py:ID, or bundled results' ids."),
+        typer.Argument(metavar="PATH_OR_ID", help="Files (.tex, .md, .py), folders, FILE:ID, or bundled results' ids."),
     ] = None,
     output: Annotated[Format, typer.Option("--format", case_sensitive=False, help="Form of the report.")] = Format.TEXT,
     fail_on: Annotated[
-        FailOn, typer.Option(case_sensitive=False, help="With `refuted`, undecided results do not fail the run.")
+        FailOn,
+        typer.Option(case_sensitive=False, help="With `refuted`, only a refuted or vacuous result fails the run."),
     ] = FailOn.UNDECIDED,
     timeout: Timeout = DEFAULTS.timeout,
     jobs: Jobs = DEFAULTS.jobs,
@@ -87,7 +88,7 @@ def check(
 ) -> None:
     """Prove or refute results, by default the bundled ones.
 
-    Exit status: 0 all proved; 1 something refuted or vacuous; 2 bad input; 3 something undecided.
+    Exit status: 0 all proved; 1 something refuted or vacuous; 2 bad input; 3 something undecided or unsupported.
     """
     options = _options(seed, trials, max_dim, digits, timeout, jobs)
     report = _run(targets or [], options)
@@ -104,7 +105,7 @@ def check(
 @app.command()
 def show(
     targets: Annotated[
-        list[str], typer.Argument(metavar="PATH_OR_ID", help="A bundled result's id, FILE.py:ID, or a whole suite.")
+        list[str], typer.Argument(metavar="PATH_OR_ID", help="A bundled result's id, FILE:ID, or a whole file.")
     ],
     timeout: Timeout = DEFAULTS.timeout,
     jobs: Jobs = DEFAULTS.jobs,

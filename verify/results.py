@@ -10,6 +10,8 @@ class Verdict(StrEnum):
     REFUTED = "refuted"
     VACUOUS = "vacuous"
     UNDECIDED = "undecided"
+    UNSUPPORTED = "unsupported"
+    UNREADABLE = "unreadable"
 
 
 class Status(IntEnum):
@@ -26,11 +28,32 @@ _STATUS_OF = {
     Verdict.REFUTED: Status.FAILED,
     Verdict.VACUOUS: Status.FAILED,
     Verdict.UNDECIDED: Status.UNDECIDED,
+    Verdict.UNSUPPORTED: Status.UNDECIDED,
+    Verdict.UNREADABLE: Status.BAD_INPUT,
 }
 
 
 def _prevailing(statuses: list[Status]) -> Status:
     return min(filter(None, statuses), default=Status.SUCCESS)
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Input that could not be checked or read: a missing file, a mistyped id, a broken suite, or part of a document."""
+
+    message: str
+    file: str | None = None
+    line: int | None = None
+    column: int | None = None
+    excerpt: str = ""  # the document's line
+
+    def __str__(self) -> str:
+        where = place(self.file, self.line, self.column)
+        return f"{where}: {self.message}" if where else self.message
+
+
+def place(file: str | None, line: int | None, column: int | None = None) -> str:
+    return ":".join(str(part) for part in (file, line, line and column) if part) if file else ""
 
 
 @dataclass(frozen=True)
@@ -76,6 +99,10 @@ class Outcome:
     trials: Trials | None = None
     counterexample: Counterexample | None = None
     internal_error: bool = False  # the checker failed or contradicted itself
+    column: int | None = None  # in a document
+    fault: Problem | None = None  # what is unreadable or unsupported
+    partial: tuple[Problem, ...] = ()  # why the context is partial, or what is ambiguous
+    instance: Counterexample | None = None  # it breaks the relation as understood, but refutes nothing
 
     @property
     def tested(self) -> bool:
@@ -97,6 +124,7 @@ class Result:
     erratum: bool = False
     standard: bool = False
     seconds: float = 0.0
+    unread: tuple[Problem, ...] = ()  # what a document's statement says beyond `hypotheses`
 
     def __bool__(self) -> bool:
         return self.ok
@@ -135,23 +163,6 @@ class Result:
     def ok(self) -> bool:
         """The claim and every step are proved, or this is an erratum and one of them is refuted."""
         return self.status is Status.SUCCESS
-
-
-@dataclass(frozen=True)
-class Problem:
-    """Input that could not be checked: a missing file, a mistyped id or a broken suite."""
-
-    message: str
-    file: str | None = None
-    line: int | None = None
-
-    def __str__(self) -> str:
-        where = place(self.file, self.line)
-        return f"{where}: {self.message}" if where else self.message
-
-
-def place(file: str | None, line: int | None) -> str:
-    return f"{file}:{line}" if file and line else file or ""
 
 
 @dataclass(frozen=True)

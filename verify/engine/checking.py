@@ -2,13 +2,16 @@
 
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
+from verify.engine.documents import conclude
 from verify.engine.judge import judge
 from verify.engine.options import Options, default_jobs
 from verify.engine.outline import assemble
 from verify.engine.pool import Pool, Task
-from verify.engine.targets import Plan, Target, make_plan
+from verify.engine.targets import Job, Plan, Target, make_plan
 from verify.results import Report, Result
+from verify.terms import Lemma
 
 
 class Interrupted(KeyboardInterrupt):
@@ -28,7 +31,7 @@ def check(
     timeout: float = Options.timeout,
     jobs: int | None = None,
 ) -> Report:
-    """Checks lemmas, ids of bundled results, Python files and folders; or, with no targets, the bundled library.
+    """Checks lemmas, ids of bundled results, documents, suites and folders; or, with no targets, the bundled library.
 
     A lemma may cite the library, and the lemmas that are given before it. `timeout` is in seconds for each result.
     """
@@ -51,17 +54,34 @@ def run(
     try:
         with Pool(judge, options.jobs) as pool:
             plan = make_plan(targets, options)
-            lemmas = list(plan.jobs)
-            progress(0, len(lemmas))
-            for ended in pool.run(_tasks(plan, options)):
-                finished[ended.index] = assemble(lemmas[ended.index], ended, options.timeout)
-                progress(len(finished), len(lemmas))
+            jobs = list(plan.jobs.values())
+            variants = [job.variants() for job in jobs]
+            owners = [(index, reading) for index, each in enumerate(variants) for reading in range(len(each))]
+            judged: list[dict[int, Result]] = [{} for _ in jobs]
+            progress(0, len(jobs))
+            for ended in pool.run(_tasks(jobs, variants, options)):
+                index, reading = owners[ended.index]
+                job, results = jobs[index], judged[index]
+                results[reading] = assemble(variants[index][reading][job.position], ended, options.timeout)
+                if len(results) == len(variants[index]):
+                    readings = [results[each] for each in sorted(results)]
+                    finished[index] = conclude(job.entry, readings) if job.entry else readings[0]
+                    progress(len(finished), len(jobs))
     except KeyboardInterrupt:
         raise Interrupted(report(interrupted=True)) from None
     return report(interrupted=False)
 
 
-def _tasks(plan: Plan, options: Options) -> list[Task]:
-    """A suite's tasks share one context, so that a worker receives it once and keeps its prover."""
-    contexts = {id(job.known): (job.known, options) for job in plan.jobs.values()}
-    return [Task(contexts[id(job.known)], job.position, options.timeout) for job in plan.jobs.values()]
+def _tasks(jobs: list[Job], variants: list[list[tuple[Lemma, ...]]], options: Options) -> list[Task]:
+    """A suite's tasks share one context, so that a worker receives it once and keeps its prover.
+
+    The readings of one result share its time.
+    """
+    contexts: dict[tuple[int, int], tuple[tuple[Lemma, ...], Options]] = {}
+    tasks = []
+    for job, readings in zip(jobs, variants, strict=True):
+        share = replace(options, timeout=options.timeout / len(readings))
+        for known in readings:
+            context = contexts.setdefault((id(known), len(readings)), (known, share))
+            tasks.append(Task(context, job.position, share.timeout))
+    return tasks

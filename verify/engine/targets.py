@@ -1,4 +1,4 @@
-"""From what the user typed (ids, files, folders, `FILE.py:ID`) to the lemmas to check."""
+"""From what the user typed (ids, files, folders, `FILE:ID`) to the lemmas to check."""
 
 import difflib
 import os
@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Protocol, runtime_checkable
 
+from verify import reader
 from verify.engine.options import Options
 from verify.engine.pool import Ended, Pool, Task
 from verify.engine.suites import Suite, library, read_suite
@@ -15,6 +16,8 @@ from verify.results import Problem
 from verify.terms import Lemma
 
 LEAST_LOADING_SECONDS = 10.0  # a short time-out is meant for the search, and must not break every suite
+SUFFIXES = (".py", *reader.SUFFIXES)
+FILE_AND_ID = re.compile(r"(.*?\.(?:py|tex|md)):(.*)", re.IGNORECASE | re.DOTALL)
 IMPORT_LINE = re.compile(rb"^\W*(?:from|import)\s.*", re.MULTILINE)
 
 
@@ -30,10 +33,12 @@ Target = str | os.PathLike[str] | Lemma | Builder
 class Job:
     known: tuple[Lemma, ...]  # the library, then the lemma's suite
     position: int
+    entry: reader.Entry | None = None  # of a document
 
-    @property
-    def lemma(self) -> Lemma:
-        return self.known[self.position]
+    def variants(self) -> list[tuple[Lemma, ...]]:
+        """`known`, and the same with each other reading of the lemma in its place."""
+        others = self.entry.readings[1:] if self.entry else ()
+        return [self.known, *((*self.known[: self.position], other.lemma) for other in others)]
 
 
 @dataclass
@@ -61,12 +66,22 @@ class Plan:
             else:
                 self.jobs.setdefault(lemma, Job(known, positions[lemma]))
 
+    def add_document(self, entries: Sequence[reader.Entry], wanted: str | None) -> None:
+        known = (*library(), *(entry.lemma for entry in entries))
+        for position, entry in enumerate(entries, len(library())):
+            if wanted in (None, entry.lemma.id):
+                self.jobs.setdefault(entry.lemma, Job(known, position, entry))
+
 
 @dataclass(frozen=True)
 class _File:
     path: Path  # absolute
     id: str | None = None
     folder: Path | None = None  # in which it was found, when it was not named
+
+    @property
+    def is_document(self) -> bool:
+        return self.path.suffix.lower() in reader.SUFFIXES
 
 
 def make_plan(targets: Sequence[Target], options: Options) -> Plan:
@@ -79,16 +94,19 @@ def make_plan(targets: Sequence[Target], options: Options) -> Plan:
         plan.add_suite(Suite(lemmas, lemmas), lemmas)
 
     requests = [each for target in targets if isinstance(target, str | os.PathLike) for each in _requests(target)]
-    suites = _load(list(dict.fromkeys(each.path for each in requests if isinstance(each, _File))), options)
+    scripts = [each.path for each in requests if isinstance(each, _File) and not each.is_document]
+    suites = _load(list(dict.fromkeys(scripts)), options)
     for request in requests:
         if isinstance(request, Problem):
             plan.problems.append(request)
+        elif isinstance(request, _File) and request.is_document:
+            _add_document(plan, request)
         elif isinstance(request, _File):
             _add_file(plan, request, suites[request.path])
         elif any(lemma.id == request for lemma in library()):
             plan.add_bundled([request])
         else:
-            nearby = [lemma.id for lemma in library()] + [path.name for path in Path().glob("*.py")]
+            nearby = [lemma.id for lemma in library()] + [path.name for path in _checkable(Path())]
             plan.problems.append(Problem(f"no file or bundled result is named {request!r}{_hint(request, nearby)}"))
     plan.problems = list(dict.fromkeys(replace(each, file=shown_path(each.file)) for each in plan.problems))
     return plan
@@ -112,30 +130,39 @@ def _statement(target: object) -> Lemma:
 def _requests(target: str | os.PathLike[str]) -> Sequence[_File | Problem | str]:
     """A string that is left over is an id."""
     name = os.fspath(target)
-    file, separator, wanted = name.partition(".py:")
-    path = Path(file + ".py" if separator else name)
+    file, wanted = split.groups() if (split := FILE_AND_ID.fullmatch(name)) else (name, None)
+    path = Path(file)
     try:
         if name and path.is_dir():
-            files = [_File(each, folder=path) for each in _suites_in(path.resolve())]
-            return files or [Problem("no Python file in this folder imports verify", name)]
+            files = [_File(each, folder=path) for each in _files_in(path.resolve())]
+            return files or [
+                Problem("this folder has no .tex or .md file, and no Python file that imports verify", name)
+            ]
         if path.is_file():
-            if path.suffix.lower() != ".py":
-                return [Problem("not a suite: a suite is a Python file, named *.py", name)]
-            return [_File(path.resolve(), wanted if separator else None)]
-        if isinstance(target, str) and path.suffix not in (".py", ".tex", ".md") and len(path.parts) <= 1:
+            if path.suffix.lower() not in SUFFIXES:
+                return [Problem("not a document or a suite: its name must end in .tex, .md or .py", name)]
+            return [_File(path.parent.resolve() / path.name if path.suffix != ".py" else path.resolve(), wanted)]
+        if isinstance(target, str) and path.suffix not in SUFFIXES and len(path.parts) <= 1:
             return [name]
-        neighbours = [str(each) for each in path.parent.glob("*.py")]
+        neighbours = [str(each) for each in _checkable(path.parent)]
         return [Problem(f"no such file or folder{_hint(str(path), neighbours, cutoff=0.8)}", str(path))]
     except OSError as error:
         return [Problem(error.strerror or str(error), error.filename or name)]
 
 
-def _suites_in(folder: Path) -> list[Path]:
-    """The Python files that import verify, directly or through one another. Other scripts must not be run."""
+def _checkable(folder: Path) -> list[Path]:
+    return [path for suffix in SUFFIXES for path in folder.glob(f"*{suffix}")]
+
+
+def _files_in(folder: Path) -> list[Path]:
+    """Documents, and Python files that import verify, directly or through one another. No other script may be run."""
+    documents: list[Path] = []
     imports: dict[Path, set[bytes]] = {}
     for parent, folders, files in os.walk(folder):
         folders[:] = [each for each in folders if each[0] != "." and not Path(parent, each, "pyvenv.cfg").exists()]
-        for path in (Path(parent, each) for each in files if each[0] != "." and each.lower().endswith(".py")):
+        paths = [Path(parent, each) for each in files if each[0] != "."]
+        documents += [path for path in paths if path.suffix.lower() in reader.SUFFIXES and path.is_file()]
+        for path in (path for path in paths if path.suffix.lower() == ".py"):
             try:
                 imports[path] = set(re.findall(rb"\w+", b" ".join(IMPORT_LINE.findall(path.read_bytes()))))
             except OSError:
@@ -147,7 +174,7 @@ def _suites_in(folder: Path) -> list[Path]:
             del imports[path]
             suites.append(path)
             names.add(os.fsencode(path.parent.name if path.stem == "__init__" else path.stem))
-    return sorted(suites)
+    return sorted(suites + documents)
 
 
 def _load(paths: list[Path], options: Options) -> dict[Path, Suite | Problem]:
@@ -165,6 +192,21 @@ def _loaded(ended: Ended[Suite | Problem], path: Path, seconds: float) -> Suite 
     if ended.values:
         return ended.values[0]
     return Problem(ended.failure or f"it was still running after {seconds:g} s, and was stopped", str(path))
+
+
+def _add_document(plan: Plan, request: _File) -> None:
+    file = str(request.path)
+    try:
+        entries = reader.read_file(request.path, [lemma.id for lemma in library()])
+    except reader.Refused as refusal:
+        plan.problems.append(Problem(str(refusal), file))
+        return
+    ids = [entry.lemma.id for entry in entries]
+    if request.id is not None and request.id not in ids:
+        plan.problems.append(Problem(f"no result here has the id {request.id!r}{_hint(request.id, ids)}", file))
+    elif not entries and request.folder is None:
+        plan.problems.append(Problem("nothing to check: no lemma, theorem or other result was found", file))
+    plan.add_document(entries, request.id)
 
 
 def _add_file(plan: Plan, request: _File, suite: Suite | Problem) -> None:

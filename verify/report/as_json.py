@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import asdict
 
-from verify.results import Outcome, Report, Result
+from verify.results import Counterexample, Outcome, Problem, Report, Result
 
 SCHEMA = 1
 
@@ -16,7 +16,7 @@ def to_json(report: Report, settings: Mapping[str, object], exit_status: int) ->
         "interrupted": report.interrupted,
         "seconds": round(report.seconds, 3),
         "settings": settings,
-        "problems": [asdict(problem) for problem in report.problems],
+        "problems": list(map(_problem, report.problems)),
         "results": [_result(result) for result in report.results],
     }
     return json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False)
@@ -32,13 +32,16 @@ def _result(result: Result) -> dict[str, object]:
         "seconds": round(result.seconds, 3),
         "declarations": result.declarations,
         "hypotheses": result.hypotheses,
+        "unread": list(map(_problem, result.unread)),
         **_outcome(result.claim),
+        "line": result.line,
+        "claim_line": result.claim.line,
         "steps": [_outcome(step) for step in result.steps],
     }
 
 
 def _outcome(outcome: Outcome) -> dict[str, object]:
-    trials, counterexample = outcome.trials, outcome.counterexample
+    trials = outcome.trials
     optional = {
         "reason": outcome.reason,
         "internal_error": outcome.internal_error,
@@ -46,10 +49,23 @@ def _outcome(outcome: Outcome) -> dict[str, object]:
         "conditions": outcome.conditions,
         "certificate": outcome.certificate and asdict(outcome.certificate),
         "trials": trials and asdict(trials) | {"tightest": _values(trials.tightest)},
-        "counterexample": counterexample and asdict(counterexample) | {"values": _values(counterexample.values)},
+        "counterexample": outcome.counterexample and _instance(outcome.counterexample),
+        "instance": outcome.instance and _instance(outcome.instance),
+        "column": outcome.column,
+        "fault": outcome.fault and _problem(outcome.fault),
+        "partial": list(map(_problem, outcome.partial)),
     }
     always = {"line": outcome.line, "formula": outcome.formula, "verdict": outcome.verdict, "tested": outcome.tested}
     return always | {name: value for name, value in optional.items() if value}
+
+
+def _problem(problem: Problem) -> dict[str, object]:
+    column = {"column": problem.column} if problem.column else {}
+    return {"message": problem.message, "file": problem.file, "line": problem.line, **column}
+
+
+def _instance(instance: Counterexample) -> dict[str, object]:
+    return asdict(instance) | {"values": _values(instance.values)}
 
 
 def _values(values: tuple[tuple[str, str], ...]) -> list[dict[str, str]]:

@@ -1,7 +1,7 @@
 """One result in full."""
 
 from verify.report.page import STYLES, Page, counted
-from verify.results import Counterexample, Outcome, Result, Trials, Verdict, place
+from verify.results import Counterexample, Outcome, Problem, Result, Trials, Verdict, place
 
 
 def write_faults(page: Page, result: Result) -> None:
@@ -41,7 +41,17 @@ def _statement(page: Page, result: Result) -> None:
         page.line(f"Let {'; '.join(result.declarations)}", 1)
     for hypothesis in result.hypotheses:
         page.line(f"Assume {hypothesis}", 1)
-    page.line(f"Then {result.claim.formula}", 1)
+    if result.claim.formula:
+        page.line(f"Then {result.claim.formula}", 1)
+    for problem in result.unread:
+        if problem != result.claim.fault:
+            _problem(page, problem, 1, "Not read: ")
+
+
+def _problem(page: Page, problem: Problem, depth: int, heading: str = "") -> None:
+    page.line(f"{heading}{problem}", depth)
+    if problem.column:
+        page.excerpt(problem.excerpt, problem.column, depth + 1)
 
 
 def _erratum(page: Page, result: Result) -> None:
@@ -54,11 +64,14 @@ def _erratum(page: Page, result: Result) -> None:
 
 
 def _outcome(page: Page, result: Result, name: str, outcome: Outcome) -> None:
-    where = place(result.file, outcome.line)
+    where = place(result.file, outcome.line, outcome.column)
     page.line()
     page.line(f"{where + ': ' if where else ''}{name} is {outcome.verdict}", 1, STYLES[outcome.verdict])
     for given in outcome.given:
         page.line(f"Given {given}", 2)
+    if outcome.fault:
+        _problem(page, outcome.fault, 2)
+        return
     page.line(outcome.formula, 2, "bold")
     if outcome.conditions and outcome.verdict in (Verdict.PROVED, Verdict.REFUTED):
         page.line(f"Checked where {' and '.join(outcome.conditions)}", 2)
@@ -68,16 +81,24 @@ def _outcome(page: Page, result: Result, name: str, outcome: Outcome) -> None:
         page.line("Certificate:" if outcome.verdict is Verdict.PROVED else "The contradiction:", 2)
         for words in outcome.certificate.words:
             page.line(words, 3)
+    for problem in outcome.partial:
+        if problem in result.unread:
+            page.line(str(problem), 3)
+        else:
+            _problem(page, problem, 3)
     if outcome.counterexample:
-        _counterexample(page, outcome.counterexample)
+        _counterexample(page, outcome.counterexample, "Counterexample", "every hypothesis")
+    elif outcome.instance:
+        _counterexample(page, outcome.instance, "Instance", "the hypotheses as understood")
+        page.line("If a hypothesis rules this out, add it to the statement. If none does, this is a mistake.", 2)
     elif outcome.trials:
         _trials(page, outcome.trials, with_instance=outcome.verdict is Verdict.UNDECIDED)
 
 
-def _counterexample(page: Page, counterexample: Counterexample) -> None:
-    page.line(f"Counterexample in dimension {counterexample.dimension}:", 2)
+def _counterexample(page: Page, counterexample: Counterexample, name: str, meets: str) -> None:
+    page.line(f"{name} in dimension {counterexample.dimension}:", 2)
     _values(page, counterexample.values)
-    page.line(f"It meets every hypothesis, and breaks {counterexample.relation}", 2)
+    page.line(f"It meets {meets}, and breaks {counterexample.relation}", 2)
     if counterexample.left or counterexample.right:
         page.line(f"left side:  {counterexample.left}", 3)
         page.line(f"right side: {counterexample.right}", 3)

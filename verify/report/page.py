@@ -3,6 +3,7 @@
 import re
 import textwrap
 
+from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
@@ -10,7 +11,11 @@ from verify.results import Verdict
 
 INDENT = "  "
 CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
-STYLES = {Verdict.PROVED: "green", Verdict.REFUTED: "red", Verdict.VACUOUS: "red", Verdict.UNDECIDED: "yellow"}
+STYLES = dict.fromkeys(Verdict, "red") | {
+    Verdict.PROVED: "green",
+    Verdict.UNDECIDED: "yellow",
+    Verdict.UNSUPPORTED: "yellow",
+}
 
 
 def inert(text: str) -> str:
@@ -37,6 +42,17 @@ class Page:
             break_on_hyphens=False,
         )
         self.row(Text("\n".join(lines), style))
+
+    def excerpt(self, line: str, column: int, depth: int) -> None:
+        """A document's line, cut to fit, with a caret under one column."""
+        line, room = line.replace("\t", " "), max(self.console.width - len(INDENT) * depth - 2, 20)
+        before, after = inert(line[: column - 1]).lstrip(), inert(line[column - 1 :]).rstrip()
+        if len(before) + len(after) > room and len(before) > room // 2:
+            before = "…" + before[-(room // 2) :]
+        if len(before) + len(after) > room:
+            after = after[: room - len(before)] + "…"
+        self.row(Text(INDENT * depth + before + after))
+        self.row(Text(INDENT * depth + " " * cell_len(before) + "^", "bold"))
 
     def row(self, text: Text) -> None:
         self.console.print(text, soft_wrap=True)

@@ -12,6 +12,7 @@ from verify.results import Report, Result, Status, Verdict
 
 HEADINGS = ("result", "verdict", "steps", "trials", "ratio", "time")
 TEXT_COLUMNS = 3  # the others hold numbers, and are aligned on the right
+GRAVEST_FIRST = (Verdict.REFUTED, Verdict.VACUOUS, Verdict.UNREADABLE, Verdict.UNSUPPORTED, Verdict.UNDECIDED)
 STATUS_STYLES = {Status.SUCCESS: "green", Status.FAILED: "red", Status.BAD_INPUT: "red", Status.UNDECIDED: "yellow"}
 
 
@@ -57,7 +58,7 @@ def _folded_cells(results: Sequence[Result]) -> tuple[str, ...]:
 def _steps(results: Sequence[Result]) -> str:
     """The gravest verdict among the steps, and how many have it."""
     verdicts = Counter(step.verdict for result in results for step in result.steps)
-    for verdict in Verdict.REFUTED, Verdict.VACUOUS, Verdict.UNDECIDED, Verdict.PROVED:
+    for verdict in (*GRAVEST_FIRST, Verdict.PROVED):
         if verdicts[verdict]:
             return f"{verdicts[verdict]}/{verdicts.total()} {verdict}"
     return "-"
@@ -79,7 +80,7 @@ def _table(page: Page, rows: list[tuple[tuple[str, ...], Status]]) -> None:
 def _notes(result: Result) -> list[str]:
     """What `proved` alone would leave unsaid."""
     proved = [outcome for outcome in result.outcomes if outcome.verdict is Verdict.PROVED]
-    notes = []
+    notes = [f"{result.id}: proved without what was not read at {each}" for each in result.unread if result.ok]
     if conditions := dict.fromkeys(condition for outcome in proved for condition in outcome.conditions):
         notes.append(f"{result.id}: checked where {' and '.join(conditions)}")
     untested = [
@@ -98,10 +99,10 @@ def _kind(result: Result) -> tuple[str, str]:
         fate = "refuted as expected" if result.ok else "not refuted"
         return f"erratum {fate}", f"errata {fate}"
     verdicts = {outcome.verdict for outcome in result.outcomes}
-    gravest = next((each for each in (Verdict.REFUTED, Verdict.UNDECIDED) if each in verdicts), result.verdict)
+    gravest = next((each for each in GRAVEST_FIRST if each in verdicts), result.verdict)
     kind = str(gravest)
     if result.verdict not in (gravest, Verdict.REFUTED):
-        kind = "with a refuted step" if gravest is Verdict.REFUTED else "with an undecided step"
+        kind = "with a refuted step" if gravest is Verdict.REFUTED else f"with an {gravest} step"
     return kind, kind
 
 

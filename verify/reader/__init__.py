@@ -1,0 +1,38 @@
+"""Reads the lemmas and proofs of a LaTeX or Markdown document. Trusted as a reader.
+
+A file becomes tokens that know their place. Its structure gives passages: each statement, its proof, and the text
+around them. A passage becomes sentences of words and formulas. Sentences and formulas are parsed by two grammars,
+with no regard to types; a second pass builds terms, and lets types settle the notation.
+
+Nothing is dropped in silence. What cannot be read is a fault with its place, and whatever might be a hypothesis that
+was not understood is a doubt, under which nothing may be refuted. A formula with several readings gives one lemma
+for each. Macros are not expanded, and sequences, sums, limits and probability are parsed but have no terms.
+
+tokens       characters and commands with their places, faults, and the limits
+latex        the passages of a LaTeX file
+markdown     and of a Markdown file
+passages     what those two find
+prose        a passage as sentences of words and formulas
+displays     the rows of a display, as chains and remarks
+notation     data: the symbols of formulas
+lexer        a formula's tokens as the grammar's terminals
+formulas     the grammar of formulas (formula.lark), and its untyped tree
+wording      data: the phrases of sentences
+sentences    the grammar of sentences (sentence.lark)
+scope        what each symbol means, and the choice among readings
+names        which scripts belong to a symbol's name
+expressions  the tree as a typed term, with `products` for what is written side by side
+facts        relations, declarations and definitions
+descriptions what "be convex and L-smooth" says
+clauses      a sentence's clauses and quantifiers
+statement    hypotheses and the claim
+proof        steps, and the prose that governs them
+surroundings hypotheses that may stand outside a result
+document     a whole file
+"""
+
+from verify.reader.document import SUFFIXES, Entry, Reading, read_file, read_text
+from verify.reader.passages import Part
+from verify.reader.tokens import Fault, Refused
+
+__all__ = ["SUFFIXES", "Entry", "Fault", "Part", "Reading", "Refused", "read_file", "read_text"]

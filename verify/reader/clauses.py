@@ -1,0 +1,259 @@
+"""What a sentence's clauses and quantifiers say, as hypotheses or as a claim."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from verify.reader import names
+from verify.reader.descriptions import Descriptions, makes_linear, meanings
+from verify.reader.facts import Definition, Facts, Link
+from verify.reader.formulas import Node
+from verify.reader.notation import INDEX_LETTERS, ORDERS
+from verify.reader.scope import Scope, typed_at
+from verify.reader.sentences import Body, Clause
+from verify.reader.tokens import NotUnderstood, Unread, doubt, unsupported
+from verify.terms import Map, Op, Operator, Space, Term, build
+
+
+def subjects_of(clause: Clause) -> list[Node]:
+    """What a description is about: x and y in "x, y ∈ H are nonzero", and t in "0 < t < 1 is arbitrary"."""
+    return [subject for node in clause.subjects for subject in _subjects(node)]
+
+
+def _subjects(node: Node) -> list[Node]:
+    found = []
+    for part in node.parts("formula"):
+        sides = part.parts("chain")[::2]
+        is_bounded = len(sides) > 1 and part.args[1].text in ORDERS and (len(sides) > 2 or not names.name_of(sides[0]))
+        found.append(sides[1] if is_bounded else sides[0])
+    return found
+
+
+def _has_relation(node: Node) -> bool:
+    return any(part.kind == "chain" for part in node.parts("formula"))
+
+
+def _mentions(clause: Clause) -> set[str]:
+    return set().union(*map(names.mentioned, clause.nodes))
+
+
+class Clauses:
+    def __init__(self, scope: Scope) -> None:
+        self.scope, self.facts = scope, Facts(scope)
+        self.descriptions = Descriptions(self.facts)
+
+    def links(self, clause: Clause) -> list[Link]:
+        return [link for node in clause.subjects if _has_relation(node) for link in self.facts.links(node)]
+
+    def foresee(self, bodies: Sequence[Body]) -> None:
+        """Types hold throughout a statement, so that the order of its sentences does not matter."""
+        clauses = [clause for body in bodies for clause in self._unquantified(body)]
+        for clause in self.sharing(clauses):
+            if makes_linear(clause.description):
+                self.scope.linear.update(filter(None, map(names.name_of, subjects_of(clause))))
+        for clause in clauses:
+            with suppress(Unread):  # it is reported when its sentence is read
+                for subject in subjects_of(clause) if "space" in meanings(clause.description) else ():
+                    self.descriptions.declare(subject, clause.description)
+        for clause in clauses:
+            for node in clause.subjects:
+                self.declare_types(node)
+
+    def declare_types(self, node: Node) -> None:
+        """Only what names a whole space, such as x ∈ H and f : H → ℝ."""
+        with suppress(Unread):
+            for link in self.facts.links(node):
+                if link.sign.text in (":", "∈", "⊂") and link.right.atom.kind in ("letter", "name"):
+                    self.facts.declare([link])
+
+    def _unquantified(self, body: Body) -> list[Clause]:
+        bound = {names.name_of(subject) for node in body.ranges for subject in _subjects(node)}
+        return [clause for clause in body.clauses if not bound & _mentions(clause)]
+
+    def sharing(self, clauses: Sequence[Clause]) -> list[Clause]:
+        """In "f : H → ℝ and g : H → ℝ be convex" the description is of both."""
+        shared = list(clauses)
+        for position in reversed(range(len(shared) - 1)):
+            clause, following = shared[position], shared[position + 1]
+            if not clause.description and following.description and not following.is_singular:
+                tails = [
+                    [str(part) for part in each.subjects[0].parts("formula")[-1].parts("chain")[1:]]
+                    for each in (clause, following)
+                ]
+                is_adjacent = clause.joined_to is following.subjects[0]
+                if is_adjacent and tails[0] and tails[0] == tails[1] and self._is_shared(clause):
+                    shared[position] = replace(clause, description=following.description)
+                elif is_adjacent and tails[0][:1] == tails[1][:1] == ["RELATION[:]"]:
+                    self.scope.doubts.append(
+                        doubt("the description may also be of this function", clause.subjects[0].token)
+                    )
+        return shared
+
+    def _is_shared(self, clause: Clause) -> bool:
+        node = clause.subjects[0]
+        if node.parts("formula")[-1].parts("chain")[1].text in (":", "⊂"):
+            return True
+        question = "the description that follows may also be of this: use two sentences"
+        return self.scope.choose(f"shared {node}", 2, question, node.token) == 0
+
+    def assumed(self, body: Body) -> list[Term]:
+        """The hypotheses that a command makes. It also declares and defines."""
+        plain = self._unquantified(body)
+        quantified = [clause for clause in body.clauses if clause not in plain]
+        if body.mood == "define" and len(quantified) == 1 and not body.guards and self._defines_pointwise(body):
+            plain, quantified = body.clauses, []
+        elif body.ranges and not quantified:
+            self._bound_names(body.ranges)
+            raise NotUnderstood("nothing here mentions what “for all” ranges over", body.ranges[0].token)
+        found = [formula for clause in self.sharing(plain) for formula in self.clause(clause, body.mood)]
+        return [*found, self.universal(replace(body, clauses=quantified), is_claimed=False)] if quantified else found
+
+    def _defines_pointwise(self, body: Body) -> bool:
+        """As in "Define h(u) = … for all u ∈ H"."""
+        links = [link for clause in body.clauses for link in self.links(clause)]
+        definition = self.facts.definition(links[0]) if len(links) == len(body.ranges) == 1 else None
+        if definition is None or list(definition.parameters) != self._bound_names(body.ranges):
+            return False
+        ranges = self.facts.links(body.ranges[0]) if _has_relation(body.ranges[0]) else []
+        return all(link.sign.text == "∈" and self.facts.expressions.space(link.right) for link in ranges)
+
+    def clause(self, clause: Clause, mood: str) -> list[Term]:
+        self.descriptions.require_supported(clause.description)
+        links = self.links(clause)
+        found: list[Term] = []
+        if mood == "claim":
+            if declaration := next((link for link in links if link.sign.text in (":", ":=")), None):
+                raise NotUnderstood("a conclusion cannot declare or define", declaration.sign.token)
+            found += self.facts.formulas(links)
+        elif definitions := self.definitions(clause, mood):
+            found += [self.define(definition) for definition in definitions]
+        else:
+            self.facts.declare(links)
+            for subject in subjects_of(clause) if clause.description else ():
+                self.descriptions.declare(subject, clause.description)
+            found += self.facts.formulas(links)
+        for subject in subjects_of(clause) if clause.description else ():
+            found += self.descriptions.formulas(subject, clause.description, is_claimed=mood == "claim")
+        return [self.scope.within_limits(formula, clause.subjects[0].token) for formula in found]
+
+    def definitions(self, clause: Clause, mood: str) -> list[Definition]:
+        """Under "Assume", an equation defines only a new symbol. Otherwise it is a hypothesis."""
+        links = self.links(clause)
+        found = [definition for definition in map(self.facts.definition, links) if definition]
+        if mood != "define":
+            found = [each for each in found if each.link.sign.text == ":=" or self._introduces(each, mood)]
+        if found and len(found) < len(links):
+            raise NotUnderstood("a definition and another relation need separate formulas", links[-1].sign.token)
+        return found
+
+    def _introduces(self, definition: Definition, mood: str) -> bool:
+        if definition.name not in self.scope.symbols:
+            return definition.name not in names.mentioned(definition.link.right, bases=False) and (
+                mood == "let" or not definition.parameters
+            )
+        is_formula = bool(definition.parameters) and not any(map(self.scope.is_declared, definition.parameters))
+        return mood == "let" and is_formula
+
+    def define(self, definition: Definition) -> Term:
+        """A symbol that hypotheses already mention stays a variable, and the definition is an equation about it."""
+        name, at = definition.name, definition.link.left.token
+        if name in self.scope.spaces:
+            raise Unread(f"{name} is a space already", at)
+        value, known = self.facts.value(definition), self.scope.symbols.get(name)
+        with typed_at(at):
+            if known is not None and (
+                name in self.scope.used or known.op is Op.NAMED or _is_operator_for(known, value)
+            ):
+                if known.op is Op.NAMED:
+                    raise Unread(f"{name} is defined twice", at)
+                self.scope.guessed.pop(known, None)
+                if not isinstance(value.sort, Map):
+                    return build.equal(known, value)
+                point = build.fresh("u", value.sort.domain, known, value)
+                return build.forall([point], build.equal(known(point), value(point)))
+            if known is not None and known.sort != value.sort:
+                raise Unread(f"{name} is declared as {known.sort}, but this is {value.sort}", at)
+            self.scope.symbols[name] = build.named(name, value)
+            return build.defined(self.scope.symbols[name])
+
+    def _bound_names(self, ranges: Sequence[Node]) -> list[str]:
+        found = []
+        for node in ranges:
+            for subject in _subjects(node):
+                name = names.name_of(subject)
+                if name is None:
+                    raise NotUnderstood("“for all” needs a symbol here", subject.token)
+                is_placed = any(part.text == "∈" for part in node.walk())
+                if name in INDEX_LETTERS and not is_placed and not self.scope.is_declared(name):
+                    raise unsupported("sequences and natural numbers", subject.token)
+                if found and not is_placed and _has_relation(node) and self.scope.is_declared(name):
+                    raise NotUnderstood(f"cannot tell whether “for all” reaches {name}", subject.token)
+                found.append(name)
+        return found
+
+    def _guards(self, body: Body) -> list[Term]:
+        ranges = [Clause((node,)) for node in body.ranges if _has_relation(node)]
+        return [formula for clause in (*ranges, *body.guards) for formula in self._condition(clause)]
+
+    def _condition(self, clause: Clause) -> list[Term]:
+        """It declares, but does not define."""
+        if clause.description:
+            return self.clause(clause, "assume")
+        links = self.links(clause)
+        self.facts.declare(links)
+        return self.facts.formulas(links)
+
+    def universal(self, body: Body, *, is_claimed: bool) -> Term:
+        """With variables of its own, whatever their names mean outside it."""
+        bound = self._bound_names(body.ranges)
+        bare = {names.name_of(each) for node in body.ranges if not _has_relation(node) for each in _subjects(node)}
+        outer = {name: self.scope.symbols.get(name) for name in bound}
+        kept = {
+            name: each if name in bare and each is not None and each.op is Op.VARIABLE else None
+            for name, each in outer.items()
+        }
+        doubts = len(self.scope.doubts)
+        with self.scope.binding(kept):
+            guards = self._guards(body)
+            if len(self.scope.doubts) > doubts:  # without one of its guards, a hypothesis would say too much
+                raise NotUnderstood(self.scope.doubts[-1].message, self.scope.doubts.pop())
+            said = [
+                formula
+                for clause in body.clauses
+                for formula in (self.clause(clause, "claim") if is_claimed else self._quantified(clause))
+            ]
+            variables = [self.scope.symbols[name] for name in bound if name in self.scope.symbols]
+        if not all(isinstance(each.sort, Space) for each in variables):
+            raise unsupported("“for all” over functions or sets, within a statement", body.ranges[0].token)
+        return build.forall(variables, build.all_of(said), guards)
+
+    def _quantified(self, clause: Clause) -> list[Term]:
+        """A bare side of an inequality is declared, as it would be outside the quantifier."""
+        if clause.description:
+            return self.clause(clause, "claim")
+        links = self.links(clause)
+        self.facts.declare([link for link in links if link.sign.text in ORDERS])
+        return self.facts.formulas(links)
+
+    def claimed(self, body: Body, hypotheses: Sequence[Term]) -> tuple[list[Term], Term]:
+        """The claim, and the guards of its quantifiers. Their variables stay free, so that the proof can use them."""
+        bound = self._bound_names(body.ranges)
+        constrained = frozenset().union(*(each.free for each in hypotheses if each.op is not Op.DEFINED))
+        for name in bound:
+            known = self.scope.symbols.get(name)
+            if known is not None and (known in constrained or known.op is Op.NAMED):
+                question = f"“for all {name}” may or may not keep what is assumed of {name}: use another letter"
+                if self.scope.choose(f"for all {name}", 2, question, body.ranges[0].token) == 1:
+                    return [], self.universal(body, is_claimed=True)
+        guards = self._guards(body)
+        said = [formula for clause in body.clauses for formula in self.clause(clause, "claim")]
+        for name in bound:
+            if name in self.scope.symbols:
+                self.scope.guessed.pop(self.scope.symbols[name], None)
+        if not said:
+            raise NotUnderstood("this conclusion states nothing that can be checked", body.token)
+        return guards, build.all_of(said)
+
+
+def _is_operator_for(known: Term, value: Term) -> bool:
+    return isinstance(known.sort, Operator) and isinstance(value.sort, Map)

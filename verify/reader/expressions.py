@@ -1,0 +1,341 @@
+"""A syntax tree as a typed term. Types settle what a star, a bracket or a pair of bars means."""
+
+from collections import deque
+from collections.abc import Callable
+from fractions import Fraction
+from functools import reduce
+
+from flint import fmpq
+
+from verify.reader import names, products
+from verify.reader.formulas import Node
+from verify.reader.notation import ELEMENTARY, NUMBER_LETTERS, OPERATOR_LETTERS, UNSUPPORTED
+from verify.reader.products import Row, Value, as_value, pointwise
+from verify.reader.scope import Scope, typed_at
+from verify.reader.tokens import Token, Unread, unsupported
+from verify.terms import REAL, Map, Op, Operator, Space, Term, as_term, build, euclidean
+
+MAX_OPERATOR_POWER = 8
+MAX_DIMENSION = 64
+
+
+class Expressions:
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+
+    def term(self, node: Node) -> Term:
+        return self.scope.within_limits(as_value(self._value(node), node.token), node.token)
+
+    def _value(self, node: Node) -> Value:
+        match node.kind:
+            case "sum":
+                return self._sum(node)
+            case "sign":
+                value = self.term(node.args[0])
+                with typed_at(node.token):
+                    return value if node.text == "+" else pointwise(lambda each: -each, value)
+            case "term":
+                return self._quotient(node)
+            case "formula":
+                raise Unread("a comma is out of place here", node.args[1].token)
+            case "chain":
+                raise Unread("a relation is out of place here", node.args[1].token)
+            case "mark":
+                raise Unread(f"the script {node.text} has no meaning here", node.token)
+        return products.multiplied(self._operands(node), node.token)
+
+    def _sum(self, node: Node) -> Term:
+        total = self.term(node.args[0])
+        for before, sign, summand in zip(node.args[::2], node.args[1::2], node.args[2::2], strict=False):
+            bounds = [each.scripts[0] for each in before.walk() if each.is_name("inf") and each.scripts]
+            if not before.is_bracket("()") and any(names.mentioned(each) & names.mentioned(summand) for each in bounds):
+                raise Unread("cannot tell how far inf reaches: put brackets round it", sign.token)
+            value = self.term(summand)
+            with typed_at(sign.token):
+                total = products.added(Op.ADD if sign.text == "+" else Op.SUB, total, value)
+        return total
+
+    def _quotient(self, node: Node) -> Value:
+        total = self._value(node.args[0])
+        for sign, operand in zip(node.args[1::2], node.args[2::2], strict=True):
+            if sign.text != "/":
+                total = products.dotted(total, self._value(operand), sign)
+                continue
+            factors = [self._value(operand)] if operand.kind == "sign" else self._operands(operand)
+            question = "a/bc can mean a/(bc) or (a/b)c: use \\frac or brackets"
+            count = self._reach(factors, operand, question, sign.token)
+            divisor = as_value(products.multiplied(factors[:count], sign.token), sign.token)
+            total = products.multiplied([products.divided(total, divisor, sign.token), *factors[count:]], sign.token)
+        return total
+
+    def _reach(self, factors: list[Value], node: Node, question: str, at: Token) -> int:
+        """How many of the factors belong to a slash or function before them. Only numbers can."""
+        numbers = next((n for n, each in enumerate(factors) if not products.is_scalar(each)), len(factors))
+        return max(numbers, 1) - self.scope.choose(str(node), max(numbers, 1), question, at)
+
+    def _operands(self, node: Node) -> list[Value]:
+        """The factors of a product, once each function has taken its argument."""
+        rest = deque(node.parts("product"))
+        found: list[Value] = []
+        while rest:
+            found += self._operand(rest)
+        for left, right in zip(found, found[1:], strict=False):
+            if isinstance(left, Term) and left in self.scope.guessed and left.name[0] in OPERATOR_LETTERS:
+                if not products.is_scalar(right):
+                    raise Unread(
+                        f"{left.name} is not declared: is it a number or an operator?", self.scope.guessed[left]
+                    )
+        return found
+
+    def _operand(self, rest: deque[Node]) -> list[Value]:
+        factor = rest.popleft()
+        with typed_at(factor.token):
+            if factor.is_name(*ELEMENTARY):
+                return self._elementary(factor, rest)
+            value = self._named(factor, rest) if factor.atom.kind == "name" else self._factor(factor)
+            while rest and rest[0].is_name("∘"):
+                sign = rest.popleft()
+                inner = self._factor(_next(rest, sign))
+                value = build.compose(as_value(value, sign.token), as_value(inner, sign.token))
+            while rest and rest[0].is_bracket("()") and isinstance(value, Term):
+                if (applied := self._applied(value, rest[0], factor)) is None:
+                    break
+                value = self._scripted(applied, rest.popleft().scripts)
+        return [value]
+
+    def _applied(self, head: Term, bracket: Node, written: Node) -> Term | None:
+        """None if the bracket is only the next factor."""
+        if head in self.scope.guessed and head.name[0] not in NUMBER_LETTERS and written.atom.kind == "letter":
+            raise Unread(f"{head.name} is not declared: is it a number or a function?", written.token)
+        if head.op is Op.INFIMUM and written.atom.kind == "letter":
+            if self.term(bracket.atom).sort == build.domain_of(head.args[0]):
+                raise unsupported("the conjugate of a function", written.token)
+        if not isinstance(head.sort, Map | Operator):
+            return None
+        point = self._point(bracket, head.sort.domain)
+        return None if isinstance(head.sort, Operator) and point.sort != head.sort.domain else head(point)
+
+    def _point(self, bracket: Node, space: Space) -> Term:
+        point = as_value(self._atom(bracket.atom), bracket.token)
+        return build.zero(space) if point is as_term(0) else point
+
+    def _elementary(self, function: Node, rest: deque[Node]) -> list[Value]:
+        after: tuple[Node, ...] = ()
+        others: list[Value] = []
+        if rest and rest[0].is_bracket("()", "[]", "\\{\\}"):
+            bracket = rest.popleft()
+            argument, after = self.term(bracket.atom), bracket.scripts
+        else:
+            written = [_next(rest, function)]
+            while rest and not rest[0].is_name(*ELEMENTARY):
+                written.append(rest.popleft())
+            node = Node("product", function.token, "", tuple(written))
+            factors = self._operands(node)
+            question = f"it is not clear how far {function.atom.text} reaches: put brackets round its argument"
+            count = self._reach(factors, node, question, function.token)
+            argument = as_value(products.multiplied(factors[:count], function.token), function.token)
+            others = factors[count:]
+        value = build.elementary(function.atom.text, argument)
+        for script in names.ordered_scripts(function):
+            if script.kind == "sub" and function.is_name("log"):
+                value /= build.elementary("log", self.term(script.args[0]))
+            elif script.kind == "sup" and script.args[0].kind == "number":
+                value **= self.term(script.args[0])
+            else:
+                raise unsupported(f"this script on {function.atom.text}", script.token)
+        return [self._scripted(value, after), *others]
+
+    def _named(self, factor: Node, rest: deque[Node]) -> Value:
+        name = factor.atom.text
+        if name in ("∇", "∂"):
+            return self._derivative(factor, rest)
+        if name == "inf":
+            return build.infimum(self.minimised(factor, rest))
+        if name in ("max", "min") and not factor.scripts and rest and rest[0].is_bracket("()", "\\{\\}", "[]"):
+            bracket = rest.popleft()
+            if len(bracket.entries) > 1:
+                extreme = build.maximum if name == "max" else build.minimum
+                return self._scripted(reduce(extreme, map(self.term, bracket.entries)), bracket.scripts)
+        if name in ("max", "min"):
+            raise unsupported(f"{name} over a set", factor.token)
+        if name in ("R", "∘"):
+            raise Unread(f"{factor.token.text} is out of place here", factor.token)
+        raise unsupported(UNSUPPORTED.get(name, f"the function {name}"), factor.token)
+
+    def minimised(self, operator: Node, rest: deque[Node]) -> Term:
+        """The function in "inf f" or "inf_x f(x)"."""
+        written = _next(rest, operator)
+        f = as_value(self._factor(written), written.token)
+        if isinstance(f.sort, Map) and not operator.scripts and not rest:
+            return f
+        if isinstance(f.sort, Map) and len(operator.scripts) == len(rest) == 1 and operator.scripts[0].kind == "sub":
+            bound, *where = operator.scripts[0].args[0].parts("chain")
+            is_whole = not where or (where[0].text == "∈" and self.space(where[1]) == f.sort.domain)
+            if is_whole and rest[0].is_bracket("()") and not rest[0].scripts and str(rest.pop().args[0]) == str(bound):
+                return f
+        raise unsupported("an infimum or minimum of anything but a named function over its whole space", operator.token)
+
+    def _derivative(self, sign: Node, rest: deque[Node]) -> Value:
+        if sign.scripts:
+            raise unsupported("second and partial derivatives", sign.token)
+        written = _next(rest, sign)
+        f = as_value(self._factor(written), written.token)
+        if f in self.scope.guessed:
+            raise Unread(f"the function {f.name} is not declared", written.token)
+        if not isinstance(f.sort, Map | Operator):
+            raise Unread(f"{sign.atom.text} needs a function, but this is {f.sort}", written.token)
+        derivative: Callable[[Term, Term], Term] = build.gradient if sign.is_name("∇") else build.jacobian
+        if rest and rest[0].is_bracket("()"):
+            bracket = rest.popleft()
+            return self._scripted(derivative(f, self._point(bracket, f.sort.domain)), bracket.scripts)
+        point = build.fresh("u", f.sort.domain, f)
+        return build.function(point, derivative(f, point))
+
+    def _factor(self, factor: Node) -> Value:
+        if factor.atom.kind != "letter":
+            scripts = names.ordered_scripts(factor)
+            if factor.is_bracket("‖‖", "||") and scripts and scripts[0].kind == "sub":
+                if names.suffix(scripts.pop(0)) != "_2":
+                    raise unsupported("norms other than the Euclidean and operator norms", factor.token)
+            return self._scripted(self._atom(factor.atom), tuple(scripts))
+        name, scripts = factor.atom.text, names.ordered_scripts(factor)
+        while scripts and (suffix := names.suffix(scripts[0])):
+            known = self.scope.symbols.get(name)
+            is_function = known is not None and isinstance(known.sort, Map | Operator)
+            if is_function and suffix in ("*", "′") and name + suffix not in self.scope.symbols:
+                break
+            name, scripts = name + suffix, scripts[1:]
+        for script in scripts:
+            if script.kind == "sub" or (script.kind == "sup" and _is_iteration(script.args[0])):
+                raise unsupported("sequences", factor.token)
+        if name not in self.scope.symbols and name in ("e", "π", "I"):
+            self.scope.require_not_lost(name)
+            if name == "e" and scripts and scripts[0].kind == "sup":
+                return self._scripted(build.elementary("exp", self.term(scripts[0].args[0])), tuple(scripts[1:]))
+            return self._scripted(self._constant(name, factor.token), tuple(scripts))
+        return self._scripted(self.scope.lookup(name, factor.token), tuple(scripts))
+
+    def _constant(self, name: str, at: Token) -> Term:
+        if name == "I":
+            return build.identity(self.scope.only_space(name, at))
+        return build.PI if name == "π" else build.elementary("exp", 1)
+
+    def _scripted(self, value: Value, scripts: tuple[Node, ...]) -> Value:
+        if len([script for script in scripts if script.kind == "sup"]) > 1:
+            raise Unread("a double superscript needs brackets", scripts[-1].token)
+        for script in scripts:
+            with typed_at(script.token):
+                value = self._script(as_value(value, script.token), script)
+        return value
+
+    def _script(self, base: Term, script: Node) -> Value:
+        sort, suffix = base.sort, names.suffix(script)
+        if suffix == "*" and isinstance(sort, Map | Operator):
+            return build.infimum(base) if isinstance(sort, Map) else build.adjoint(base)
+        if suffix == "′" and sort == Map(REAL, REAL):
+            t = build.fresh("t", REAL, base)
+            return build.function(t, build.gradient(base, t))
+        if script.kind != "sup" or suffix:
+            raise unsupported(f"this script on {sort}", script.token)
+        exponent = script.args[0]
+        if exponent.kind == "letter" and (exponent.text == "⊤" or (exponent.text == "T" and sort != REAL)):
+            return build.adjoint(base) if isinstance(sort, Operator) else base if sort == REAL else Row(base)
+        if isinstance(sort, Operator) and exponent.kind == "number" and exponent.text.isdigit():
+            if 0 < int(exponent.text) <= MAX_OPERATOR_POWER:
+                return reduce(build.compose, [base] * int(exponent.text))
+        if isinstance(sort, Map | Operator):
+            raise unsupported("this power of a function or operator", script.token)
+        if sort != REAL and exponent.kind != "number":
+            raise unsupported("sequences", script.token)
+        return base ** self.term(exponent)
+
+    def _atom(self, node: Node) -> Value:
+        with typed_at(node.token):
+            match node.kind:
+                case "number":
+                    return as_term(fmpq(*Fraction(node.text).as_integer_ratio()))
+                case "group":
+                    return self._value(node.args[0])
+                case "fraction":
+                    return products.divided(self._value(node.args[0]), self.term(node.args[1]), node.token)
+                case "root":
+                    return build.elementary("sqrt", self.term(node.args[0]))
+                case "integral":
+                    return self._integral(node)
+                case "bracket":
+                    return self._bracket(node)
+        raise unsupported(UNSUPPORTED.get(node.text, f"{node.token.text} in this place"), node.token)
+
+    def _bracket(self, node: Node) -> Value:
+        entries = node.entries
+        match node.text, len(entries):
+            case "()" | "[]" | "\\{\\}", 1:
+                return self._value(entries[0])
+            case "()", _:
+                return build.coordinates(*map(self.term, entries))
+            case "⟨⟩", 2:
+                left, right = (self._vector(each) for each in entries)
+                return build.inner(*products.with_zeros(left, right))
+            case "‖‖", 1:
+                return build.norm(self._vector(entries[0]))
+            case "||", 1 if entries[0].kind == "bracket" and entries[0].text == "||":
+                return build.norm(self._vector(entries[0].args[0]))
+            case "||", 1:
+                value = self.term(entries[0])
+                if isinstance(value.sort, Operator):
+                    raise unsupported("determinants", node.token)
+                return build.norm(value)
+            case "⟨⟩", _:
+                raise Unread("an inner product takes two vectors, with a comma between them", node.token)
+            case "⌊⌋" | "⌈⌉", _:
+                raise unsupported("rounding", node.token)
+        raise Unread("these brackets do not make a value", node.token)
+
+    def _vector(self, node: Node) -> Term:
+        """What holds for numbers may fail for vectors, so an undeclared symbol is never made a number here."""
+        value = self.term(node)
+        if value.sort == REAL and value.free and value.free <= self.scope.guessed.keys():
+            raise Unread("this must be a vector", node.token)
+        return value
+
+    def _integral(self, node: Node) -> Term:
+        *scripts, integrand, letter = node.args
+        limits = {script.kind: self.term(script.args[0]) for script in scripts if script.args}
+        if len(scripts) != 2 or limits.keys() != {"sub", "sup"}:
+            raise unsupported("an integral without two limits", node.token)
+        t = build.fresh(letter.text, REAL, *self.scope.symbols.values())
+        with self.scope.binding({letter.text: t}):
+            return build.integral(build.function(t, self.term(integrand)), limits["sub"], limits["sup"])
+
+    def space(self, node: Node) -> Space | None:
+        """H, ℝ, ℝ^d or ℝ^2."""
+        if not node.is_name("R"):
+            name = names.name_of(node)
+            return self.scope.space_named(name) if name else None
+        match node.scripts:
+            case ():
+                return REAL
+            case (Node("sup", _, _, (exponent,)),):
+                return self.coordinate_space(exponent)
+        return None
+
+    def coordinate_space(self, dimension: Node) -> Space | None:
+        if dimension.kind == "number" and dimension.text.isdigit():
+            if not 0 < int(dimension.text) <= MAX_DIMENSION:
+                raise Unread(f"a dimension must be from 1 to {MAX_DIMENSION}", dimension.token)
+            return euclidean(int(dimension.text))
+        if (name := names.name_of(dimension)) is None:
+            return None
+        self.scope.dimensions.setdefault(name, dimension.token)
+        return self.scope.spaces.setdefault(f"ℝ^{name}", Space(f"ℝ^{name}"))
+
+
+def _next(rest: deque[Node], owner: Node) -> Node:
+    if not rest:
+        raise Unread(f"{owner.token.text} lacks its argument", owner.token)
+    return rest.popleft()
+
+
+def _is_iteration(exponent: Node) -> bool:
+    """As in x^{(k)}."""
+    return exponent.is_bracket("()", "[]") and not exponent.scripts

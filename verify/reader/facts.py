@@ -1,0 +1,244 @@
+"""What a formula with a relation says: a fact, a declaration or a definition."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from verify import properties
+from verify.reader import names
+from verify.reader.expressions import Expressions
+from verify.reader.formulas import Node
+from verify.reader.notation import ORDERS, UNSUPPORTED
+from verify.reader.scope import Scope, typed_at, variable
+from verify.reader.tokens import NotUnderstood, Unread, unsupported
+from verify.terms import REAL, Map, Op, Operator, Sort, Space, Subset, Term, build, euclidean
+
+_OPS = {"≤": Op.LE, "<": Op.LT, "≥": Op.GE, ">": Op.GT, "=": Op.EQ, ":=": Op.EQ, "≠": Op.NE}
+_INTERVALS = ("[]", "()", "[)", "(]")
+
+
+class Link(NamedTuple):
+    left: Node
+    sign: Node
+    right: Node
+    target: Node | None = None  # in "f : right → target"
+
+
+class Definition(NamedTuple):
+    name: str
+    parameters: tuple[str, ...]
+    link: Link
+
+
+class Facts:
+    def __init__(self, scope: Scope) -> None:
+        self.scope, self.expressions = scope, Expressions(scope)
+
+    def links(self, node: Node) -> list[Link]:
+        """Each relation of a formula. One that follows a list, as in x, y ∈ H, is said of each member."""
+        found: list[Link] = []
+        listed: list[Node] = []
+        latest: list[Link] = []
+        for part in node.parts("formula"):
+            if part.kind != "chain":
+                listed.append(part)
+                continue
+            current = [Link(*link) for link in names.links(part)]
+            if [link.sign.text for link in current] == [":", "→"]:
+                current = [current[0]._replace(target=current[1].right)]
+            found += [current[0]._replace(left=subject) for subject in listed]
+            if self._share_bounds(latest, current, node):
+                found += [latest[0]._replace(right=subject) for subject in (*listed, current[0].left)]
+                found.append(current[0]._replace(left=latest[0].right))
+            found, listed, latest = found + current, [], current
+        if listed and not (latest and latest[-1].sign.text in ORDERS and names.name_of(latest[-1].right)):
+            raise NotUnderstood("this formula says nothing: it has no relation", listed[0].token)
+        return found + [latest[-1]._replace(right=subject) for subject in listed]
+
+    def _share_bounds(self, before: list[Link], after: list[Link], node: Node) -> bool:
+        if len(before) != 1 or len(after) != 1 or not {before[0].sign.text, after[0].sign.text} <= {"<", "≤"}:
+            return False
+        if not (names.name_of(before[0].right) and names.name_of(after[0].left)):
+            return False
+        question = "a < x, y < b can bound each of x and y on one side or on both"
+        return self.scope.choose(str(node), 2, question, after[0].left.token) == 0
+
+    def declared_sort(self, link: Link) -> Sort | None:
+        """The type that x ∈ H, t ∈ [0, 1], D ⊂ H or f : G → H gives to its subject."""
+        name, sign, right = names.name_of(link.left), link.sign.text, link.right
+        if name is None:
+            return None
+        if link.target is not None:
+            domain, codomain = self._space(right), self._space(link.target)
+            return Operator(domain, codomain) if name in self.scope.linear else Map(domain, codomain)
+        if sign not in ("∈", "⊂"):
+            return None
+        space = self.expressions.space(right)
+        if space is None and right.is_name("R") and len(right.scripts) == 1 and right.scripts[0].args:
+            match right.scripts[0].args[0].parts("term"):
+                case (rows, Node(text="×"), columns) if sign == "∈":
+                    into, source = map(self.expressions.coordinate_space, (rows, columns))
+                    return Operator(source, into) if source and into else None
+        if space is None and right.is_bracket(*_INTERVALS) and len(right.entries) == 2:
+            ends = [self.scope.symbols.get(names.name_of(end) or "") for end in right.entries]
+            space = next((end.sort for end in ends if end is not None and isinstance(end.sort, Space)), REAL)
+        elif space is None and (known := self.scope.symbols.get(names.name_of(right) or "")) is not None:
+            space = known.sort.space if isinstance(known.sort, Subset) else None
+        elif space is None and _is_argmin(right):
+            space = build.domain_of(self.scope.inferring(lambda: self._minimised(right)))
+        return Subset(space) if space and sign == "⊂" else space
+
+    def _space(self, node: Node) -> Space:
+        if (space := self.expressions.space(node)) is None:
+            raise unsupported("a function between sets that are not whole Hilbert spaces", node.token)
+        return space
+
+    def declare(self, links: Sequence[Link]) -> None:
+        """The subject of a membership, and a symbol that is one side of an inequality, are declared by it."""
+        for link in links:
+            if (sort := self.declared_sort(link)) and (name := names.name_of(link.left)):
+                self.scope.declare(name, sort, link.left.token)
+            for side in (link.left, link.right) if link.sign.text in ORDERS else ():
+                self.declare_number(side)
+
+    def declare_number(self, node: Node) -> None:
+        name = names.name_of(node)
+        if name is None or self.scope.is_declared(name) or self.is_marked_function(name):
+            return
+        if name in ("e", "π") and name not in self.scope.symbols:
+            return
+        if name.partition("_")[2] and name[0] in self.scope.lost:
+            self.scope.require_not_lost(name)
+        self.scope.declare(name, REAL, node.token)
+
+    def is_marked_function(self, name: str) -> bool:
+        """Such as f^*, which is no symbol of its own."""
+        base = self.scope.symbols.get(name[:-1]) if name[-1] in "*′" else None
+        return base is not None and isinstance(base.sort, Map | Operator)
+
+    def formulas(self, links: Sequence[Link]) -> list[Term]:
+        """What the links say, beyond the types of their subjects."""
+        return self.scope.inferring(lambda: [formula for link in links for formula in self._formulas(link)])
+
+    def _formulas(self, link: Link) -> Iterator[Term]:
+        sign = link.sign.text
+        if sign not in (*_OPS, "∈", "⊂") and link.target is None:
+            raise unsupported("limits" if sign == "→" else f"the relation {sign}", link.sign.token)
+        if sign == "∈" and link.right.atom.kind == "name" and link.right.atom.text in UNSUPPORTED:
+            raise unsupported(UNSUPPORTED[link.right.atom.text], link.right.token)
+        is_typing = link.target is not None or link.right.is_name("R") or self.expressions.space(link.right)
+        if sign not in _OPS and is_typing:
+            self._check_sort(link)
+            return
+        left = self.expressions.term(link.left)
+        with typed_at(link.sign.token):
+            if sign == "∈":
+                yield from self._membership(left, link.right)
+            elif sign == "⊂":
+                yield build.subset(left, self.set(link.right))
+            else:
+                yield _comparison(_OPS[sign], left, self.expressions.term(link.right))
+
+    def _check_sort(self, link: Link) -> None:
+        wanted = self.declared_sort(link) or self.expressions.space(link.right)
+        if wanted is None:
+            raise unsupported("this set", link.right.token)
+        name = names.name_of(link.left) or ""
+        found = self.scope.symbols[name] if name in self.scope.symbols else self.expressions.term(link.left)
+        if found.sort != wanted:
+            raise Unread(f"this is {found.sort}, and not {wanted}", link.left.token)
+
+    def _membership(self, point: Term, domain: Node) -> Iterator[Term]:
+        if _is_argmin(domain):
+            yield properties.minimizer(self._minimised(domain), point)
+        elif point.sort == REAL and domain.kind == "bracket" and domain.text in _INTERVALS and len(domain.entries) == 2:
+            lower, upper = domain.entries
+            if not (lower.kind == "sign" and lower.text == "-" and lower.args[0].is_name("∞")):
+                yield build.relation(Op.LE if domain.text[0] == "[" else Op.LT, self.expressions.term(lower), point)
+            if not (upper.args[0] if upper.kind == "sign" and upper.text == "+" else upper).is_name("∞"):
+                yield build.relation(Op.LE if domain.text[1] == "]" else Op.LT, point, self.expressions.term(upper))
+        else:
+            yield build.member(point, self.set(domain))
+
+    def _minimised(self, node: Node) -> Term:
+        rest = deque(node.parts("product"))
+        if rest[0].is_name("arg"):
+            rest.popleft()
+        return self.expressions.minimised(rest.popleft(), rest)
+
+    def set(self, node: Node) -> Term:
+        if space := self.expressions.space(node):
+            return build.whole(space)
+        if node.kind == "bracket" and node.text == "[]" and len(node.entries) == 2:
+            ends = [self.expressions.term(end) for end in node.entries]
+            is_ordered = all(end.op is Op.NUMBER for end in ends) and ends[0].data <= ends[1].data
+            if ends[0].sort != REAL or is_ordered:  # a segment has no direction, but [1, 0] is empty
+                with typed_at(node.token):
+                    return build.segment(*ends)
+        if (name := names.name_of(node)) is None:
+            is_subdifferential = node.parts("product")[0].is_name("∂")
+            raise unsupported("subgradients" if is_subdifferential else "this set", node.token)
+        self.scope.require_not_lost(name)
+        known = self.scope.symbols.get(name)
+        if known is None or not isinstance(known.sort, Subset):
+            raise Unread(f"{name} is not declared as a set or a space", node.token)
+        return known
+
+    def definition(self, link: Link) -> Definition | None:
+        """If it has the form y = … or h(u) = …."""
+        head, *rest = link.left.parts("product")
+        name = names.name_of(head)
+        if link.sign.text not in ("=", ":=") or name is None or self.is_marked_function(name):
+            return None
+        if not rest:
+            return Definition(name, (), link)
+        if len(rest) > 1 or rest[0].kind != "bracket" or rest[0].text != "()":
+            return None
+        parameters = [names.name_of(entry) for entry in rest[0].entries]
+        if None in parameters or len(set(parameters)) < len(parameters):
+            return None
+        return Definition(name, tuple(filter(None, parameters)), link)
+
+    def value(self, definition: Definition) -> Term:
+        name, parameters, link = definition
+        if name in names.mentioned(link.right, bases=False) - set(parameters):
+            raise Unread(f"{name} is defined in terms of itself", link.left.token)
+        if not parameters:
+            return self.scope.inferring(lambda: self.expressions.term(link.right))
+        known = self.scope.symbols.get(name)
+        if len(parameters) > 1:
+            domains = [euclidean(len(parameters))]
+        elif known is not None and isinstance(known.sort, Map | Operator):
+            domains = [known.sort.domain]
+        else:
+            domains = self.scope.likely_spaces(parameters[0])
+        failures = []
+        for domain in domains:
+            try:
+                return self._function(parameters, domain, link.right)
+            except Unread as failure:
+                failures.append(failure)
+        raise next((each for each in failures if each.fault.unsupported), failures[0])
+
+    def _function(self, parameters: tuple[str, ...], domain: Space, body: Node) -> Term:
+        """A definition that the body uses may mention the parameter's namesake, and then depends on the parameter."""
+        count = len(parameters)
+        point = (
+            variable(parameters[0], domain) if count == 1 else build.fresh("p", domain, *self.scope.symbols.values())
+        )
+        values = [point] if count == 1 else [build.inner(point, build.basis_vector(n, count)) for n in range(count)]
+        with self.scope.binding(dict(zip(parameters, values, strict=True))), typed_at(body.token):
+            return build.function(point, self.scope.inferring(lambda: self.expressions.term(body)))
+
+
+def _is_argmin(node: Node) -> bool:
+    first, *rest = node.parts("product")
+    return first.is_name("argmin") or (first.is_name("arg") and bool(rest) and rest[0].is_name("min"))
+
+
+def _comparison(op: Op, left: Term, right: Term) -> Term:
+    """Functions are equal when their values are."""
+    if op is Op.EQ and isinstance(left.sort, Map) and left.sort == right.sort:
+        point = build.fresh("u", left.sort.domain, left, right)
+        return build.forall([point], build.equal(left(point), right(point)))
+    return build.relation(op, left, right)

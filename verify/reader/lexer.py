@@ -1,0 +1,238 @@
+"""A formula's tokens as the terminals of formula.lark, with every argument in braces and every bar paired."""
+
+import unicodedata
+from functools import cache
+from typing import NamedTuple
+
+from verify.reader import notation
+from verify.reader.notation import BARS, CLOSING, LETTERS, NAMES, OPENING, PARTNERS, RELATIONS, SIGNS, TIMES
+from verify.reader.tokens import (
+    MAX_DIGITS,
+    MAX_FORMULA_TOKENS,
+    MAX_NESTING,
+    Token,
+    Tokens,
+    Unread,
+    argument,
+    environment,
+    spelling,
+    text_at,
+    unsupported,
+)
+
+MAX_BARS = 200  # within one pair of brackets
+
+_TABLES = {"LETTER": LETTERS, "RELATION": RELATIONS, "SIGN": SIGNS, "TIMES": TIMES, "NAME": NAMES}
+_TABLES |= {"OPEN": OPENING, "CLOSE": CLOSING, "BAR": BARS}
+_SINGLE = {"{": "_LBRACE", "}": "_RBRACE", ",": "_COMMA", "/": "SLASH", "'": "PRIME", "′": "PRIME", "’": "PRIME"}
+_ENDS_OPERAND = ("NUMBER", "LETTER", "NAME", "CLOSE", "_RBRACE", "PRIME")
+_NEEDS_OPERAND_BEFORE = ("SUP", "SUB", "PRIME", "TIMES", "SLASH", "RELATION", "_COMMA", "CLOSE", "_RBRACE", "")
+_DIGITS = frozenset("0123456789")
+
+
+class Lexeme(NamedTuple):
+    terminal: str
+    text: str
+    token: Token
+
+
+def lex(tokens: Tokens) -> list[Lexeme]:
+    if macro := next((token for token in tokens if token.is_macro), None):
+        raise unsupported(f"the macro {macro.text}", macro)
+    solid = [token for token in tokens if not token.is_blank and token.text not in notation.SPACING]
+    if len(solid) > MAX_FORMULA_TOKENS:
+        raise Unread(f"this formula has more than {MAX_FORMULA_TOKENS:,} symbols", solid[0])
+    lexemes = _with_integrands(_lexemes(solid, 0))
+    for level in _levels(lexemes):
+        _pair_bars(lexemes, level)
+    _levels(lexemes)
+    return lexemes
+
+
+def _lexemes(tokens: Tokens, depth: int) -> list[Lexeme]:
+    if depth > MAX_NESTING:
+        raise _too_deep(tokens[0])
+    found: list[Lexeme] = []
+    position = 0
+    while position < len(tokens):
+        token, end = tokens[position], position + 1
+        text = token.text
+        if text in _DIGITS or (text == "." and text_at(tokens, end) in _DIGITS):
+            while text_at(tokens, end) in _DIGITS or (
+                text_at(tokens, end) == "." and text_at(tokens, end + 1) in _DIGITS
+            ):
+                end += 1
+            found.append(_number(tokens[position:end]))
+        elif text in notation.SIZES:
+            end += text_at(tokens, end) == "."
+        elif text in ("^", "_") or text in notation.FRACTIONS or text in notation.ROOTS:
+            terminal = {"^": "SUP", "_": "SUB"}.get(text, "ROOT" if text in notation.ROOTS else "FRACTION")
+            found.append(Lexeme(terminal, text, token))
+            for _ in range(2 if terminal == "FRACTION" else 1):
+                inside, end = _argument(tokens, end, token)
+                found += _braced(_lexemes(inside, depth + 1), inside[0], tokens[end - 1])
+        elif table := next((each for each in (notation.SUPERSCRIPTS, notation.SUBSCRIPTS) if text in each), None):
+            while text_at(tokens, end) in table:
+                end += 1
+            inside = [each.spelt(table[each.text]) for each in tokens[position:end]]
+            found.append(Lexeme("SUP" if table is notation.SUPERSCRIPTS else "SUB", text, token))
+            found += _braced(_lexemes(inside, depth + 1), token, token)
+        elif text in notation.ACCENTS or text in notation.FONTS or text in notation.UPRIGHT or text == "\\mathbb":
+            inside, end = _argument(tokens, end + (text_at(tokens, end) == "*"), token)
+            found.append(_styled(token, inside, depth))
+        elif text == "\\begin":
+            raise unsupported(f"the environment {environment(tokens, position)[0]}", token)
+        else:
+            found.append(_simple(token))
+        position = end
+    return found
+
+
+def _too_deep(token: Token) -> Unread:
+    return Unread(f"this formula is nested more than {MAX_NESTING} deep", token)
+
+
+def _number(tokens: Tokens) -> Lexeme:
+    digits = spelling(tokens)
+    if digits.count(".") > 1:
+        raise Unread(f"{digits[:20]} is not a number", tokens[0])
+    if len(digits) > MAX_DIGITS:
+        raise Unread(f"this number has more than {MAX_DIGITS} digits", tokens[0])
+    return Lexeme("NUMBER", digits, tokens[0])
+
+
+def _argument(tokens: Tokens, position: int, owner: Token) -> tuple[Tokens, int]:
+    first = text_at(tokens, position)
+    inside, end = argument(tokens, position)
+    if first == "[" and owner.text in notation.ROOTS:
+        raise unsupported("roots other than the square root", owner)
+    if first == "{" and end == position + 1:
+        raise Unread("this { is never closed", tokens[position])
+    if first in notation.UPRIGHT or first in notation.FONTS or first in (*notation.ACCENTS, "\\mathbb"):
+        end = argument(tokens, end)[1]
+        return tokens[position:end], end
+    if not inside or first in ("}", "^", "_"):
+        raise Unread(f"{owner.text} lacks an argument", owner)
+    if first in OPENING or (
+        first in _DIGITS and text_at(tokens, end) in _DIGITS and owner.text not in notation.FRACTIONS
+    ):
+        raise Unread(f"{owner.text} takes only the next character: put braces round its argument", owner)
+    return inside, end
+
+
+def _braced(inside: list[Lexeme], first: Token, last: Token) -> list[Lexeme]:
+    return [Lexeme("_LBRACE", "{", first), *inside, Lexeme("_RBRACE", "}", last)]
+
+
+def _styled(command: Token, inside: Tokens, depth: int) -> Lexeme:
+    """A letter with an accent or in another font is another letter. An upright word is a name."""
+    word = spelling(inside)
+    if command.text == "\\mathbb":
+        return Lexeme("NAME", word, command)
+    if command.text in notation.UPRIGHT and word.isalpha():
+        is_letter = len(word) == 1 and command.text != "\\operatorname"
+        return Lexeme("LETTER" if is_letter else "NAME", NAMES.get("\\" + word, word), command)
+    match _lexemes(inside, depth + 1):
+        case [Lexeme("LETTER", letter, _)] if command.text in notation.ACCENTS:
+            return Lexeme("LETTER", letter + notation.ACCENTS[command.text], command)
+        case [Lexeme("LETTER", letter, _)] if command.text in notation.FONTS and len(letter) == 1:
+            plain = unicodedata.name(letter, "").removeprefix("LATIN ").removeprefix("GREEK ").replace("LETTER ", "")
+            try:
+                return Lexeme(
+                    "LETTER", unicodedata.lookup(f"MATHEMATICAL {notation.FONTS[command.text]} {plain}"), command
+                )
+            except KeyError:
+                pass
+    raise unsupported(f"{command.text} of {word[:20]}", command)
+
+
+def _simple(token: Token) -> Lexeme:
+    text = token.text
+    for terminal, table in _TABLES.items():
+        if text in table:
+            return Lexeme(terminal, table[text], token)
+    if text in _SINGLE:
+        return Lexeme(_SINGLE[text], text, token)
+    if text in notation.INTEGRALS:
+        return Lexeme("INTEGRAL", text, token)
+    if text.isalpha():
+        return Lexeme("LETTER", text, token)
+    raise Unread(f"unknown command {text}" if text[1:].isalpha() else f"unexpected {text}", token)
+
+
+def _with_integrands(lexemes: list[Lexeme]) -> list[Lexeme]:
+    """Braces round each integrand, which reaches from the limits to the differential."""
+    for start in reversed([at for at, lexeme in enumerate(lexemes) if lexeme.terminal == "INTEGRAL"]):
+        depth, first = 0, None
+        for at in range(start + 1, len(lexemes)):
+            terminal, text, token = lexemes[at]
+            is_limit = terminal in ("SUP", "SUB") or lexemes[at - 1].terminal in ("SUP", "SUB")
+            first = at if first is None and depth == 0 and not is_limit else first
+            if first and depth == 0 and text == "d" and terminal == _terminal(lexemes, at + 1) == "LETTER":
+                differential = Lexeme("_DIFFERENTIAL", text, token)
+                lexemes[first : at + 1] = [*_braced(lexemes[first:at], token, token), differential]
+                break
+            depth += (terminal in ("OPEN", "_LBRACE")) - (terminal in ("CLOSE", "_RBRACE"))
+        else:
+            raise unsupported("an integral that does not end in a differential such as dt", lexemes[start].token)
+    return lexemes
+
+
+def _terminal(lexemes: list[Lexeme], position: int) -> str:
+    return lexemes[position].terminal if 0 <= position < len(lexemes) else ""
+
+
+def _levels(lexemes: list[Lexeme]) -> list[list[int]]:
+    """Checks the brackets, and gives the positions of the bars that lie directly within each pair."""
+    opened: list[Lexeme] = []
+    bars: list[list[int]] = [[]]
+    finished = []
+    for position, lexeme in enumerate(lexemes):
+        if lexeme.terminal in ("OPEN", "_LBRACE"):
+            opened.append(lexeme)
+            bars.append([])
+            if len(opened) > MAX_NESTING:
+                raise _too_deep(lexeme.token)
+        elif lexeme.terminal in ("CLOSE", "_RBRACE"):
+            if not opened:
+                raise Unread(f"this {lexeme.token.text} closes nothing", lexeme.token)
+            if lexeme.text not in PARTNERS.get(opened[-1].text, (opened[-1].text,)):
+                raise Unread(f"this {opened[-1].token.text} is closed by {lexeme.token.text}", opened[-1].token)
+            opened.pop()
+            finished.append(bars.pop())
+        elif lexeme.terminal == "BAR":
+            bars[-1].append(position)
+    if opened:
+        raise Unread(f"this {opened[-1].token.text} is never closed", opened[-1].token)
+    return [level for level in (*finished, *bars) if level]
+
+
+def _pair_bars(lexemes: list[Lexeme], bars: list[int]) -> None:
+    """A bar closes as early as it can. In |2|x| − 1| that would give x·|−1|, which is the last resort."""
+    if len(bars) > MAX_BARS:
+        raise Unread(f"this formula has more than {MAX_BARS} bars", lexemes[bars[0]].token)
+
+    @cache
+    def roles(index: int, opened: tuple[str, ...], closed_last: bool, strict: bool) -> tuple[str, ...] | None:
+        if index == len(bars) or len(opened) > MAX_NESTING // 5:
+            return None if opened else ()
+        at = bars[index]
+        bar, following = lexemes[at].text, _terminal(lexemes, at + 1)
+        after_operand = (
+            closed_last if index and bars[index - 1] == at - 1 else _terminal(lexemes, at - 1) in _ENDS_OPERAND
+        )
+        if after_operand and opened[-1:] == (bar,):
+            if (rest := roles(index + 1, opened[:-1], True, strict)) is not None:
+                return ("CLOSE", *rest)
+        if following not in _NEEDS_OPERAND_BEFORE and not (strict and after_operand and following == "SIGN"):
+            if (rest := roles(index + 1, (*opened, bar), False, strict)) is not None:
+                return ("OPEN", *rest)
+        return None
+
+    found = roles(0, (), False, True) or roles(0, (), False, False)
+    if found is None:
+        if any(lexeme.terminal == "NAME" and lexeme.text in ("E", "P") for lexeme in lexemes):
+            raise unsupported("conditional expectations and probabilities", lexemes[bars[0]].token)
+        raise Unread("the bars of this norm or absolute value do not pair up", lexemes[bars[0]].token)
+    for at, role in zip(bars, found, strict=True):
+        lexemes[at] = lexemes[at]._replace(terminal=role)

@@ -1,0 +1,277 @@
+"""A proof's steps, each with what the proof has introduced before it, and the prose that may govern it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from verify.reader import displays, names
+from verify.reader.clauses import Clauses
+from verify.reader.facts import Definition, Link
+from verify.reader.formulas import Node, parse
+from verify.reader.notation import ARROWS, COMPARISONS, RELATIONS
+from verify.reader.passages import Part
+from verify.reader.prose import Item, Maths, Reference, Remark, Word, sentences
+from verify.reader.scope import Scope
+from verify.reader.sentences import Body, Clause, formula_of, parse_sentence, units
+from verify.reader.tokens import MAX_STEPS, Fault, NotUnderstood, Token, Tokens, Unread, doubt, spelling, unsupported
+from verify.reader.wording import ASSERTING, CITING, CONDITIONAL, CONNECTIVES, GOVERNING, INTRODUCING
+from verify.terms import Op, Reason, Step, Term, build
+
+_INTRODUCERS = ("let", "define")
+_ALREADY_IN_USE = "is already in use, so it is not clear what is assumed of it"
+
+
+@dataclass(frozen=True)
+class ProofStep:
+    part: Part
+    step: Step | None = None
+
+
+class ProofReader:
+    """`citable` gives the result that each label or id stands for, or "" for a label within this proof."""
+
+    def __init__(self, scope: Scope, hypotheses: Sequence[Term], citable: Mapping[str, str]) -> None:
+        self.scope, self.hypotheses, self.citable = scope, hypotheses, citable
+        self.clauses = Clauses(scope)
+        self.steps: list[ProofStep] = []
+        self.outside: list[Fault] = []  # references to what may be a hypothesis of the whole result
+        self.reasons: list[Reason] = []
+        self._given: list[Term] = []
+        self._doubts: list[Fault] = []  # for every later step
+        self._end_of_chain: Tokens = ()
+
+    def read(self, tokens: Tokens) -> None:
+        for sentence in sentences(tokens):
+            self._commentary(self._after_introduction(sentence))
+        if len(self.steps) > MAX_STEPS:
+            part = self.steps[MAX_STEPS].part
+            fault = Fault(f"this proof has more than {MAX_STEPS} steps", part.line, part.column)
+            self.steps[MAX_STEPS:] = [ProofStep(replace(part, fault=fault))]
+
+    def _after_introduction(self, items: list[Item]) -> list[Item]:
+        """Reads "Let …" or "Define …", and returns what the sentence goes on to say."""
+        words = [item for item in items[:3] if isinstance(item, Word)]
+        opener = units(words)[0] if words and words[0] is items[0] else None
+        if opener is None or opener.meaning not in _INTRODUCERS or not any(isinstance(each, Maths) for each in items):
+            return items
+        texts = [item.text if isinstance(item, Word) else "" for item in items]
+        if texts[1] == "us":
+            return items[2:]
+        ends = [at for at, text in enumerate(texts) if text in CONNECTIVES - {"and"} and at > 1]
+        end = ends[0] if ends else len(items)
+        while texts[end - 1] in ("and", ",", ";", ":"):
+            end -= 1
+        try:
+            sentence = parse_sentence(items[:end])
+            if sentence.claim is not None:
+                raise NotUnderstood("this sentence is not understood", opener.token)
+            known = frozenset().union(*(symbol.free for symbol in self.scope.symbols.values()))
+            for command in sentence.commands:
+                self._command(command, known)
+        except NotUnderstood:
+            return items
+        except Unread as error:
+            self._lose(items[:end], error.fault)
+            self._add(Part(error.fault.line, error.fault.column, _written(items[:end]), error.fault))
+        finally:
+            self._doubts += self.scope.doubts
+            self.scope.doubts = []
+        return items[end:]
+
+    def _lose(self, items: Sequence[Item], fault: Fault) -> None:
+        self._doubts.append(fault)
+        formulas = [item for item in items if isinstance(item, Maths)]
+        self.scope.lose((letter for maths in formulas for letter in names.letters_in(maths.tokens)), fault)
+
+    def _command(self, body: Body, known: frozenset[Term]) -> None:
+        """`known` has the variables that were in use before this sentence."""
+        if body.ranges:
+            self._constrain(self.clauses.assumed(body), body.token, known)
+            return
+        for clause in self.clauses.sharing(body.clauses):
+            is_equation = all(self.clauses.facts.definition(link) for link in self.clauses.links(clause))
+            mood = "define" if body.mood == "let" and is_equation else body.mood
+            if not clause.description and (definitions := self.clauses.definitions(clause, mood)):
+                for definition in definitions:
+                    self._define(definition)
+                continue
+            if mood != "assume":
+                self._renew(clause)
+            self._constrain(self.clauses.clause(clause, mood), clause.subjects[0].token, known)
+
+    def _constrain(self, formulas: Sequence[Term], at: Token, known: frozenset[Term]) -> None:
+        for formula in formulas:
+            if formula.op is Op.DEFINED or formula.free - known:
+                self._given.append(formula)
+            elif formula not in (*self.hypotheses, *self._given):
+                self._doubts.append(doubt("this adds a condition on symbols that are already in use", at))
+
+    def _renew(self, clause: Clause) -> None:
+        """A declaration may repeat an earlier one or bring a new variable. If that matters it is new, and in doubt."""
+        facts, links = self.clauses.facts, self.clauses.links(clause)
+        for link in links:
+            name, sort = names.name_of(link.left) or "", facts.declared_sort(link)
+            if sort is None or (symbol := self.scope.symbols.get(name)) is None:
+                continue
+            context = [*self.hypotheses, *self._given]
+            about = {each for each in context if each.op is not Op.DEFINED and symbol in each.free}
+            if symbol.op is Op.NAMED or sort != symbol.sort or not about <= set(facts.formulas(links)):
+                self.scope.symbols[name] = build.fresh(name, sort, *self.scope.symbols.values(), *context)
+                self._doubts.append(doubt(f"{name} {_ALREADY_IN_USE}", link.left.token))
+
+    def _define(self, definition: Definition) -> None:
+        """A name that is in use gets its new meaning, and keeps none of the hypotheses on the old one."""
+        name, at = definition.name, definition.link.left.token
+        value, known = self.clauses.facts.value(definition), self.scope.symbols.get(name)
+        symbol = self.scope.symbols[name] = build.named(name, value)
+        if known is symbol:
+            return
+        if known is not None:
+            users = [each for each in (*self.hypotheses, *self._given) if known in each.subterms()]
+            is_spare = known.op is Op.NAMED and users == [build.defined(known)] and users[0] in self._given
+            if is_spare:
+                self._given.remove(users[0])
+            elif users or not definition.parameters:
+                self._doubts.append(doubt(f"{name} {_ALREADY_IN_USE}", at))
+        self._given.append(build.defined(symbol))
+
+    def _commentary(self, items: list[Item]) -> None:
+        conditions = _conditions(items)
+        if governing := _governing(items) or next((each.token for each in conditions), None):
+            fault = doubt("this part of the proof may change the hypotheses, and is not understood", governing)
+            self._doubts.append(fault)
+        reasons = self._cited(items, " ".join(item.text for item in items if isinstance(item, Word)))
+        for item in items:
+            if isinstance(item, Word) and RELATIONS.get(item.text) in COMPARISONS:
+                fault = doubt("this relation is not within a formula", item.token)
+                self._add(Part(fault.line, fault.column, item.text, fault))
+            elif isinstance(item, Maths) and item in conditions:
+                with suppress(Unread):  # to leave a condition out only loses proofs, but its types are needed
+                    self.clauses.declare_types(formula_of(item))
+            elif isinstance(item, Maths):
+                self._chain(item, reasons)
+
+    def _cited(self, items: Sequence[Item], written: str) -> list[Reason]:
+        labels = [word.rstrip(".") for word in re.findall(r"[\w:.-]+", written) if not word.isalpha()]
+        for item, following in pairwise([*items, None]):
+            if isinstance(item, Reference):
+                labels.append(item.label)
+                if item.label not in self.citable:
+                    self.outside.append(
+                        doubt(f"the reference to {item.label} is to no result, and is not read", item.token)
+                    )
+            elif isinstance(item, Word) and item.text in CITING and isinstance(following, Word):
+                if any(map(str.isdigit, following.text)):
+                    self.outside.append(doubt("this cites an assumption that is not in the statement", item.token))
+        reasons = [Reason(self.citable[label]) for label in dict.fromkeys(labels) if self.citable.get(label)]
+        self.reasons += [reason for reason in reasons if reason not in self.reasons]
+        return reasons
+
+    def _chain(self, maths: Maths, reasons: list[Reason]) -> None:
+        tokens = maths.tokens
+        signs = displays.relation_signs(tokens)
+        macro = next((token for token in tokens if token.is_macro), None)
+        if maths.fault or (macro and maths.is_displayed and not signs):
+            fault = maths.fault or unsupported(f"the macro {macro and macro.text}", macro or maths.token).fault
+            self._add(Part(fault.line, fault.column, spelling(tokens), fault))
+            return
+        for remark in maths.remarks:
+            if governing := _governing(remark.items) or next((each.token for each in _conditions(remark.items)), None):
+                self._doubts.append(doubt("this remark may change the hypotheses, and is not understood", governing))
+        if not COMPARISONS & set(maths.relations):
+            return
+        for start, end in _statements(tokens, signs):
+            inner = [at for at in signs if start <= at < end]
+            sides = [tokens[left + 1 : right] for left, right in pairwise([start - 1, *inner, end])]
+            is_resumed = not displays.trimmed(sides[0]) and bool(self._end_of_chain)
+            sides[0] = self._end_of_chain if is_resumed else sides[0]
+            for index, (at, after) in enumerate(pairwise([*inner, end])):
+                remarks = [remark for remark in maths.remarks if at < remark.after <= after]
+                self._step(sides[index], tokens[at], sides[index + 1], reasons, remarks, index > 0 or is_resumed)
+            self._end_of_chain = sides[-1]
+
+    def _step(
+        self, left: Tokens, sign: Token, right: Tokens, reasons: list[Reason], remarks: list[Remark], continues: bool
+    ) -> None:
+        relation = RELATIONS[sign.text]
+        if relation in ("∈", "⊂"):
+            return
+        part = Part(sign.line, sign.column, f"{spelling(left)} {sign.text} {spelling(right)}")
+        reasons = [*reasons, *(each for remark in remarks for each in self._cited(remark.items, remark.written))]
+        if len(self.steps) > MAX_STEPS:
+            return
+        try:
+            if sign.is_macro:
+                raise unsupported(f"the macro {sign.text}", sign)
+            link = Link(parse(tuple(left), sign), Node("RELATION", sign, relation), parse(tuple(right), sign))
+            if relation == ":=" and (definition := self.clauses.facts.definition(link)):
+                self._define(definition)
+                return
+            [formula] = self.clauses.facts.formulas([link])
+        except Unread as error:
+            self._add(replace(part, fault=error.fault))
+            return
+        doubts = [*self._doubts, *self.scope.doubts_about([*self.hypotheses, *self._given, formula])]
+        continues = continues and bool(self.steps) and self.steps[-1].step is not None
+        step = Step(formula, tuple(self._given), tuple(dict.fromkeys(reasons)), None, continues)
+        self.steps.append(ProofStep(replace(part, doubts=tuple(doubts)), step))
+
+    def _add(self, part: Part) -> None:
+        self.steps.append(ProofStep(part))
+
+
+def _written(items: Sequence[Item]) -> str:
+    return ", ".join(spelling(item.tokens) for item in items if isinstance(item, Maths))
+
+
+def _statements(tokens: Tokens, signs: list[int]) -> list[tuple[int, int]]:
+    """Where each chain of "a ≤ b, c ≤ d" starts and ends."""
+    commas = [at for at in displays.top_level(tokens) if tokens[at].text in (",", ";") and signs[0] < at < signs[-1]]
+    return [(left + 1, right) for left, right in pairwise([-1, *commas, len(tokens)])]
+
+
+def _governing(items: Sequence[Item]) -> Token | None:
+    """The first word that may change the hypotheses."""
+    last_formula = max((at for at, item in enumerate(items) if isinstance(item, Maths)), default=-1)
+    for position, item in enumerate(items):
+        if isinstance(item, Maths):
+            if macro := next((token for token in item.tokens if token.is_macro), None):
+                return macro
+            if len(signs := displays.relation_signs(item.tokens)) > 1 and len(_statements(item.tokens, signs)) > 1:
+                return item.token  # the second may be a condition of the first
+        elif isinstance(item, Word):
+            is_command = item.text[0] == "\\" and item.text not in ("\\cite", "\\end") and item.text not in ARROWS
+            is_arrow = item.text in ARROWS and position > 0
+            is_introducing = item.text in INTRODUCING and any(
+                isinstance(each, Maths) and not each.is_displayed for each in items[position : last_formula + 1]
+            )
+            if is_command or is_arrow or is_introducing or item.text in GOVERNING:
+                return item.token
+    return None
+
+
+def _conditions(items: Sequence[Item]) -> list[Maths]:
+    """The relations that the sentence supposes, or substitutes, and does not assert."""
+    found = []
+    cue = ""  # the word that leads to the next formula
+    for item in items:
+        if isinstance(item, Word):
+            if not (item.text in ("that", "and", "or") and cue in CONDITIONAL) and item.text != "-":
+                cue = item.text
+        elif isinstance(item, Maths) and item.relations and not item.fault and ":=" not in item.relations:
+            is_plain = item.is_displayed or cue in ASSERTING or (cue == "and" and not found)
+            if cue in CONDITIONAL or (not is_plain and _is_about_a_symbol(item)):
+                found.append(item)
+            else:
+                cue = ""
+    return found
+
+
+def _is_about_a_symbol(maths: Maths) -> bool:
+    try:
+        node = formula_of(maths)
+    except Unread:
+        return False
+    return names.could_declare(node) or names.name_of(node.parts("formula")[0].parts("chain")[0]) is not None

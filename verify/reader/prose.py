@@ -1,0 +1,197 @@
+"""A passage as sentences, each a list of words, formulas and references."""
+
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from verify.reader import displays
+from verify.reader.notation import DISPLAYS, GAPS, REFERENCES, RELATIONS, SIGNS, SPACING, TEXTS, UNSEEN
+from verify.reader.tokens import (
+    PARAGRAPH,
+    Fault,
+    Token,
+    Tokens,
+    argument,
+    doubt,
+    environment,
+    option,
+    spelling,
+    text_at,
+)
+from verify.reader.wording import ABBREVIATIONS
+
+_LAYOUT = {"{", "}", "*", "_", "\\\\", "\\/", "\\@", "\\-", "∎", "□", "■", "◻", *SPACING, *UNSEEN, *TEXTS} | {
+    "\\" + name
+    for name in ["emph", "textbf", "textsc", "em", "it", "bf", "rm", "itshape", "noindent", "indent", "smallskip", "medskip", "bigskip", "hfill", "newline", "par", "leavevmode", "fi"]
+}
+_DROPPED_WITH_ARGUMENT = ("\\label", "\\index", "\\vspace", "\\hspace")
+_CLOSERS = {"\\(": "\\)", "\\[": "\\]"}
+_STOPS = (".", "?", "!")
+
+
+@dataclass(frozen=True)
+class Word:
+    """In lower case and without accents. Punctuation and commands are words too."""
+
+    text: str
+    token: Token
+
+
+@dataclass(frozen=True)
+class Reference:
+    label: str
+    token: Token
+
+
+@dataclass(frozen=True)
+class Remark:
+    """What a row of a display says beside its formula."""
+
+    after: int  # how many of the chain's tokens come before it
+    items: tuple["Item", ...]
+    written: str
+
+
+@dataclass(frozen=True)
+class Maths:
+    """One formula, or one chain of a display."""
+
+    tokens: tuple[Token, ...]
+    token: Token
+    is_displayed: bool = False
+    remarks: tuple[Remark, ...] = ()
+    fault: Fault | None = None
+
+    @property
+    def relations(self) -> list[str]:
+        return [RELATIONS[self.tokens[position].text] for position in displays.relation_signs(self.tokens)]
+
+
+Item = Word | Reference | Maths
+
+
+def sentences(tokens: Tokens) -> list[list[Item]]:
+    found: list[list[Item]] = [[]]
+    may_end = False  # with no full stop, if a capital letter comes next
+    for item in items(tokens):
+        text = item.text if isinstance(item, Word) else ""
+        if text in _STOPS or (may_end and text and item.token.text[0].isupper()):
+            found.append([])
+        if text not in (*_STOPS, PARAGRAPH):
+            found[-1].append(item)
+        may_end = text == PARAGRAPH or isinstance(item, Maths)
+    return [sentence for sentence in found if sentence]
+
+
+def references(tokens: Tokens) -> list[Reference]:
+    return [item for item in items(tokens) if isinstance(item, Reference)]
+
+
+def labels(tokens: Tokens) -> list[str]:
+    return [spelling(argument(tokens, at + 1)[0]) for at, token in enumerate(tokens) if token.text == "\\label"]
+
+
+def items(tokens: Tokens, *, in_remark: bool = False) -> Iterator[Item]:
+    position = 0
+    while position < len(tokens):
+        token, end = tokens[position], position + 1
+        if token.is_macro:
+            yield Word(token.text, token)
+        elif span := _maths_span(tokens, position):
+            body, end, is_displayed, fault = span
+            if fault or in_remark:
+                yield Maths(tuple(body), token, is_displayed, fault=fault)
+            else:
+                yield from _maths_items(body, token, is_displayed)
+        elif token.text in REFERENCES:
+            names, end = argument(tokens, end + (text_at(tokens, end) == "*"))
+            yield from (Reference(name.strip(), token) for name in spelling(names).split(","))
+        elif token.text in _DROPPED_WITH_ARGUMENT:
+            end = argument(tokens, end + (text_at(tokens, end) == "*"))[1]
+        elif token.text in ("\\footnote", "\\cite", "\\begin", "\\end"):
+            end = argument(tokens, option(tokens, end)[1])[1]
+            yield Word(token.text, token)
+            if token.text == "\\begin":
+                yield Word(environment(tokens, position)[0].lower(), token)
+        elif token.text.isalnum():
+            word, end = _word(tokens, position)
+            yield word
+        elif token.text in SIGNS and SIGNS[token.text] == "-":
+            if text_at(tokens, position - 1) in ("$", "\\)"):
+                yield Word("-", token)
+        elif token.text != " " and token.text not in _LAYOUT:
+            yield Word(token.text, token)
+        position = end
+
+
+def _word(tokens: Tokens, start: int) -> tuple[Word, int]:
+    text, end = "", start
+    while end < len(tokens):
+        character, following = tokens[end].text, text_at(tokens, end + 1)
+        is_inner_stop = character == "." and (following.islower() or following.isdigit()) and len(following) == 1
+        if not (character.isalnum() or is_inner_stop or unicodedata.combining(character[0])):
+            break
+        text, end = text + character, end + 1
+    text = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.lower().replace("ł", "l"))))
+    return Word(text, tokens[start]), end + (text in ABBREVIATIONS and text_at(tokens, end) == ".")
+
+
+def _maths_span(tokens: Tokens, start: int) -> tuple[Tokens, int, bool, Fault | None] | None:
+    """The formula that opens here, the position after it, whether it is displayed, and whether it is never closed."""
+    opening, first = tokens[start].text, start + 1
+    if opening == "$":
+        closing = ["$", "$"] if text_at(tokens, first) == "$" else ["$"]
+        opening, first = "".join(closing), start + len(closing)
+    elif opening in _CLOSERS:
+        closing = [_CLOSERS[opening]]
+    elif opening == "\\begin" and (found := environment(tokens, start))[0].rstrip("*") in DISPLAYS:
+        name, first = found
+        first = argument(tokens, first)[1] if name.startswith("alignat") else first
+        opening, closing = f"\\begin{{{name}}}", ["\\end", "{", *name, "}"]
+    else:
+        return None
+    is_displayed, position = opening not in ("$", "\\("), first
+    while position < len(tokens) and (is_displayed or tokens[position].text != PARAGRAPH):
+        text = tokens[position].text
+        if text == closing[0] and [each.text for each in tokens[position : position + len(closing)]] == closing:
+            return tokens[first:position], position + len(closing), is_displayed, None
+        position = argument(tokens, position + 1)[1] if text in TEXTS else position + 1
+    return tokens[first:position], position, is_displayed, doubt(f"this {opening} is never closed", tokens[start])
+
+
+def _maths_items(body: Tokens, opening: Token, is_displayed: bool) -> Iterator[Item]:
+    for piece in displays.pieces(body):
+        if isinstance(piece, Token):
+            yield Word(piece.text, piece)
+        else:
+            remarks = tuple(Remark(at, tuple(_remark_items(said)), spelling(said)) for at, said in piece.remarks)
+            first = piece.tokens[0] if piece.tokens else opening
+            yield Maths(tuple(piece.tokens), first, is_displayed, remarks, piece.fault)
+
+
+def _remark_items(tokens: Tokens) -> Iterator[Item]:
+    """A remark is in maths mode, with prose in \\text and \\tag."""
+    formula: list[Token] = []
+
+    def flushed() -> Iterator[Item]:
+        if any(not token.is_blank and token.text not in ("(", ")", ",", ".", *SPACING) for token in formula):
+            trimmed = displays.trimmed(formula)
+            yield Maths(tuple(trimmed), trimmed[0])
+        formula.clear()
+
+    position = 0
+    while position < len(tokens):
+        token, end = tokens[position], position + 1
+        if token.text in (*TEXTS, "\\tag", *REFERENCES):
+            yield from flushed()
+            said, end = argument(tokens, end + (text_at(tokens, end) == "*"))
+            yield from items(tokens[position:end] if token.text in REFERENCES else said, in_remark=True)
+        elif token.text in ("\\forall", "∀"):
+            yield from flushed()
+            yield from (Word("for", token), Word("all", token))
+        elif token.text in ("&", *GAPS):
+            yield from flushed()
+        else:
+            formula.append(token)
+        position = end
+    yield from flushed()

@@ -1,0 +1,138 @@
+"""A statement's hypotheses and claim."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from verify.reader import names
+from verify.reader.clauses import Clauses
+from verify.reader.prose import Item, Maths, Word, sentences
+from verify.reader.scope import Scope
+from verify.reader.sentences import Body, Sentence, formula_of, parse_sentence, spoken
+from verify.reader.tokens import Fault, NotUnderstood, Token, Tokens, Unread, doubt, unsupported
+from verify.reader.wording import CONCLUDING
+from verify.terms import Op, Term, build
+
+
+@dataclass
+class Statement:
+    at: Token  # of the claim
+    hypotheses: list[tuple[Term, Token]] = field(default_factory=list)
+    claim: Term | None = None
+    fault: Fault | None = None  # why there is no claim
+    unread: list[Fault] = field(default_factory=list)  # hypotheses, and parts of them
+    step_doubts: list[Fault] = field(default_factory=list)
+
+    @property
+    def formulas(self) -> list[Term]:
+        return [formula for formula, _ in self.hypotheses]
+
+
+def read_statement(tokens: Tokens, start: Token, scope: Scope) -> Statement:
+    return _Reader(scope, Statement(start)).read(sentences(tokens))
+
+
+class _Reader:
+    def __init__(self, scope: Scope, statement: Statement) -> None:
+        self.scope, self.statement, self.clauses = scope, statement, Clauses(scope)
+        self.conclusions: list[tuple[list[tuple[Term, Token]], Term]] = []  # each with its own conditions
+        self.has_concluded = False
+
+    def read(self, written: list[list[Item]]) -> Statement:
+        parsed = [(items, self._parsed(items)) for items in filter(None, map(self._without_footnotes, written))]
+        self.clauses.foresee([body for _, each in parsed if isinstance(each, Sentence) for body in each.commands])
+        for items, sentence in parsed:
+            if isinstance(sentence, Unread):
+                self._salvage(items, sentence.fault)
+        for position, (items, sentence) in enumerate(parsed):
+            try:
+                if isinstance(sentence, Unread):
+                    raise sentence
+                self._sentence(sentence, is_last=position == len(parsed) - 1)
+            except Unread as error:
+                self._salvage(items, error.fault)
+                self._unread(error, items, is_last=position == len(parsed) - 1)
+        self.statement.unread += self.scope.doubts
+        self.scope.doubts = []
+        self._conclude()
+        return self.statement
+
+    def _without_footnotes(self, items: list[Item]) -> list[Item]:
+        notes = [item for item in items if isinstance(item, Word) and item.text == "\\footnote"]
+        self.statement.unread += [
+            doubt("a footnote is not read, and may hold a hypothesis", each.token) for each in notes
+        ]
+        return [item for item in items if item not in notes]
+
+    def _parsed(self, items: list[Item]) -> Sentence | Unread:
+        try:
+            return parse_sentence(items)
+        except Unread as error:
+            return error
+
+    def _salvage(self, items: Sequence[Item], fault: Fault) -> None:
+        """An unread sentence still gives the types that it spells out. Its other symbols must not be guessed."""
+        formulas = [item for item in spoken(items) if isinstance(item, Maths)]
+        for maths in formulas:
+            with suppress(Unread):
+                self.clauses.declare_types(formula_of(maths))
+        self.scope.lose((letter for maths in formulas for letter in names.letters_in(maths.tokens)), fault)
+
+    def _unread(self, error: Unread, items: Sequence[Item], *, is_last: bool) -> None:
+        """A claim can be proved without a hypothesis, but not when some of it is missing, or the input is broken."""
+        concludes = is_last or any(isinstance(item, Word) and item.text in CONCLUDING for item in items)
+        self.has_concluded |= concludes
+        is_broken = not (isinstance(error, NotUnderstood) or error.fault.unsupported)
+        if (self.has_concluded or is_broken) and self.statement.fault is None:
+            self.statement.fault = error.fault
+        self.statement.unread.append(error.fault)
+
+    def _sentence(self, sentence: Sentence, *, is_last: bool) -> None:
+        if sentence.claim is None:
+            for command in sentence.commands:
+                if command.mood == "if":
+                    raise NotUnderstood("this “if” has no “then”", command.token)
+                formulas = self.clauses.assumed(command)
+                if self.has_concluded and (is_last or any(each.op is not Op.DEFINED for each in formulas)):
+                    raise unsupported("a hypothesis after a conclusion", command.token)
+                self.statement.hypotheses += [(formula, command.token) for formula in formulas]
+            return
+        if not sentence.is_announced and not is_last and not self.has_concluded:
+            raise NotUnderstood("cannot tell whether this is assumed or claimed", sentence.claim.token)
+        if not self.has_concluded:
+            self.statement.at = sentence.claim.token
+        self.has_concluded = True
+        commands = [*sentence.commands, *filter(None, [sentence.proviso])]
+        conditions = [(formula, body.token) for body in commands for formula in self._condition(body, sentence.claim)]
+        guards, claim = self.clauses.claimed(sentence.claim, self.statement.formulas)
+        self.conclusions.append((conditions + [(guard, sentence.claim.token) for guard in guards], claim))
+
+    def _condition(self, body: Body, claim: Body) -> list[Term]:
+        for node in claim.ranges if body.mood != "let" else ():
+            self.clauses.declare_types(node)
+        if body.mood in ("where", "such"):
+            # "…, where c > 0" may assume it, claim it, or claim that some such c exists.
+            for clause in body.clauses:
+                if not self.clauses.definitions(clause, "assume"):
+                    raise NotUnderstood("after a conclusion, only a definition is understood here", body.token)
+        return self.clauses.assumed(body)
+
+    def _conclude(self) -> None:
+        statement = self.statement
+        if statement.fault is None and not self.conclusions:
+            statement.fault = doubt("this statement has no conclusion: start one with “Then”", statement.at)
+        claims = []
+        earlier: set[Term] = set()
+        for conditions, claim in self.conclusions:
+            if len(self.conclusions) == 1:
+                statement.hypotheses += conditions
+                conditions = []
+            formulas = [formula for formula, _ in conditions]
+            if earlier - set(formulas):
+                statement.unread.append(doubt("a conclusion's conditions may also govern the next", statement.at))
+            if conditions:
+                statement.step_doubts.append(doubt("this condition may govern some of the steps", conditions[0][1]))
+            earlier.update(formulas)
+            claims.append(build.forall([], claim, formulas))
+        if statement.fault is None:
+            statement.claim = build.all_of(claims)
