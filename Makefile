@@ -1,8 +1,9 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+CASES ?= ../shared
 
-.PHONY: check test lint
+.PHONY: check test lint score
 
 # Check the bundled library. Pass options as in: make check ARGS="prop22 --format json"
 check: $(VENV)/.installed
@@ -16,6 +17,12 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Labelled cases are kept outside the project. Where they are present, any wrong verdict fails.
+score: $(VENV)/.installed-dev
+	@if [ -f $(CASES)/score.py ]; then \
+		$(BIN)/python $(CASES)/score.py $(CASES)/cases --command $(BIN)/verify $(ARGS); \
+	else echo "No labelled cases in $(CASES): nothing to score"; fi
 
 # Set-up writes to standard error, which leaves standard output to the report.
 $(BIN)/pip:

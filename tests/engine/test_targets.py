@@ -125,8 +125,8 @@ def test_mistakes_in_names_suggest_the_nearest(write):
             "no file or bundled result is named 'zzz'",
             "note.py: no such file or folder; did you mean 'notes.py'?",
             "notes.py: no result here has the id 'descent'; did you mean 'descent-step'?",
-            "notes.txt: not a suite: a suite is a Python file, named *.py",
-            "nothing: no Python file in this folder imports verify",
+            "notes.txt: not a document or a suite: its name must end in .tex, .md or .py",
+            "nothing: this folder has no .tex or .md file, and no Python file that imports verify",
         ],
     )
 

@@ -35,6 +35,10 @@ class Job:
     position: int
     entry: reader.Entry | None = None  # of a document
 
+    @property
+    def lemma(self) -> Lemma:
+        return self.known[self.position]
+
     def variants(self) -> list[tuple[Lemma, ...]]:
         """`known`, and the same with each other reading of the lemma in its place."""
         others = self.entry.readings[1:] if self.entry else ()

@@ -9,9 +9,11 @@ from verify.reader.descriptions import Descriptions, makes_linear, meanings
 from verify.reader.facts import Definition, Facts, Link
 from verify.reader.formulas import Node
 from verify.reader.notation import INDEX_LETTERS, ORDERS
+from verify.reader.products import applied
+from verify.reader.prose import Item, Maths, Word
 from verify.reader.scope import Scope, typed_at
-from verify.reader.sentences import Body, Clause
-from verify.reader.tokens import NotUnderstood, Unread, doubt, unsupported
+from verify.reader.sentences import Body, Clause, formula_of, spoken
+from verify.reader.tokens import Fault, NotUnderstood, Unread, doubt, unsupported
 from verify.terms import Map, Op, Operator, Space, Term, build
 
 
@@ -66,6 +68,22 @@ class Clauses:
                 if link.sign.text in (":", "∈", "⊂") and link.right.atom.kind in ("letter", "name"):
                     self.facts.declare([link])
 
+    def salvage(self, items: Sequence[Item], fault: Fault) -> None:
+        """An unread sentence still gives the types that it spells out. What it may describe must not be guessed."""
+        said = list(spoken(items))
+        for item, following in zip(said, [*said[1:], None], strict=False):
+            if not isinstance(item, Maths) or (isinstance(following, Word) and following.text == "-"):
+                continue
+            try:
+                node = formula_of(item)
+            except Unread:
+                self.scope.lose(names.letters_in(item.tokens), fault)
+                continue
+            self.declare_types(node)
+            if fault.unsupported or not item.relations or not ORDERS.issuperset(item.relations):
+                subjects = [node] if not item.relations else _subjects(node)
+                self.scope.lose((name[0] for each in subjects for name in names.mentioned(each)), fault)
+
     def _unquantified(self, body: Body) -> list[Clause]:
         bound = {names.name_of(subject) for node in body.ranges for subject in _subjects(node)}
         return [clause for clause in body.clauses if not bound & _mentions(clause)]
@@ -119,6 +137,9 @@ class Clauses:
 
     def clause(self, clause: Clause, mood: str) -> list[Term]:
         self.descriptions.require_supported(clause.description)
+        measured = [each.meaning for phrase in clause.description for each in phrase.qualities if each.constant]
+        if len(subjects_of(clause)) > 1 and len(set(measured)) < len(measured):
+            raise NotUnderstood("cannot tell which constant belongs to which function", clause.subjects[0].token)
         links = self.links(clause)
         found: list[Term] = []
         if mood == "claim":
@@ -170,14 +191,14 @@ class Clauses:
                 if not isinstance(value.sort, Map):
                     return build.equal(known, value)
                 point = build.fresh("u", value.sort.domain, known, value)
-                return build.forall([point], build.equal(known(point), value(point)))
+                return build.forall([point], build.equal(known(point), applied(value, point)))
             if known is not None and known.sort != value.sort:
                 raise Unread(f"{name} is declared as {known.sort}, but this is {value.sort}", at)
             self.scope.symbols[name] = build.named(name, value)
             return build.defined(self.scope.symbols[name])
 
     def _bound_names(self, ranges: Sequence[Node]) -> list[str]:
-        found = []
+        found: list[str] = []
         for node in ranges:
             for subject in _subjects(node):
                 name = names.name_of(subject)
@@ -225,6 +246,9 @@ class Clauses:
             variables = [self.scope.symbols[name] for name in bound if name in self.scope.symbols]
         if not all(isinstance(each.sort, Space) for each in variables):
             raise unsupported("“for all” over functions or sets, within a statement", body.ranges[0].token)
+        for part in () if is_claimed else build.all_of([*guards, *said]).subterms():
+            if part.op is Op.NAMED and not part.free.isdisjoint(variables):
+                raise NotUnderstood(f"cannot tell whether “for all” also varies {part.name}", body.ranges[0].token)
         return build.forall(variables, build.all_of(said), guards)
 
     def _quantified(self, clause: Clause) -> list[Term]:

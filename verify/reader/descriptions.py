@@ -81,7 +81,7 @@ class Descriptions:
             self.scope.declare(name, self._implied_sort(name, subject, description), subject.token)
         for constant in (each.constant for phrase in description for each in phrase.qualities if each.constant):
             for part in constant.parts("chain")[0].walk() if constant.kind != "factor" else [constant]:
-                if names.name_of(part) in names.mentioned(constant):
+                if names.name_of(part) in names.mentioned(constant) - {"e", "π"}:
                     self.facts.declare_number(part)
 
     def _implied_sort(self, name: str, subject: Node, description: Sequence[Phrase]) -> Sort:

@@ -12,7 +12,8 @@ from verify.reader.proof import ProofReader
 from verify.reader.scope import Scope
 from verify.reader.statement import read_statement
 from verify.reader.surroundings import Surroundings, symbols_of
-from verify.reader.tokens import MAX_FILE_BYTES, Fault, Refused, Token, doubt
+from verify.reader.tokens import MAX_FILE_BYTES, MAX_RESULTS, Fault, Refused, Token, doubt
+from verify.reader.wording import CONDITIONAL_TITLE
 from verify.terms import Hypothesis, Lemma, Source, build
 
 SUFFIXES = (".tex", ".md")
@@ -33,7 +34,7 @@ class Entry:
 
     readings: tuple[Reading, ...]
     ambiguities: tuple[Fault, ...]
-    unread: tuple[Fault, ...]  # in the statement
+    unread: tuple[Fault, ...]  # in the statement, or a proof that could not be placed
     lines: Sequence[str]  # of the whole file
 
     @property
@@ -61,6 +62,8 @@ def read_text(text: str, file: str, library: Iterable[str] = ()) -> list[Entry]:
     layout = (markdown if file.lower().endswith(".md") else latex).layout(text)
     if not layout.passages:
         return []
+    if len(layout.passages) > MAX_RESULTS:
+        raise Refused(f"it has more than {MAX_RESULTS:,} results")
     surroundings, lines = Surroundings(layout.outside), text.split("\n")
     ids = _ids(layout.passages)
     citable = {name: name for name in library}
@@ -73,7 +76,13 @@ def read_text(text: str, file: str, library: Iterable[str] = ()) -> list[Entry]:
         last_line = max(token.line for token in (passage.start, *passage.statement[-1:], *passage.proof[-1:]))
         doubts = [each for each in layout.doubts if each.line <= last_line][-1:]
         doubts += surroundings.doubts(passage.start, following, symbols_of(list(prose.items(passage.statement))))
-        entries.append(_Result(passage, name, file, citable, doubts).entry(lines))
+        if CONDITIONAL_TITLE.search(passage.title):
+            doubts.append(doubt("the title may state a hypothesis", passage.start))
+        entry = _Result(passage, name, file, citable, doubts).entry(lines)
+        end = following.line if following else len(lines)
+        strays = [at for at in layout.strays if passage.start.line <= at.line <= end and not passage.proof]
+        notes = [doubt("this proof may be of another result: name the result in its title", at) for at in strays[:1]]
+        entries.append(replace(entry, unread=(*entry.unread, *notes)))
     return entries
 
 

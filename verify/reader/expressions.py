@@ -4,12 +4,13 @@ from collections import deque
 from collections.abc import Callable
 from fractions import Fraction
 from functools import reduce
+from itertools import pairwise
 
 from flint import fmpq
 
 from verify.reader import names, products
 from verify.reader.formulas import Node
-from verify.reader.notation import ELEMENTARY, NUMBER_LETTERS, OPERATOR_LETTERS, UNSUPPORTED
+from verify.reader.notation import ELEMENTARY, INDEX_LETTERS, NUMBER_LETTERS, OPERATOR_LETTERS, UNSUPPORTED
 from verify.reader.products import Row, Value, as_value, pointwise
 from verify.reader.scope import Scope, typed_at
 from verify.reader.tokens import Token, Unread, unsupported
@@ -79,7 +80,7 @@ class Expressions:
         found: list[Value] = []
         while rest:
             found += self._operand(rest)
-        for left, right in zip(found, found[1:], strict=False):
+        for left, right in pairwise(found):
             if isinstance(left, Term) and left in self.scope.guessed and left.name[0] in OPERATOR_LETTERS:
                 if not products.is_scalar(right):
                     raise Unread(
@@ -113,7 +114,11 @@ class Expressions:
         if not isinstance(head.sort, Map | Operator):
             return None
         point = self._point(bracket, head.sort.domain)
-        return None if isinstance(head.sort, Operator) and point.sort != head.sort.domain else head(point)
+        return (
+            None
+            if isinstance(head.sort, Operator) and point.sort != head.sort.domain
+            else products.applied(head, point)
+        )
 
     def _point(self, bracket: Node, space: Space) -> Term:
         point = as_value(self._atom(bracket.atom), bracket.token)
@@ -206,7 +211,9 @@ class Expressions:
                 break
             name, scripts = name + suffix, scripts[1:]
         for script in scripts:
-            if script.kind == "sub" or (script.kind == "sup" and _is_iteration(script.args[0])):
+            if (script.kind == "sub" and not names.suffix(script)) or (
+                script.kind == "sup" and name != "e" and _is_iteration(script.args[0])
+            ):
                 raise unsupported("sequences", factor.token)
         if name not in self.scope.symbols and name in ("e", "π", "I"):
             self.scope.require_not_lost(name)
@@ -217,7 +224,9 @@ class Expressions:
 
     def _constant(self, name: str, at: Token) -> Term:
         if name == "I":
-            return build.identity(self.scope.only_space(name, at))
+            sorts = [each.sort for each in self.scope.symbols.values() if isinstance(each.sort, Operator)]
+            spaces = {sort.domain for sort in sorts if sort.domain == sort.codomain}
+            return build.identity(spaces.pop() if len(spaces) == 1 else self.scope.only_space(name, at))
         return build.PI if name == "π" else build.elementary("exp", 1)
 
     def _scripted(self, value: Value, scripts: tuple[Node, ...]) -> Value:
@@ -284,6 +293,8 @@ class Expressions:
                 value = self.term(entries[0])
                 if isinstance(value.sort, Operator):
                     raise unsupported("determinants", node.token)
+                if value.sort != REAL and value.free <= self.scope.guessed.keys():
+                    raise Unread("this must be a number", node.token)
                 return build.norm(value)
             case "⟨⟩", _:
                 raise Unread("an inner product takes two vectors, with a comma between them", node.token)
@@ -338,4 +349,5 @@ def _next(rest: deque[Node], owner: Node) -> Node:
 
 def _is_iteration(exponent: Node) -> bool:
     """As in x^{(k)}."""
-    return exponent.is_bracket("()", "[]") and not exponent.scripts
+    is_bracketed = exponent.is_bracket("()", "[]") and not exponent.scripts
+    return is_bracketed and names.mentioned(exponent) <= INDEX_LETTERS | {"t"} and exponent.args[0].kind != "term"

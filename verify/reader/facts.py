@@ -9,7 +9,8 @@ from verify.reader import names
 from verify.reader.expressions import Expressions
 from verify.reader.formulas import Node
 from verify.reader.notation import ORDERS, UNSUPPORTED
-from verify.reader.scope import Scope, typed_at, variable
+from verify.reader.products import applied
+from verify.reader.scope import Scope, typed_at
 from verify.reader.tokens import NotUnderstood, Unread, unsupported
 from verify.terms import REAL, Map, Op, Operator, Sort, Space, Subset, Term, build, euclidean
 
@@ -98,14 +99,14 @@ class Facts:
         for link in links:
             if (sort := self.declared_sort(link)) and (name := names.name_of(link.left)):
                 self.scope.declare(name, sort, link.left.token)
-            for side in (link.left, link.right) if link.sign.text in ORDERS else ():
-                self.declare_number(side)
+            for side, other in ((link.left, link.right), (link.right, link.left)) if link.sign.text in ORDERS else ():
+                # "e > 0" declares e, but "x > e" is about the constant.
+                if names.name_of(side) not in ("e", "π") or not names.mentioned(other):
+                    self.declare_number(side)
 
     def declare_number(self, node: Node) -> None:
         name = names.name_of(node)
         if name is None or self.scope.is_declared(name) or self.is_marked_function(name):
-            return
-        if name in ("e", "π") and name not in self.scope.symbols:
             return
         if name.partition("_")[2] and name[0] in self.scope.lost:
             self.scope.require_not_lost(name)
@@ -130,7 +131,7 @@ class Facts:
         if sign not in _OPS and is_typing:
             self._check_sort(link)
             return
-        left = self.expressions.term(link.left)
+        left = self.set(link.left) if sign == "⊂" else self.expressions.term(link.left)
         with typed_at(link.sign.token):
             if sign == "∈":
                 yield from self._membership(left, link.right)
@@ -221,11 +222,9 @@ class Facts:
         raise next((each for each in failures if each.fault.unsupported), failures[0])
 
     def _function(self, parameters: tuple[str, ...], domain: Space, body: Node) -> Term:
-        """A definition that the body uses may mention the parameter's namesake, and then depends on the parameter."""
         count = len(parameters)
-        point = (
-            variable(parameters[0], domain) if count == 1 else build.fresh("p", domain, *self.scope.symbols.values())
-        )
+        avoided = [each for name, each in self.scope.symbols.items() if count > 1 or name != parameters[0]]
+        point = build.fresh(parameters[0] if count == 1 else "p", domain, *avoided)
         values = [point] if count == 1 else [build.inner(point, build.basis_vector(n, count)) for n in range(count)]
         with self.scope.binding(dict(zip(parameters, values, strict=True))), typed_at(body.token):
             return build.function(point, self.scope.inferring(lambda: self.expressions.term(body)))
@@ -240,5 +239,5 @@ def _comparison(op: Op, left: Term, right: Term) -> Term:
     """Functions are equal when their values are."""
     if op is Op.EQ and isinstance(left.sort, Map) and left.sort == right.sort:
         point = build.fresh("u", left.sort.domain, left, right)
-        return build.forall([point], build.equal(left(point), right(point)))
+        return build.forall([point], build.equal(applied(left, point), applied(right, point)))
     return build.relation(op, left, right)

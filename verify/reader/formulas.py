@@ -77,7 +77,7 @@ def parse(tokens: tuple[Token, ...], start: Token) -> Node:
     if not lexemes:
         raise Unread("an expression is missing here", start)
     try:
-        tree = _parser().parse([lexeme.terminal for lexeme in lexemes])  # type: ignore[arg-type]
+        tree = _parser().parse([lexeme.terminal for lexeme in lexemes])
     except lark.UnexpectedToken as error:
         if error.token.type == "$END":
             raise Unread(f"an expression is missing after {lexemes[-1].token.text}", lexemes[-1].token) from None

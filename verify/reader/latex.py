@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 
+from verify.reader.notation import DISPLAYS
 from verify.reader.passages import Layout, Passage
 from verify.reader.prose import references
 from verify.reader.tokens import (
@@ -34,6 +35,8 @@ _DEFINERS = {
 }
 _PRIMITIVE_DEFINERS = ("\\def", "\\gdef", "\\edef", "\\xdef")
 _INCLUDES = ("\\input", "\\include", "\\subfile", "\\import")
+_HEADINGS = ("\\chapter", "\\section", "\\subsection", "\\subsubsection", "\\paragraph")
+_ASIDES = ("remark", "figure", "table", "center", "frame")
 _NOT_CONDITIONALS = ("\\iff", "\\ifthenelse")
 
 
@@ -119,12 +122,13 @@ class _Scanner:
                 if name != "proof":
                     unproved = self._result(name, tokens[position], title, tokens[start:end], fault)
                 else:
-                    self._proof(self._owner(title, unproved), tokens[start:end], fault)
+                    self._proof(self._owner(title, unproved), tokens[position], tokens[start:end], fault)
                     unproved = None
                 self.found.outside.append(tokens[position].spelt(PARAGRAPH))
                 after = after_end
             elif not command:
                 self.found.outside.append(tokens[position])
+                unproved = None if _parts_from_proof(tokens, position) else unproved
             position = after
 
     def _kind(self, name: str) -> str | None:
@@ -132,8 +136,6 @@ class _Scanner:
 
     def _result(self, name: str, start: Token, title: Tokens, body: Tokens, fault: Fault | None) -> Passage:
         passage = Passage(self._kind(name) or name, start, body, spelling(title), _own_label(body), fault=fault)
-        if cited := references(title):
-            passage.statement = [*title, cited[0].token.spelt("."), *body] if _is_about_hypotheses(title) else body
         self.found.passages.append(passage)
         return passage
 
@@ -143,14 +145,20 @@ class _Scanner:
             return next((each for each in self.found.passages if each.label == labels[0]), None)
         return None if re.search(r"\bof\b.*\d", spelling(title)) else latest
 
-    def _proof(self, owner: Passage | None, body: Tokens, fault: Fault | None) -> None:
-        if owner is not None:
+    def _proof(self, owner: Passage | None, start: Token, body: Tokens, fault: Fault | None) -> None:
+        if owner is None:
+            self.found.strays.append(start)
+        else:
             owner.proof += body
             owner.proof_fault = owner.proof_fault or fault
 
 
-def _is_about_hypotheses(title: Tokens) -> bool:
-    return bool(re.search(r"\b(under|assum)", spelling(title), re.IGNORECASE))
+def _parts_from_proof(tokens: Tokens, position: int) -> bool:
+    """After a heading or another environment, a proof may be of something that was not recognised as a result."""
+    token = tokens[position]
+    if token.text == "\\begin":
+        return environment(tokens, position)[0].rstrip("*") not in (*DISPLAYS, *_ASIDES)
+    return token.text in _HEADINGS
 
 
 def _extent(

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 
 from verify.reader.passages import Layout, Passage
 from verify.reader.tokens import PARAGRAPH, Fault, Token, tokenize
-from verify.reader.wording import DIRECTIVE, OTHER_BLOCKS, RESULT_KINDS
+from verify.reader.wording import CONCLUDING, DIRECTIVE, OTHER_BLOCKS, RESULT_KINDS, STANDING
 
 _NAME = "|".join([*RESULT_KINDS, "proof", *OTHER_BLOCKS])
 _NUMBER = r"(?:[A-Z]\.?)?\d+(?:\.\d+)*[a-z]?|[A-Z]\b"
@@ -49,10 +49,13 @@ def layout(text: str) -> Layout:
             body = [token for number in range(first, last) for token in by_line[number]]
             if heading and (owner := _owner(heading["title"], latest, found.passages)):
                 owner.proof += body
+            else:
+                found.strays.append(Token(name, first + 1, columns.get(first, 1)))
             first, latest = last, None
         body = [token for number in range(first, end) for token in by_line[number]]
         if heading and name in RESULT_KINDS:
-            cut = _end_of_statement(body)
+            is_proved_next = starts.get(end, "").lstrip("*_ ").lower().startswith("proof")
+            cut = len(body) if is_proved_next else _end_of_statement(body)
             anchor = _ANCHOR.search(heading["title"])
             title = _ANCHOR.sub("", heading["title"]).strip(" .:*_-–—")
             title = title[1:-1] if title.startswith("(") and title.endswith(")") else title
@@ -62,6 +65,8 @@ def layout(text: str) -> Layout:
             body = body[cut:]
         elif name in OTHER_BLOCKS:
             body.insert(0, Token(name, first + 1, 1))
+        if first in starts and name not in (*RESULT_KINDS, "remark", "note"):
+            latest = None  # a proof after this is not known to be of the result before it
         found.outside += [Token(PARAGRAPH, first + 1, 1), *body]
     return found
 
@@ -137,6 +142,8 @@ def _end_of_statement(body: list[Token]) -> int:
     for at in range(last, len(body)):
         if body[at].text == PARAGRAPH:
             rest = "".join(token.text for token in body[at:])
-            if not re.match(r"\s*(?:[a-z]|Then|Moreover|Furthermore|In particular|Also)", rest):
+            words = re.findall(r"\w+", rest.lower())
+            goes_on = rest.lstrip()[:1].islower() or not CONCLUDING.isdisjoint(words[:1])
+            if not goes_on and STANDING.isdisjoint(words):
                 return at
     return len(body)

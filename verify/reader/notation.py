@@ -85,6 +85,8 @@ GAPS = _commands("quad qquad")
 SIZES = _commands("left right middle big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr Biggl Biggr")
 SPACING = GAPS | _commands(", ; : ! > displaystyle textstyle limits nolimits thinspace enspace") | {"\\ ", "~"}
 UNSEEN = _commands("nonumber notag qedhere qed allowbreak displaybreak")
+STYLES = _commands("emph textbf textsc em it bf rm itshape noindent indent leavevmode fi")
+STYLES |= _commands("smallskip medskip bigskip hfill newline par")
 DISPLAYS = frozenset(
     {"equation", "align", "gather", "multline", "eqnarray", "displaymath", "flalign", "alignat", "math"}
     | {"aligned", "split", "gathered"}

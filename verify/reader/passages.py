@@ -25,6 +25,7 @@ class Layout:
     passages: list[Passage] = field(default_factory=list)
     outside: list[Token] = field(default_factory=list)  # the text that belongs to no result
     doubts: list[Fault] = field(default_factory=list)  # each governs the results that end after it
+    strays: list[Token] = field(default_factory=list)  # where each proof of no known result starts
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from verify.reader.formulas import Node
 from verify.reader.scope import typed_at
 from verify.reader.tokens import Token, Unread, unsupported
-from verify.terms import REAL, Map, Op, Operator, Space, Term, as_term, build
+from verify.terms import REAL, Map, Op, Operator, Space, Term, as_term, body_at, build
 
 
 @dataclass(frozen=True)
@@ -38,13 +38,19 @@ def with_zeros(left: Term, right: Term) -> tuple[Term, Term]:
     return left, right
 
 
+def applied(f: Term, point: Term) -> Term:
+    """A function that has no name, such as f + g, is opened."""
+    value = f(point)  # which checks the types
+    return body_at(f, point) if f.op is Op.LAMBDA else value
+
+
 def pointwise(operation: Callable[..., Term], *values: Term) -> Term:
     """The operation itself, or where a value is a function, the function that applies it at each point."""
     functions = [value for value in values if isinstance(value.sort, Map)]
     if not functions:
         return operation(*values)
     point = build.fresh("u", build.domain_of(functions[0]), *values)
-    arguments = [value(point) if isinstance(value.sort, Map | Operator) else value for value in values]
+    arguments = [applied(value, point) if isinstance(value.sort, Map | Operator) else value for value in values]
     return build.function(point, operation(*arguments))
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, product
 
 from verify.reader import displays, names
 from verify.reader.clauses import Clauses
@@ -16,7 +16,7 @@ from verify.reader.prose import Item, Maths, Reference, Remark, Word, sentences
 from verify.reader.scope import Scope
 from verify.reader.sentences import Body, Clause, formula_of, parse_sentence, units
 from verify.reader.tokens import MAX_STEPS, Fault, NotUnderstood, Token, Tokens, Unread, doubt, spelling, unsupported
-from verify.reader.wording import ASSERTING, CITING, CONDITIONAL, CONNECTIVES, GOVERNING, INTRODUCING
+from verify.reader.wording import ASSERTING, CITING, CONDITIONAL, CONNECTIVES, GOVERNING, INTRODUCING, SUPPOSING
 from verify.terms import Op, Reason, Step, Term, build
 
 _INTRODUCERS = ("let", "define")
@@ -70,7 +70,11 @@ class ProofReader:
             known = frozenset().union(*(symbol.free for symbol in self.scope.symbols.values()))
             for command in sentence.commands:
                 self._command(command, known)
-        except NotUnderstood:
+        except NotUnderstood as error:
+            if isinstance(items[1], Maths) and not {"be", "denote"}.isdisjoint(texts[2:3]):
+                with suppress(Unread):  # the name has a new meaning, which is not known
+                    self.scope.symbols.pop(names.name_of(formula_of(items[1]).parts("chain")[0]) or "", None)
+            self._lose(items[:end], error.fault)
             return items
         except Unread as error:
             self._lose(items[:end], error.fault)
@@ -82,8 +86,7 @@ class ProofReader:
 
     def _lose(self, items: Sequence[Item], fault: Fault) -> None:
         self._doubts.append(fault)
-        formulas = [item for item in items if isinstance(item, Maths)]
-        self.scope.lose((letter for maths in formulas for letter in names.letters_in(maths.tokens)), fault)
+        self.clauses.salvage(items, fault)
 
     def _command(self, body: Body, known: frozenset[Term]) -> None:
         """`known` has the variables that were in use before this sentence."""
@@ -184,7 +187,7 @@ class ProofReader:
             return
         for start, end in _statements(tokens, signs):
             inner = [at for at in signs if start <= at < end]
-            sides = [tokens[left + 1 : right] for left, right in pairwise([start - 1, *inner, end])]
+            sides: list[Tokens] = [tokens[left + 1 : right] for left, right in pairwise([start - 1, *inner, end])]
             is_resumed = not displays.trimmed(sides[0]) and bool(self._end_of_chain)
             sides[0] = self._end_of_chain if is_resumed else sides[0]
             for index, (at, after) in enumerate(pairwise([*inner, end])):
@@ -209,7 +212,8 @@ class ProofReader:
             if relation == ":=" and (definition := self.clauses.facts.definition(link)):
                 self._define(definition)
                 return
-            [formula] = self.clauses.facts.formulas([link])
+            pairs = product(link.left.parts("formula"), link.right.parts("formula"))  # as in a, b ≥ 0
+            formula = build.all_of(self.clauses.facts.formulas([Link(a, link.sign, b) for a, b in pairs]))
         except Unread as error:
             self._add(replace(part, fault=error.fault))
             return
@@ -254,11 +258,12 @@ def _governing(items: Sequence[Item]) -> Token | None:
 
 def _conditions(items: Sequence[Item]) -> list[Maths]:
     """The relations that the sentence supposes, or substitutes, and does not assert."""
-    found = []
+    found: list[Maths] = []
     cue = ""  # the word that leads to the next formula
     for item in items:
         if isinstance(item, Word):
-            if not (item.text in ("that", "and", "or") and cue in CONDITIONAL) and item.text != "-":
+            is_waiting = cue in SUPPOSING and not found
+            if not is_waiting and not (item.text in ("that", "and", "or") and cue in CONDITIONAL) and item.text != "-":
                 cue = item.text
         elif isinstance(item, Maths) and item.relations and not item.fault and ":=" not in item.relations:
             is_plain = item.is_displayed or cue in ASSERTING or (cue == "and" and not found)

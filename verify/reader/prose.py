@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from verify.reader import displays
-from verify.reader.notation import DISPLAYS, GAPS, REFERENCES, RELATIONS, SIGNS, SPACING, TEXTS, UNSEEN
+from verify.reader.notation import DISPLAYS, GAPS, REFERENCES, RELATIONS, SIGNS, SPACING, STYLES, TEXTS, UNSEEN
 from verify.reader.tokens import (
     PARAGRAPH,
     Fault,
@@ -18,12 +18,9 @@ from verify.reader.tokens import (
     spelling,
     text_at,
 )
-from verify.reader.wording import ABBREVIATIONS
+from verify.reader.wording import ABBREVIATIONS, STARTERS
 
-_LAYOUT = {"{", "}", "*", "_", "\\\\", "\\/", "\\@", "\\-", "∎", "□", "■", "◻", *SPACING, *UNSEEN, *TEXTS} | {
-    "\\" + name
-    for name in ["emph", "textbf", "textsc", "em", "it", "bf", "rm", "itshape", "noindent", "indent", "smallskip", "medskip", "bigskip", "hfill", "newline", "par", "leavevmode", "fi"]
-}
+_LAYOUT = {"{", "}", "*", "_", "\\\\", "\\/", "\\@", "\\-", "∎", "□", "■", "◻", *SPACING, *UNSEEN, *TEXTS, *STYLES}
 _DROPPED_WITH_ARGUMENT = ("\\label", "\\index", "\\vspace", "\\hspace")
 _CLOSERS = {"\\(": "\\)", "\\[": "\\]"}
 _STOPS = (".", "?", "!")
@@ -72,14 +69,17 @@ Item = Word | Reference | Maths
 
 def sentences(tokens: Tokens) -> list[list[Item]]:
     found: list[list[Item]] = [[]]
-    may_end = False  # with no full stop, if a capital letter comes next
+    follows_formula = may_end = False  # with no full stop, if a capital letter comes next
     for item in items(tokens):
         text = item.text if isinstance(item, Word) else ""
-        if text in _STOPS or (may_end and text and item.token.text[0].isupper()):
+        if text in _STOPS or (
+            (may_end or (follows_formula and text in STARTERS)) and text and item.token.text[0].isupper()
+        ):
             found.append([])
         if text not in (*_STOPS, PARAGRAPH):
             found[-1].append(item)
-        may_end = text == PARAGRAPH or isinstance(item, Maths)
+        follows_formula = isinstance(item, Maths)
+        may_end = text == PARAGRAPH or (isinstance(item, Maths) and item.is_displayed)
     return [sentence for sentence in found if sentence]
 
 
@@ -175,8 +175,10 @@ def _remark_items(tokens: Tokens) -> Iterator[Item]:
 
     def flushed() -> Iterator[Item]:
         if any(not token.is_blank and token.text not in ("(", ")", ",", ".", *SPACING) for token in formula):
-            trimmed = displays.trimmed(formula)
-            yield Maths(tuple(trimmed), trimmed[0])
+            inside = displays.trimmed(formula) or formula
+            if len(inside) > 2 and inside[0].text == "(" and list(displays.top_level(inside)) == [0]:
+                inside = inside[1:-1]
+            yield Maths(tuple(inside), inside[0])
         formula.clear()
 
     position = 0

@@ -151,7 +151,7 @@ def parse_sentence(written: Sequence[Item]) -> Sentence:
     if not found:
         return Sentence()
     try:
-        tree = _parser().parse([unit.terminal for unit in found])  # type: ignore[arg-type]
+        tree = _parser().parse([unit.terminal for unit in found])
     except lark.UnexpectedInput as error:
         raise _not_understood(found, error) from None
     return _Builder(found).sentence(tree)

@@ -1,16 +1,14 @@
 """A statement's hypotheses and claim."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 
-from verify.reader import names
 from verify.reader.clauses import Clauses
-from verify.reader.prose import Item, Maths, Word, sentences
+from verify.reader.prose import Item, Word, sentences
 from verify.reader.scope import Scope
-from verify.reader.sentences import Body, Sentence, formula_of, parse_sentence, spoken
+from verify.reader.sentences import Body, Sentence, parse_sentence
 from verify.reader.tokens import Fault, NotUnderstood, Token, Tokens, Unread, doubt, unsupported
-from verify.reader.wording import CONCLUDING
+from verify.reader.wording import CONCLUDING, STARTERS
 from verify.terms import Op, Term, build
 
 
@@ -32,6 +30,10 @@ def read_statement(tokens: Tokens, start: Token, scope: Scope) -> Statement:
     return _Reader(scope, Statement(start)).read(sentences(tokens))
 
 
+def _first_word(items: Sequence[Item]) -> str:
+    return items[0].text if isinstance(items[0], Word) else ""
+
+
 class _Reader:
     def __init__(self, scope: Scope, statement: Statement) -> None:
         self.scope, self.statement, self.clauses = scope, statement, Clauses(scope)
@@ -43,15 +45,15 @@ class _Reader:
         self.clauses.foresee([body for _, each in parsed if isinstance(each, Sentence) for body in each.commands])
         for items, sentence in parsed:
             if isinstance(sentence, Unread):
-                self._salvage(items, sentence.fault)
+                self.clauses.salvage(items, sentence.fault)
         for position, (items, sentence) in enumerate(parsed):
             try:
                 if isinstance(sentence, Unread):
                     raise sentence
                 self._sentence(sentence, is_last=position == len(parsed) - 1)
             except Unread as error:
-                self._salvage(items, error.fault)
-                self._unread(error, items, is_last=position == len(parsed) - 1)
+                self.clauses.salvage(items, error.fault)
+                self._unread(error, items, [later for later, _ in parsed[position + 1 :]])
         self.statement.unread += self.scope.doubts
         self.scope.doubts = []
         self._conclude()
@@ -70,18 +72,11 @@ class _Reader:
         except Unread as error:
             return error
 
-    def _salvage(self, items: Sequence[Item], fault: Fault) -> None:
-        """An unread sentence still gives the types that it spells out. Its other symbols must not be guessed."""
-        formulas = [item for item in spoken(items) if isinstance(item, Maths)]
-        for maths in formulas:
-            with suppress(Unread):
-                self.clauses.declare_types(formula_of(maths))
-        self.scope.lose((letter for maths in formulas for letter in names.letters_in(maths.tokens)), fault)
-
-    def _unread(self, error: Unread, items: Sequence[Item], *, is_last: bool) -> None:
+    def _unread(self, error: Unread, items: Sequence[Item], later: Sequence[Sequence[Item]]) -> None:
         """A claim can be proved without a hypothesis, but not when some of it is missing, or the input is broken."""
-        concludes = is_last or any(isinstance(item, Word) and item.text in CONCLUDING for item in items)
-        self.has_concluded |= concludes
+        leads_on = _first_word(items) in STARTERS or any(_first_word(each) == "then" for each in later)
+        concludes = any(isinstance(item, Word) and item.text in CONCLUDING for item in items)
+        self.has_concluded |= concludes or not (later and leads_on)
         is_broken = not (isinstance(error, NotUnderstood) or error.fault.unsupported)
         if (self.has_concluded or is_broken) and self.statement.fault is None:
             self.statement.fault = error.fault

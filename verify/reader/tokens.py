@@ -11,7 +11,8 @@ MAX_FORMULA_TOKENS = 2_000
 MAX_SENTENCE_ITEMS = 120  # words and formulas
 MAX_TERM_DEPTH = 150  # with definitions written out; each summand or factor adds a level
 MAX_DIGITS = 100
-MAX_STEPS = 500
+MAX_STEPS = 500  # in one proof
+MAX_RESULTS = 1_000  # in one file
 
 SPACE, PARAGRAPH = " ", "\n\n"
 _TOKEN = r"\\[A-Za-z]+|\\.|(?P<space>[\s\u200b\u2060\ufeff]+)|."
@@ -78,10 +79,9 @@ def tokenize(text: str, *, comments: bool) -> list[Token]:
     for match in (_WITH_COMMENTS if comments else _PLAIN).finditer(text):
         written = match[0]
         breaks = written.count("\n")
+        shown = "\\ " if breaks else written
         if match.lastgroup == "space":
             shown = PARAGRAPH if breaks > 1 else SPACE
-        else:
-            shown = "\\ " if breaks else written
         tokens.append(Token(shown, line, match.start() - line_start + 1))
         if breaks:
             line, line_start = line + breaks, match.start() + written.rindex("\n") + 1

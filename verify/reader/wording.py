@@ -12,7 +12,7 @@ def _words(text: str) -> frozenset[str]:
 
 
 RESULT_KINDS = _each("lemma, proposition, theorem, corollary, claim, fact, exercise")
-SHORT_KINDS = {"lem": "lemma", "prop": "proposition", "thm": "theorem", "cor": "corollary"}
+SHORT_KINDS = {"lem": "lemma", "prop": "proposition", "thm": "theorem", "thrm": "theorem", "cor": "corollary"}
 OTHER_BLOCKS = _each("remark, example, definition, assumption, note, notation, algorithm")
 DIRECTIVE = re.compile(r"verify\s*:", re.IGNORECASE)
 ABBREVIATIONS = _words("ie eg cf eq eqs resp wlog wrt st thm lem prop")
@@ -89,13 +89,14 @@ PHRASES = {
     for meaning, phrases in meanings.items()
     for phrase in _each(phrases)
 } | {(",",): ("COMMA", "comma")}
+STARTERS = _words("let fix assume suppose define set then")  # with a capital, even where a full stop is missing
 CONCLUDING = _words("then moreover furthermore hence therefore show prove")
 
 # In a proof. A sentence with one of these may change the hypotheses, or state what it does not assert.
 GOVERNING = _words(
     "suppose supposing supposed assume assuming assumed case cases if when whenever otherwise else unless provided "
     "induction inductive inductively wlog generality contradiction contradicts contrary contrapositive absurd "
-    "conversely converse symmetry symmetric homogeneity normalise normalize normalising normalizing rescale rescaling "
+    "conversely converse symmetry homogeneity normalise normalize normalising normalizing rescale rescaling "
     "scaling translating translation shifting restrict restricting replace replacing rename renaming relabel swap "
     "swapping choose choosing chosen pick picking exists exist some such enough sufficiently suffices suffice "
     "equivalent equivalently iff would false wrong fails cannot not either or consider considering may denote denotes "
@@ -103,6 +104,7 @@ GOVERNING = _words(
 )
 # These do so when a formula comes after them in the sentence.
 INTRODUCING = _words("let letting fix fixing set setting put putting define defining defined take taking write where")
+SUPPOSING = _words("suppose supposing assume assuming")  # their relation may come much later
 # A relation that follows one of these is a condition, and no step.
 CONDITIONAL = INTRODUCING | _words(
     "suppose supposing assume assuming case if when whenever unless provided for all every any each some with at such "
@@ -128,4 +130,9 @@ STANDING_PHRASES = _each(
 )
 # With one of these, it may do so for the symbols that it mentions.
 DESCRIBING = INTRODUCING | _words("is are be has have satisfies satisfy denote denotes consider given means stands")
-LOOKING_BACK = _words("here above")
+LOOKING_BACK = _words("here above throughout")
+STANDING_PATTERN = re.compile(
+    r" (the|our|all|every|each) (objective|function|loss|step ?size|operator|map|matrix|constant|set|domain)s? "
+    r"(\w+ ){0,3}(is|are|be) (\w+ ){0,3}(convex|concave|smooth|positive|nonnegative|bounded|symmetric|lipschitz|small) "
+)
+CONDITIONAL_TITLE = re.compile(r"\b(under|assum\w+|case|when|if)\b", re.IGNORECASE)
