@@ -1,15 +1,40 @@
-from verify.symbolic import Lemma, cite, coercive, inner, norm, positive_semidefinite, reals, self_adjoint
+from verify.symbolic import (
+    BJ,
+    UC,
+    Lemma,
+    adjoint,
+    cite,
+    coercive,
+    eq,
+    inner,
+    jacobian,
+    norm,
+    positive_semidefinite,
+    reals,
+    self_adjoint,
+)
 
-from ..definitions import H
+from ..definitions import F, G, H
 from .quadratic import best_step
 
 A = H.operator("A", H)
 x, y = H.vectors("x y")
-lam, s = reals("lambda s")
+K, lam, s = reals("K lambda s")
 
 coercive_is_positive = Lemma("coercive-is-positive", "A coercive operator is positive", standard=True)
 coercive_is_positive.assume(coercive(A, lam))
 coercive_is_positive.claim(positive_semidefinite(A))
+
+coercive_norm = Lemma("coercive-norm", "Coercivity is at most the norm", standard=True)
+coercive_norm.assume(coercive(A, lam))
+coercive_norm.claim(lam <= norm(A), by="unit-vector")
+
+conditioning = Lemma("conditioning-order", "Conditioning is at most the squared bound", standard=True)
+conditioning.assume(UC(F, lam), BJ(F, K))
+conditioning.claim(lam <= K**2, by="unit-vector")
+with conditioning.given(eq(norm(x), 1)):
+    conditioning.chain(lam).le(norm(adjoint(jacobian(F, G.zero()))(x)) ** 2).le(K**2)
+    conditioning.have(lam <= K**2)
 
 energy = Lemma("energy-cauchy-schwarz", "Cauchy–Schwarz for a positive operator", standard=True)
 energy.assume(self_adjoint(A), positive_semidefinite(A))

@@ -28,13 +28,14 @@ from verify.prover.context import Context
 from verify.prover.instances import choices
 from verify.prover.integrals import integral_facts
 from verify.prover.linear import linear_in
-from verify.prover.mentions import Mentions
+from verify.prover.mentions import Mentions, replaced
 from verify.prover.monotonicity import by_derivative
 from verify.prover.norms import add_norm_facts
 from verify.prover.rows import POSITIVE
 from verify.prover.saturation import instantiate, use_cited, use_conditionals, use_tools
-from verify.terms import REAL, Op, Space, Term, as_term, body_at, euclidean
-from verify.terms.build import FALSE, forall
+from verify.prover.squares import directions
+from verify.terms import REAL, Op, Space, Term, as_term, body_at, euclidean, substitute
+from verify.terms.build import FALSE, domain_of, equal, forall, infimum, zero
 
 MAX_DEPTH = 3  # of case splits and auxiliary goals; below 0, only the quick attempts are made
 FEW_FACTS = 6
@@ -104,11 +105,14 @@ def _same_shape(fact: Term, body: Term, bound: Term) -> bool:
 
 
 def _by_lower_bound(context: Context, goal: Term, depth: int) -> Proof | None:
-    infima = [
-        term for fact in context.known if fact.op is Op.FORALL for term in fact.subterms() if term.op is Op.INFIMUM
-    ]
-    infima = list(dict.fromkeys(infima))
-    for floor in [*infima, *([sum(infima[1:], infima[0])] if len(infima) > 1 else []), as_term(0)]:
+    """Try the formula with each bounded function at its infimum, and 0."""
+    point = context.search.fresh("u", domain_of(goal.args[0]))
+    bounded = {fact.conclusion.args[0] for fact in context.properties if fact.conclusion.data == bounded_below.name}
+    body = context.term(context.value(goal.args[0](point)))
+    lowest = {
+        term: infimum(term.args[0]) for term in body.subterms() if term.op is Op.APPLY and term.args[0] in bounded
+    }
+    for floor in dict.fromkeys([substitute(replaced(body, lowest), {point: zero(point.sort)}), as_term(0)]):
         conditional = derive.rule("infimum", f=goal.args[0], c=floor)
         if (guard := prove(context, conditional.conclusion.args[0], depth - 1)) is not None:
             return derive.parts(derive.detach(conditional, guard))[0]
@@ -193,12 +197,13 @@ def _attempts(context: Context, focus: Sequence[Proof], depth: int) -> Iterator[
     yield refute(context, focus, SQUARES)
 
     if depth > 0:
+        yield _with_vanishing(context, focus, depth - 1)
         yield from _with_bounds(context, focus, depth - 1)
     if depth > 0 and not has_bars:
         yield _by_cases(context, _disjunctions(context, focus), in_branch)
 
     wide = context.child()
-    instantiate(wide, wide.written + wide.nearby + [fact.conclusion for fact in wide.relations])
+    instantiate(wide, wide.written + wide.nearby + [fact.conclusion for fact in wide.relations], widely=True)
     if len(wide.relations) > len(context.relations):
         yield refute(wide, focus, LINEAR)
         add_norm_facts(wide, focus)
@@ -225,12 +230,26 @@ def _with_integrals(context: Context, focus: Sequence[Proof], depth: int) -> Ite
         yield refute(inner, focus, PRODUCTS)
 
 
+def _with_vanishing(context: Context, focus: Sequence[Proof], depth: int) -> Proof | None:
+    """In a case of equality some vectors are zero, which the normal form can then use."""
+    inner = context.child()
+    for vector in directions(context, map(context.value, Mentions(context, context.written).vectors()))[:FEW_FACTS]:
+        vanishes = equal(context.term(vector), 0)
+        apart = context.child(derive.assume(derive.opposite(vanishes)))
+        if (falsity := refute(apart, apart.relations[-1:], LINEAR, splits=0)) is not None:
+            inner.add(derive.by_contradiction(vanishes, falsity))
+    return find_contradiction(inner, focus, depth) if len(inner.relations) > len(context.relations) else None
+
+
 def _with_bounds(context: Context, focus: Sequence[Proof], depth: int) -> Iterator[Proof | None]:
-    """Bound an infimum from below, or an operator norm from above, by just what the goal needs."""
-    value = _goal_value(context, focus)
-    for atom in sorted(value.atoms()) if value is not None else ():
+    """Bound an infimum from below, or an operator norm from above, so as to contradict the goal or a strict fact."""
+    strict = [row for row in fact_rows(context) if row.op is Op.GT]
+    values = dict.fromkeys(
+        Quotient(row.polynomial) for row in fact_rows(context, focus) + strict if row.op is not Op.EQ
+    )
+    for value, atom in [(each, atom) for each in values for atom in sorted(each.atoms())]:
         kind = context.atoms[atom].kind
-        if value is None or kind not in (Kind.INFIMUM, Kind.OPERATOR_NORM) or (line := linear_in(value, atom)) is None:
+        if kind not in (Kind.INFIMUM, Kind.OPERATOR_NORM) or (line := linear_in(value, atom)) is None:
             continue
         slope, subject, bound = context.term(line[0]), context.atom(atom).args[0], context.term(-line[1] / line[0])
         if ("bounded", atom) in context.done or not side(context, slope < 0 if kind is Kind.INFIMUM else slope > 0):
@@ -243,7 +262,7 @@ def _with_bounds(context: Context, focus: Sequence[Proof], depth: int) -> Iterat
             conditional = derive.rule("operator-norm-least", A=subject, c=bound)
         if (guard := prove(inner, conditional.conclusion.args[0], depth)) is not None:
             inner.add(derive.detach(conditional, guard))
-            yield refute(inner, focus, LINEAR)
+            yield refute(inner, inner.relations[-1:], LINEAR)
 
 
 def _by_cases(context: Context, offered: Iterator[Proof], refuter: Callable[[Context], Proof | None]) -> Proof | None:

@@ -1,6 +1,6 @@
 """The points, vectors and functions that a formula speaks of: the candidates for every instance."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -45,6 +45,8 @@ def _own(term: Term) -> list[Mention]:
             return [Mention(VECTOR, vector) for vector in vectors]
         case Op.ELEMENTARY, (argument,) if term.data in ("sinh", "cosh", "tanh"):
             return [Mention("exp", argument), Mention("exp", -argument)]
+        case Op.ELEMENTARY, (argument,) if term.data == "log":
+            return [Mention("log", argument), Mention("exp", term)]
         case Op.ELEMENTARY, (argument,):
             return [Mention(term.data, argument)]
         case Op.HAS, (f, point, _) if term.data == minimizer.name:
@@ -52,6 +54,14 @@ def _own(term: Term) -> list[Mention]:
         case Op.HAS | Op.INFIMUM, (f, *_) if isinstance(f.sort, Map):
             return [Mention(unnamed(f))]
     return []
+
+
+def replaced(term: Term, values: Mapping[Term, Term]) -> Term:
+    """With some subterms replaced, but not under a binder."""
+    if term in values or term.op in BINDERS or not term.args:
+        return values.get(term, term)
+    args = tuple(replaced(arg, values) for arg in term.args)
+    return term if args == term.args else args[0] if term.op is Op.NAMED else Term(term.op, args, term.data)
 
 
 class Mentions:

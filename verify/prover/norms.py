@@ -33,7 +33,9 @@ def add_norm_facts(context: Context, focus: Sequence[Proof]) -> None:
     bounded = directions(context, normed)
     vectors = directions(context, [*map(context.value, written), *normed])[:MAX_VECTORS]
     operators = [context.atom(a).args[0] for a in everywhere if context.atoms[a].kind is Kind.OPERATOR_NORM]
-    images = _add_stretches(context, operators, vectors, _hidden_images(context, in_goal))
+    images = _add_stretches(
+        context, operators, vectors, _hidden_images(context, in_goal) or _hidden_images(context, everywhere)
+    )
     _add_cauchy_schwarz(context, list(dict.fromkeys(vectors + images)), set(in_goal), set(everywhere))
     if bounded:
         for fact in islice(_triangles(context, list(dict.fromkeys(bounded + images))[:MAX_VECTORS]), 3 * MAX_TRIANGLES):
@@ -60,7 +62,10 @@ def _add_stretches(
     """‖Av‖ ≤ ‖A‖·‖v‖ wherever Av has a part in common with a written vector. Returns the Av and the v."""
     seen = hidden | {atom for vector in vectors for atom in context.atoms.components(Quotient(vector))}
     beneath = [context.atoms[atom].parts[1] for atom in sorted(seen) if context.atoms[atom].kind is Kind.IMAGE]
-    sources = dict.fromkeys([*vectors, *(Polynomial.of((atom,)) for atom in beneath if atom is not None)])
+    beneath = [atom for atom in beneath if atom is not None]
+    beneath += [context.atoms.peel(atom)[1] for atom in beneath]
+    seen.update(beneath)
+    sources = dict.fromkeys([*vectors, *(Polynomial.of((atom,)) for atom in beneath)])
     found = []
     for operator in dict.fromkeys([*operators, *map(adjoint, operators)]):
         for source in sources:

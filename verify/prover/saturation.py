@@ -10,7 +10,8 @@ from verify.prover.context import Context
 from verify.prover.instances import choices
 from verify.prover.mentions import Mentions
 from verify.prover.tools import applications
-from verify.terms import Op, Term, unnamed
+from verify.terms import Op, Operator, Term, unnamed
+from verify.terms.build import domain_of
 
 MAX_PASSES = 3
 
@@ -68,21 +69,45 @@ def use_tools(context: Context, formulas: Iterable[Term]) -> None:
             for fact in list(applications(context, tool, mentions)):
                 if (free := _guarded(context, fact, side)) is not None:
                     context.add(free)
+                    context.done.add(("lemma", free))
         if len(context.properties) == before:
             break
     settle(context)
 
 
-def instantiate(context: Context, formulas: Iterable[Term], universals: Iterable[Proof] | None = None) -> None:
+def instantiate(
+    context: Context, formulas: Iterable[Term], universals: Iterable[Proof] | None = None, *, widely: bool = False
+) -> None:
     formulas = list(formulas)
     settle(context, [f for f in formulas if f.op is not Op.FORALL])
     mentions = Mentions(context, formulas)
     for universal in context.universals if universals is None else universals:  # nested ones join the list
+        is_optional = not widely and ("lemma", universal) in context.done
         for values in choices(context, universal.conclusion, mentions):
             key = "instance", universal.conclusion, tuple(map(context.value, values))
-            if key not in context.done:
-                context.search.tick()
-                if (fact := _guarded(context, derive.specialize(universal, values), side)) is not None:
-                    context.done.add(key)
-                    context.add(fact)
+            if key in context.done:
+                continue
+            context.search.tick()
+            conditional = derive.specialize(universal, values)
+            if is_optional and _bounds_a_stranger(context, conditional.conclusion, formulas):
+                continue
+            if (fact := _guarded(context, conditional, side)) is not None:
+                context.done.add(key)
+                context.add(fact)
     use_conditionals(context)
+
+
+def _bounds_a_stranger(context: Context, formula: Term, formulas: list[Term]) -> bool:
+    """Whether it says ‖v‖ ≤ … of a v that nothing else speaks of. Such a fact mostly adds to the search."""
+    while formula.op is Op.IMPLIES:
+        formula = formula.args[1]
+    if (
+        formula.op is not Op.LE
+        or formula.args[0].op is not Op.NORM
+        or isinstance(formula.args[0].args[0].sort, Operator)
+    ):
+        return False
+    vector = formula.args[0].args[0]
+    known = Mentions(context, formulas + [fact.conclusion for fact in context.relations]).vectors(domain_of(vector))
+    factors = {factor for other in known for factor, _ in context.value(other).factors()[1]}
+    return any(factor not in factors for factor, _ in context.value(vector).factors()[1] if len(factor.terms) > 1)

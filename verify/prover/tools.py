@@ -38,6 +38,7 @@ def applications(context: Context, tool: Tool, mentions: Mentions) -> Iterator[P
         if given is not None and name in variables:
             given = _bind(given, variables[name], as_map(value) if isinstance(variables[name].sort, Map) else value)
     patterns = [hypothesis for hypothesis in tool.hypotheses if hypothesis.op is Op.HAS]
+    patterns.sort(key=lambda pattern: isinstance(pattern.args[0].sort, Subset))  # a function's property names the set
     for matched in _matches(context, patterns, given) if given is not None else ():
         for binding in _aimed(context, tool, matched, mentions):
             key = "applied", tool.name, frozenset(binding.items())
