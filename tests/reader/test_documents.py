@@ -170,3 +170,10 @@ def test_a_proof_of_something_else_is_not_attached(written, file):
     [entry] = reader.read_text(written, file)
     assert entry.readings[0].steps == ()
     assert "may be of another result" in entry.unread[0].message
+
+
+@pytest.mark.parametrize(
+    ("title", "is_partial"), [("Descent under smoothness", False), ("Convex case", True), (r"under \ref{a1}", True)]
+)
+def test_a_title_may_state_a_hypothesis(read, title, is_partial):
+    assert bool(read(f"[{title}] {FALSE}").doubts) == is_partial

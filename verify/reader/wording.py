@@ -135,4 +135,4 @@ STANDING_PATTERN = re.compile(
     r" (the|our|all|every|each) (objective|function|loss|step ?size|operator|map|matrix|constant|set|domain)s? "
     r"(\w+ ){0,3}(is|are|be) (\w+ ){0,3}(convex|concave|smooth|positive|nonnegative|bounded|symmetric|lipschitz|small) "
 )
-CONDITIONAL_TITLE = re.compile(r"\b(under|assum\w+|case|when|if)\b", re.IGNORECASE)
+CONDITIONAL_TITLE = re.compile(r"\b(assum\w+|case|under\b.*\\\w*ref)\b", re.IGNORECASE)
