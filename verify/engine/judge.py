@@ -4,7 +4,6 @@ import math
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 
 from verify import refuter, results
 from verify.engine.options import Options
@@ -75,14 +74,14 @@ class _Case:
             return replace(base, verdict=self.emptiness[0], reason=self.emptiness[1], certificate=self.contradiction)
         if self.proof and self.awaits_contradiction:
             return replace(base, reason="no trial met the hypotheses, which may contradict each other")
+        if self.proof and self.conditions and self.trials and self.trials.run and not self.has_instance:
+            return replace(base, reason="it holds where it is defined, but no trial met the conditions for that")
         if self.proof:
             return replace(base, verdict=Verdict.PROVED, certificate=self.proof)
         return replace(base, reason=self.failure)
 
 
-@lru_cache(maxsize=1)
-def _prover(known: tuple[Lemma, ...]) -> Prover:
-    return Prover(known)
+_PROVER = Prover(())  # one for each worker, so that the library is proved once
 
 
 def judge(context: tuple[tuple[Lemma, ...], Options], position: int) -> Iterator[Message]:
@@ -90,7 +89,7 @@ def judge(context: tuple[tuple[Lemma, ...], Options], position: int) -> Iterator
     known, options = context
     try:
         yield (result := outline(known[position]))
-        yield from _Judge(_prover(known), known[position], result, options).updates()
+        yield from _Judge(_PROVER.with_known(known), known[position], result, options).updates()
     except Exception as error:
         yield Abandoned(one_line(error))
 

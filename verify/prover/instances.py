@@ -47,9 +47,9 @@ def _shape(universal: Term) -> Shape:
 def choices(context: Context, universal: Term, mentions: Mentions) -> list[tuple[Term, ...]]:
     unknowns, heads, patterns = _shape(universal)
     points = [_distinct(context, [p for head in found for p in mentions.points(head)]) for found in heads.values()]
-    for unknown, found in zip(heads, points, strict=True):
-        if not found and all(isinstance(head, Term) and head.op is Op.LAMBDA for head in heads[unknown]):
-            found.append(zero(unknown.sort))  # a linear map has one Jacobian, so any point will do
+    for unknown, candidates in zip(heads, points, strict=True):
+        if not candidates and all(isinstance(head, Term) and head.op is Op.LAMBDA for head in heads[unknown]):
+            candidates.append(zero(domain_of(unknown)))  # a linear map has one Jacobian, so any point will do
     direct = (dict(zip(heads, chosen, strict=True)) for chosen in _newest_last(points) if _apart(heads, chosen))
     solved = (values for start in direct for values in _solutions(context, patterns, unknowns, start, mentions))
     complete = (values for start in solved for values in _guesses(context, unknowns, start, mentions))

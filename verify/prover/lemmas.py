@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 
 from verify.kernel import RULES, Citation, Proof, Rejected, Theorem, check, premises_of
@@ -47,6 +48,12 @@ class Prover:
         self._theorems: dict[tuple[Lemma, int | None], Theorem] = {}
         self._unproved: set[Lemma] = set()
         self._tools: dict[Lemma, Tool] = {}
+
+    def with_known(self, known: Sequence[Lemma]) -> "Prover":
+        """A prover for other lemmas, which keeps what this one has proved: a theorem holds wherever it is cited."""
+        other = copy(self)
+        other._known = list(known)
+        return other
 
     def prove(self, lemma: Lemma, step: int | None, *, thorough: bool, seconds: float) -> Theorem | Failure:
         """A step by its index, or the claim. The steps that are proved already may be used."""
