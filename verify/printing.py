@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from verify.terms import REAL, Map, Op, Operator, Sort, Space, Subset, Term, as_term
-from verify.terms.build import fresh, function
+from verify.terms import REAL, Family, Map, Op, Operator, Sort, Space, Subset, Term, as_term
+from verify.terms.build import domain_of, fresh, function, is_sequence, natural
 from verify.terms.ops import RELATIONS
 from verify.terms.sorts import spaces_of
 
@@ -62,13 +62,13 @@ def declarations(terms: Iterable[Term]) -> list[str]:
     """What the free variables are, such as `f : H → ℝ` and `x, y ∈ H`, and which spaces have a fixed dimension."""
     terms = list(terms)
     printer = _Printer(terms)
-    by_sort: dict[Sort, list[str]] = defaultdict(list)
+    by_sort: dict[tuple[Sort, bool], list[str]] = defaultdict(list)
     for symbol in printer.free:
-        by_sort[symbol.sort].append(printer.names[symbol])
+        by_sort[symbol.sort, is_sequence(symbol)].append(printer.names[symbol])
     spaces = dict.fromkeys(space for term in terms for part in term.subterms() for space in spaces_of(part.sort))
     lines = [f"dim {_space(s)} = {s.dimension}" for s in spaces if s.dimension and not s.name.startswith("ℝ")]
-    for sort in sorted(by_sort, key=lambda sort: (not isinstance(sort, Map | Operator), sort == REAL)):
-        lines.append(f"{', '.join(by_sort[sort])} {_kind(sort)}")
+    for sort, counted in sorted(by_sort, key=lambda key: (isinstance(key[0], Space | Subset), key[0] == REAL)):
+        lines.append(f"{', '.join(by_sort[sort, counted])} {_kind(sort).replace('ℝ', 'ℕ', counted)}")
     return lines
 
 
@@ -76,6 +76,8 @@ def symbol_name(name: str, sort: Sort = REAL) -> str:
     """`lambda_F` as λ_F, `x_0` as x₀, and a vector's `x_star` as x*. On anything else a star has its own meaning."""
     if isinstance(sort, Space) and sort != REAL:
         name = re.sub(r"_star(?=′*$)", "*", name)
+    if isinstance(sort, Map | Family):
+        name = name.removesuffix("_")  # which marks a sequence
     name = re.sub(r"[A-Za-z]+", lambda word: _GREEK.get(word[0], word[0]), name)
     return _printable(re.sub(r"(?<=.)_([0-9]+)(?=[*′]*$)", lambda index: index[1].translate(_LOWERED), name))
 
@@ -94,6 +96,8 @@ def _kind(sort: Sort) -> str:
             return f": {_space(domain)} → {_space(codomain)}"
         case Operator(domain, codomain):
             return f": {_space(domain)} → {_space(codomain)} bounded linear"
+        case Family(index, domain, codomain):
+            return f": {_space(index)} → ({_space(domain)} → {_space(codomain)})"
         case Subset(space):
             return f"⊂ {_space(space)}"
         case Space():
@@ -143,7 +147,13 @@ class _Printer:
     def _show(self, term: Term) -> _Text:
         if term in self.names:
             return _Text(self.names[term])
-        shown = self._arithmetic(term) or self._analysis(term) or self._set(term) or self._formula(term)
+        shown = (
+            self._arithmetic(term)
+            or self._indexed(term)
+            or self._analysis(term)
+            or self._set(term)
+            or self._formula(term)
+        )
         if shown is None:
             raise NotImplementedError(f"no notation for {term.op.value}")
         return shown
@@ -236,6 +246,48 @@ class _Printer:
                 return self._integral(f, lower, upper)
         return None
 
+    def _indexed(self, term: Term) -> _Text | None:
+        match term.op, term.args:
+            case Op.APPLY | Op.AT, (head, index) if is_sequence(head) and head in self.names:
+                return _Text(self.names[head] + self._script(index, "_", _LOWERED))
+            case Op.AT, (family, index):
+                return _Text(f"{self.text(family)}[{self.text(index)}]")
+            case Op.SUM, (f, first, last):
+                inside, bound, body = self._opened(f, "i", first, last)
+                limits = f"{inside.text(bound)} = {self.text(first)}…{self.text(last)}"
+                return _Text(f"Σ({limits}; {inside.text(body)})", _Level.CALL)
+            case Op.EXPECTATION, (f,):
+                inside, _, body = self._opened(f, "omega")
+                sign, body = ("ℙ", body.args[0]) if body.op is Op.INDICATOR else ("𝔼", body)
+                return _Text(f"{sign}[{inside.text(body)}]")
+            case Op.INDICATOR, (event,):
+                return _Text(f"𝟙[{self.text(event)}]")
+            case Op.CONDITIONAL, (f, time):
+                return _Text(f"𝔼[{self.text(f)} | time {self.text(time)}]")
+            case Op.LIMIT | Op.CLASS | Op.VERSION, (value,):
+                return _Text(
+                    f"{'lim' if term.op is Op.LIMIT else term.op.name.lower()}({self.text(value)})", _Level.CALL
+                )
+            case Op.NATURAL, (value,):
+                return _Text(f"{self.text(value)} ∈ ℕ", _Level.RELATION)
+            case Op.CONVERGES | Op.HAS_MEAN, (f,):
+                return self._sentence(f, "converges" if term.op is Op.CONVERGES else "has an expectation")
+            case Op.MEASURABLE, (f, time):
+                return self._sentence(f, f"is known at time {self.text(time)}")
+        return None
+
+    def _opened(self, f: Term, name: str, *limits: Term) -> tuple["_Printer", Term, Term]:
+        """The printer for a function's body, its variable and the body. The variable differs from those of `limits`."""
+        if f.op is not Op.LAMBDA:
+            point = fresh(name, domain_of(f), f)
+            f = function(point, f(point))
+        bound, body = f.args
+        inside = self._inside(bound, f)
+        if any(bound in limit.free for limit in limits):  # never "∫₀^t … dt"
+            while inside.names[bound] in self.names.values():
+                inside.names[bound] += "′"
+        return inside, bound, body
+
     def _can_mark(self, f: Term, mark: str) -> bool:
         return f in self.names and self.names[f][-1:] not in "′*" and self.names[f] + mark not in self.names.values()
 
@@ -249,14 +301,7 @@ class _Printer:
         return _Text(applied + (argument.text if bare else f"({argument.text})"), _Level.POWER)
 
     def _integral(self, f: Term, lower: Term, upper: Term) -> _Text:
-        if f.op is not Op.LAMBDA:
-            t = fresh("t", REAL, f)
-            f = function(t, f(t))
-        bound, body = f.args
-        inside = self._inside(bound, f)
-        if bound in lower.free | upper.free:  # never "∫₀^t … dt"
-            while inside.names[bound] in self.names.values():
-                inside.names[bound] += "′"
+        inside, bound, body = self._opened(f, "t", lower, upper)
         limits = self._script(lower, "_", _LOWERED) + self._script(upper, "^", _RAISED)
         integrand = inside.text(body, _Level.PRODUCT)
         return _Text(f"∫{limits} {integrand} d{inside.text(bound)}", _Level.PRODUCT)
@@ -336,7 +381,10 @@ class _Printer:
         groups: list[tuple[list[Term], str]] = []
         for position, variable in enumerate(variables):
             kind = _kind(variable.sort)
-            for guard in guards:
+            if variable.sort == REAL and natural(variable) in guards:
+                kind = "∈ ℕ"
+                guards.remove(natural(variable))
+            for guard in guards if kind != "∈ ℕ" else ():
                 ranges = guard.op is Op.MEMBER and guard.args[0] is variable
                 if ranges and guard.args[1].free.isdisjoint(variables[position:]):
                     kind = f"∈ {inside.text(guard.args[1])}"

@@ -2,10 +2,12 @@
 
 from . import combinations, convexity, mean_value, minimizers, operators, smoothness
 from .elementary import ELEMENTARY
+from .powers import POWERS
 from .quadratic import best_step
 
 TOOLBOX = (
     *ELEMENTARY,
+    *POWERS,
     best_step,
     mean_value.mean_value_bound,
     mean_value.taylor,

@@ -10,14 +10,15 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from copy import copy
+from functools import lru_cache
 
 from flint import fmpq
 
-from verify.kernel.atoms import Abstraction, Atoms, Kind, Letter
+from verify.kernel.atoms import Abstraction, Atoms, Kind, Letter, Opaque
 from verify.kernel.calculus import NoRule, chain_rule
-from verify.kernel.polynomial import ONE, ZERO, Polynomial, Quotient
-from verify.properties import differentiable, self_adjoint
-from verify.terms import REAL, Map, Op, Operator, Space, Term, body_at, unnamed, value_at
+from verify.kernel.polynomial import ONE, ZERO, Polynomial, Quotient, factorise
+from verify.properties import self_adjoint
+from verify.terms import REAL, Map, Op, Operator, Space, Term, body_at, is_opaque, unnamed, value_at
 from verify.terms.build import codomain_of, domain_of, elementary, fresh, jacobian
 from verify.terms.ops import BINDERS, RELATIONS
 
@@ -27,6 +28,7 @@ _NEGATED = {Op.LE: Op.GT, Op.LT: Op.GE, Op.GE: Op.LT, Op.GT: Op.LE, Op.EQ: Op.NE
 _KNOWN_VALUES = {("exp", ZERO): ONE, ("log", ONE): ZERO, ("sin", ZERO): ZERO, ("cos", ZERO): ONE}
 
 
+@lru_cache(maxsize=1 << 14)
 def comparison(formula: Term) -> tuple[Op, Term] | None:
     """A relation, or a negated one, as `difference op 0` with op one of ≥, >, = and ≠."""
     negated = formula.op is Op.NOT
@@ -85,6 +87,8 @@ class Algebra:
         if isinstance(term.sort, Map | Operator):
             return self._abstraction(term)
         term = unnamed(term)
+        if term.op is Op.VARIABLE:
+            return term
         if term.op in BINDERS:
             placeholder = fresh(PLACEHOLDER, term.args[0].sort, term)
             return term.op, placeholder, self.form(body_at(term, placeholder))
@@ -136,8 +140,10 @@ class Algebra:
                 return sum((value(entry) * self._atom(Kind.BASIS, space, i) for i, entry in enumerate(entries)), ZERO)
             case Op.APPLY, (f, a) if isinstance(f.sort, Operator):
                 return self._act(f, False, value(a))
-            case Op.APPLY, (f, a) if unnamed(f).op is Op.VARIABLE:
-                return self._atom(Kind.VALUE, space, unnamed(f), value(a))
+            case Op.APPLY, (f, a) if is_opaque(f):
+                f = unnamed(f)
+                parts = (f,) if f.op is Op.VARIABLE else tuple(map(self.form, f.args))
+                return self._atom(Kind.VALUE, space, Opaque(f.op, parts), value(a))
             case Op.APPLY, (f, a):
                 return value(value_at(f, a))
             case Op.GRADIENT, (f, a):
@@ -146,7 +152,33 @@ class Algebra:
                 return self._atom(Kind.INFIMUM, REAL, self._abstraction(f))
             case Op.INTEGRAL, (f, lower, upper):
                 return self._atom(Kind.INTEGRAL, space, self._abstraction(f), value(lower), value(upper))
+            case Op.SUM, (f, first, last):
+                return self._linear(Kind.SUM, self._abstraction(f), value(first), value(last))
+            case Op.EXPECTATION, (f,):
+                return self._linear(Kind.EXPECTATION, self._abstraction(f))
+            case Op.LIMIT | Op.CLASS, (f,):
+                return self._atom(Kind[term.op.name], space, self._abstraction(f))
+            case Op.INDICATOR, (statement,):
+                return self._atom(Kind.INDICATOR, REAL, self.form(statement))
         raise ValueError(f"{term.op.value} has no normal form")
+
+    def _linear(self, kind: Kind, f: Abstraction, *limits: Quotient) -> Quotient:
+        """A sum or expectation, term by term, with the constant factors outside.
+
+        This needs no integrability: where an expectation does not exist, it denotes some linear extension.
+        """
+        moving = {atom for atom in f.body.atoms() if self.atoms.depends_on(atom, f.placeholder)}
+        divisor = ONE
+        for factor, power in factorise(f.body.denominator)[1]:
+            divisor *= ONE if moving.isdisjoint(factor.atoms()) else Quotient(factor**power)
+        parts = []
+        for monomial, c in f.body.numerator.terms.items():
+            inside = Quotient(Polynomial.of(tuple(atom for atom in monomial if atom in moving))) / divisor
+            space = REAL if self.atoms.vectors.isdisjoint(inside.atoms()) else f.codomain
+            is_constant = kind is Kind.EXPECTATION and inside == ONE
+            mean = ONE if is_constant else self._atom(kind, space, Abstraction(f.placeholder, inside, space), *limits)
+            parts.append((Polynomial.of(tuple(atom for atom in monomial if atom not in moving), c), mean))
+        return _combination(parts, (Quotient(f.body.denominator) / divisor).numerator)
 
     def _atom(self, kind: Kind, space: Space, *parts: Hashable) -> Quotient:
         index = self.atoms.index(kind, space, *parts)
@@ -278,7 +310,7 @@ class Algebra:
             case Op.COLUMN, (v,):
                 return self.inner(self.value(v), vector, sort.codomain) if starred else vector * self.value(v)
             case Op.JACOBIAN, (f, point):
-                if unnamed(f).op is not Op.VARIABLE and self.is_differentiable(f, point):
+                if not is_opaque(f) and self.is_differentiable(f, point):
                     self.atoms.used_chain_rule = True
                     return act(chain_rule(f, point)[0], starred, vector)
                 atom = self.atoms.index(Kind.JACOBIAN, sort, self._abstraction(f), self.value(point))
@@ -305,7 +337,8 @@ class Algebra:
 
     def _holds(self, need: Term) -> bool:
         if need.op is Op.HAS:
-            return differentiable(need.args[0]) in self._facts
+            wanted = self.form(need)
+            return any(fact.data == need.data and self.form(fact) == wanted for fact in self._facts)
         value = self.value(need.args[0])
         if not self._is_nonzero(value):
             return False

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from verify.kernel.polynomial import Polynomial, Quotient
-from verify.terms import REAL, Operator, Space, Term
+from verify.terms import REAL, Op, Operator, Space, Term
 
 
 class Kind(Enum):
@@ -13,7 +13,7 @@ class Kind(Enum):
 
     SYMBOL = auto()  # a variable or π
     BASIS = auto()  # the position of a coordinate vector
-    VALUE = auto()  # function variable, point
+    VALUE = auto()  # Opaque, point
     JACOBIAN = auto()  # Abstraction, point
     IMAGE = auto()  # letter, and the vector atom that it acts on, or None for the scalar 1
     INNER = auto()  # u, letters, v: ⟨u, letters[0] letters[1] … v⟩
@@ -22,6 +22,11 @@ class Kind(Enum):
     CALL = auto()  # "reciprocal", "power" or an elementary function's name, then the arguments
     INFIMUM = auto()  # Abstraction
     INTEGRAL = auto()  # Abstraction, lower limit, upper limit
+    SUM = auto()  # Abstraction, first index, last index
+    EXPECTATION = auto()  # Abstraction
+    LIMIT = auto()  # Abstraction
+    CLASS = auto()  # Abstraction
+    INDICATOR = auto()  # the statement's form
 
 
 class Atom(NamedTuple):
@@ -38,6 +43,13 @@ class Abstraction(NamedTuple):
     codomain: Space
 
 
+class Opaque(NamedTuple):
+    """A function with no formula: a variable, or a member of a family, a conditional expectation or a version."""
+
+    op: Op
+    parts: tuple[Any, ...]  # the variable itself, or the forms of its arguments
+
+
 Letter = tuple[int, bool]
 
 
@@ -47,6 +59,7 @@ class Atoms:
     def __init__(self) -> None:
         self._atoms: list[Atom] = []
         self._indices: dict[Atom, int] = {}
+        self._variables: list[frozenset[Term]] = []
         self.vectors: set[int] = set()
         self.used_chain_rule = False  # for the list of rules under a theorem
 
@@ -58,9 +71,27 @@ class Atoms:
         index = self._indices.setdefault(atom, len(self._atoms))
         if index == len(self._atoms):
             self._atoms.append(atom)
+            self._variables.append(frozenset() if kind is Kind.BASIS else self._variables_in(parts))
             if sort != REAL:
                 self.vectors.add(index)
         return index
+
+    def depends_on(self, atom: int, variable: Term) -> bool:
+        return variable in self._variables[atom]
+
+    def _variables_in(self, part: object) -> frozenset[Term]:
+        match part:
+            case Term():
+                return part.free
+            case Abstraction(placeholder, body, _):
+                return self._variables_in(body) - {placeholder}
+            case Quotient():
+                return self._variables_in(tuple(part.atoms()))
+            case tuple() | frozenset():
+                return frozenset().union(*map(self._variables_in, part))
+            case int() if not isinstance(part, bool):
+                return self._variables[part]
+        return frozenset()
 
     def components(self, vector: Quotient) -> dict[int, Polynomial]:
         """A vector is linear in vector atoms. These are their coefficients in its numerator."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import lru_cache, reduce
 
 from verify.properties import constant_value, differentiable
-from verify.terms import Op, Operator, Term, substitute, unnamed, value_at
+from verify.terms import Op, Operator, Term, is_opaque, substitute, unnamed, value_at
 from verify.terms.build import (
     adjoint,
     basis_vector,
@@ -86,10 +86,11 @@ def _partials(term: Term, u: Term, needs: list[Term]) -> list[tuple[Term, Term]]
             if u not in f.free:
                 return [(a, f)]
         case Op.APPLY, (f, a):
-            if unnamed(f).op is not Op.VARIABLE:
+            if not is_opaque(f):
                 return [(value_at(f, a), same)]
-            needs.append(differentiable(unnamed(f)))
-            return [(a, jacobian(f, a))]
+            if u not in f.free:
+                needs.append(differentiable(unnamed(f)))
+                return [(a, jacobian(f, a))]
     raise NoRule(f"cannot differentiate {term.op.value}")
 
 
@@ -146,9 +147,9 @@ def continuity(term: Term, t: Term, smooth_on: Mapping[Term, Term]) -> list[Term
             needs = {"sqrt": [argument >= 0], "log": [argument > 0]}.get(term.data, [])
         case Op.APPLY, (f, _) if isinstance(f.sort, Operator):
             pass
-        case Op.APPLY, (f, point) if unnamed(f).op is Op.VARIABLE:
+        case Op.APPLY, (f, point) if is_opaque(f) and t not in f.free:
             inside, needs = (point,), [differentiable(unnamed(f))]
-        case Op.APPLY, (f, point):
+        case Op.APPLY, (f, point) if not is_opaque(f):
             inside = (value_at(f, point),)
         case Op.GRADIENT | Op.JACOBIAN, (f, point) if f in smooth_on and t not in f.free | smooth_on[f].free:
             inside, needs = (point,), [member(point, smooth_on[f])]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from verify.kernel.algebra import Algebra
 from verify.kernel.calculus import continuity
 from verify.properties import smooth, unfold
-from verify.terms import Op, Operator, Term, body_at, euclidean, substitute
+from verify.terms import Op, Operator, Term, as_term, body_at, euclidean, substitute
 from verify.terms.build import (
     FALSE,
     all_of,
@@ -21,7 +21,9 @@ from verify.terms.build import (
     forall,
     fresh,
     implies,
+    indicator,
     inner,
+    natural,
     negation,
 )
 
@@ -176,6 +178,34 @@ def _coordinates(use: Use) -> Assumptions | None:
     return use.follows_if(use.conclusion is in_coordinates(vector))
 
 
+def _numeral(use: Use) -> Assumptions | None:
+    value = use.algebra.value(use.conclusion.args[0]).constant() if use.conclusion.op is Op.NATURAL else None
+    return use.follows_if(value is not None and value.q == 1 and value >= 0)
+
+
+def induction_premises(goal: Term) -> tuple[Term, Term]:
+    """The base case and the step, for a statement about every natural number."""
+    k, body = goal.args if goal.op is Op.FORALL else (goal, goal)
+    if goal.op is not Op.FORALL or body.op is not Op.IMPLIES or body.args[0] is not natural(k):
+        raise ValueError("expected a statement about every natural number")
+    claim = body.args[1]
+    step = forall([k], implies(natural(k), implies(claim, substitute(claim, {k: k + 1}))))
+    return substitute(claim, {k: as_term(0)}), step
+
+
+def _induction(use: Use) -> Assumptions | None:
+    return use.follows_if(use.formulas == induction_premises(use.conclusion))
+
+
+def indicator_meaning(event: Term) -> Term:
+    return all_of([implies(event, equal(indicator(event), 1)), implies(negation(event), equal(indicator(event), 0))])
+
+
+def _indicator(use: Use) -> Assumptions | None:
+    (event,) = use.terms
+    return use.follows_if(use.conclusion is indicator_meaning(event))
+
+
 def _chain_rule(use: Use) -> Assumptions | None:
     conclusion = use.conclusion
     return use.follows_if(conclusion.op is Op.DIFFERENTIABLE_AT and use.algebra.is_differentiable(*conclusion.args))
@@ -205,6 +235,9 @@ INFERENCES: Mapping[str, tuple[Callable[[Use], Assumptions | None], str]] = {
     "definition": (_definition, "logic"),
     "normal form": (_normal_form, "algebra"),
     "coordinates": (_coordinates, "algebra"),
+    "indicator": (_indicator, "logic"),
+    "numeral": (_numeral, "algebra"),
+    "induction": (_induction, "induction"),
     "chain rule": (_chain_rule, "chain-rule"),
     "continuity": (_continuity, "continuous-integrable"),
 }

@@ -23,6 +23,7 @@ from verify.properties.definitions import (
     positive_semidefinite,
     self_adjoint,
     smooth,
+    square_integrable,
     strongly_convex,
     unfold,
 )
@@ -52,6 +53,7 @@ __all__ = [
     "positive_semidefinite",
     "self_adjoint",
     "smooth",
+    "square_integrable",
     "strongly_convex",
     "unfold",
 ]

@@ -12,27 +12,29 @@ from functools import lru_cache
 
 from flint import fmpq
 
-from verify.properties.definitions import PROPERTIES, bounded_below, differentiable
-from verify.terms import Goal, Map, Op, Term, unnamed, value_at
+from verify.properties.definitions import PROPERTIES, bounded_below, differentiable, square_integrable
+from verify.terms import OUTCOMES, Goal, Map, Op, Term, is_opaque, unnamed, value_at
 from verify.terms.build import (
-    PI,
     TRUE,
     all_of,
     any_of,
+    converges,
     differentiable_at,
     domain_of,
-    elementary,
-    equal,
     forall,
     fresh,
+    has_mean,
     implies,
     integrable,
+    is_sequence,
     member,
+    natural,
     negation,
     segment,
     unequal,
     whole,
 )
+from verify.terms.ops import BINDERS
 
 
 def constant_value(term: Term) -> fmpq | None:
@@ -59,7 +61,7 @@ def constant_value(term: Term) -> fmpq | None:
 @lru_cache(maxsize=1 << 14)
 def conditions(term: Term) -> tuple[Term, ...]:
     """Those of a value or of one relation, inner ones first."""
-    if term.op is Op.LAMBDA:
+    if term.op in BINDERS:
         # The others depend on the argument, so they arise where the function is applied.
         bound, body = term.args
         return tuple(condition for condition in conditions(body) if bound not in condition.free)
@@ -83,10 +85,19 @@ def _own_conditions(term: Term) -> list[Term]:
             return _throughout(f, domain)
         case Op.HAS, (f, *rest) if isinstance(f.sort, Map):
             return _throughout(f, rest[-1] if PROPERTIES[term.data].has_domain else whole(domain_of(f)))
-        case Op.APPLY, (f, point) if unnamed(f).op in (Op.LAMBDA, Op.COMPOSE):
-            return list(conditions(value_at(f, point)))
+        case Op.APPLY | Op.AT, (f, point):
+            inside = [] if is_opaque(f) else conditions(value_at(f, point))
+            return [natural(point), *inside] if is_sequence(f) else list(inside)
+        case Op.SUM, (f, first, last):
+            return [natural(first), natural(last + 1), *_at_naturals(f, first, last)]
+        case Op.LIMIT | Op.CONVERGES, (f,):
+            return [*_at_naturals(f), *([converges(f)] if term.op is Op.LIMIT else [])]
+        case Op.EXPECTATION | Op.CONDITIONAL | Op.CLASS, (f, *_):
+            return [*_throughout(f, whole(OUTCOMES)), square_integrable(f) if term.op is Op.CLASS else has_mean(f)]
+        case Op.HAS_MEAN | Op.MEASURABLE, (f, *_):
+            return _throughout(f, whole(OUTCOMES))
         case Op.GRADIENT | Op.JACOBIAN, (f, point):
-            if unnamed(f).op is Op.VARIABLE:
+            if is_opaque(f):
                 return [differentiable(unnamed(f))]
             return [*conditions(f(point)), differentiable_at(f, point)]
         case Op.INTEGRAL, (f, lower, upper):
@@ -100,11 +111,17 @@ def _throughout(f: Term, domain: Term) -> list[Term]:
     return [forall([u], c, [member(u, domain)]) if u in c.free else c for c in conditions(f(u))]
 
 
+def _at_naturals(f: Term, *limits: Term) -> list[Term]:
+    i = fresh("i", domain_of(f), f, *limits)
+    within = [natural(i), *([limits[0] <= i, i <= limits[1]] if limits else [])]
+    return [forall([i], c, within) if i in c.free else c for c in conditions(f(i)) if c is not natural(i)]
+
+
 def _power_conditions(base: Term, exponent: Term) -> list[Term]:
     value = constant_value(exponent)
     if value is None:
-        is_integer = equal(elementary("sin", PI * exponent), 0)
-        return [any_of([base > 0, all_of([base >= 0, exponent >= 0]), all_of([unequal(base, 0), is_integer])])]
+        negative_integer = all_of([unequal(base, 0), natural(-exponent)])
+        return [any_of([natural(exponent), base > 0, all_of([base >= 0, exponent >= 0]), negative_integer])]
     if value.q == 1:
         return [] if value >= 0 else [unequal(base, 0)]
     return [base >= 0 if value > 0 else base > 0]
@@ -173,9 +190,18 @@ def demanded(formula: Term) -> Term:
             return forall([variable], demanded(body))
         case Op.OR | Op.NOT | Op.EXISTS | Op.DEFINED, _:
             return claimed(formula)
-    assumed = [condition for condition in conditions(formula) if condition.op is not Op.FORALL]
-    shown = all_of([*(condition for condition in conditions(formula) if condition.op is Op.FORALL), formula])
+    ranging = [condition for condition in conditions(formula) if _is_demanded(condition)]
+    assumed = [condition for condition in conditions(formula) if condition not in ranging]
+    shown = all_of([*ranging, formula])
     return implies(all_of(assumed), shown) if assumed else shown
+
+
+def _is_demanded(condition: Term) -> bool:
+    """A condition over a range, unless it asks only that a derivative or an expectation exists."""
+    core = condition
+    while core.op in (Op.FORALL, Op.IMPLIES):
+        core = core.args[1]
+    return core is not condition and core.op not in (Op.HAS, Op.HAS_MEAN, Op.DIFFERENTIABLE_AT)
 
 
 def meaning(goal: Goal) -> Term:

@@ -23,6 +23,7 @@ from verify.terms.build import (
     fresh,
     function,
     gradient,
+    has_mean,
     infimum,
     inner,
     jacobian,
@@ -146,6 +147,11 @@ def _coercive(A: Term, lam: Term) -> Term:
     return all_of([lam > 0, forall([v], inner(v, A(v)) >= lam * norm(v) ** 2)])
 
 
+def _square_integrable(X: Term) -> Term:
+    (omega,) = _points("omega", domain_of(X), X)
+    return all_of([has_mean(X), has_mean(function(omega, norm(X(omega)) ** 2))])
+
+
 def _convex_set(D: Term) -> Term:
     x, y = _points("x y", domain_of(D), D)
     t = fresh("t", REAL, D)
@@ -172,6 +178,7 @@ linear = Property("linear", _linear, Map)
 self_adjoint = Property("self-adjoint", _self_adjoint, Operator)
 positive_semidefinite = Property("positive semidefinite", _positive_semidefinite, Operator)
 coercive = Property("coercive", _coercive, Operator, has_parameter=True)
+square_integrable = Property("square-integrable", _square_integrable, Map)
 convex_set = Property("convex set", _convex_set, Subset)
 bounded_set = Property("bounded set", _bounded_set, Subset)
 

@@ -43,6 +43,9 @@ def settle(context: Context, terms: Sequence[Term] = ()) -> None:
         before = context.using
         for term in terms:
             context.algebra.form(term)
+        state = "settled", before, len(context.relations), len(context.algebra.doubts)
+        if state in context.failed:
+            return
         differences = [(fact, c) for fact in context.relations if (c := comparison(fact.conclusion)) is not None]
         values = [(fact, op, context.value(difference)) for fact, (op, difference) in differences]
         doubts = [p for p in context.algebra.doubts if not _under_binder(context, p)]
@@ -55,6 +58,7 @@ def settle(context: Context, terms: Sequence[Term] = ()) -> None:
                 if (row := _either_sign(context, doubt)) is not None:
                     context.learn(rows.as_fact(context, row) if len(row.facts) != 1 or row.squares else row.facts[0])
         if context.using is before and not solve_equations(context):
+            context.failed.add(state)
             return
 
 
@@ -110,7 +114,7 @@ def _irreducible_sign(context: Context, p: Polynomial, op: Op) -> Row | None:
 
 
 def _search_sign(context: Context, p: Polynomial, op: Op) -> Row | None:
-    available = _with_atom_rows(context, fact_rows(context), p.atoms())
+    available = with_atom_rows(context, fact_rows(context), p.atoms())
     for row in available:
         if row.op is not Op.EQ and op in (Op.GE, row.op) and row.polynomial.terms.keys() == p.terms.keys():
             if (scale := p.leading() / row.polynomial.leading()) > 0 and row.polynomial.scaled(scale) == p:
@@ -120,15 +124,25 @@ def _search_sign(context: Context, p: Polynomial, op: Op) -> Row | None:
     if points and p.atoms() <= parameters:
         if any(evaluate(p, point) < 0 for point in points):
             return None
-        available = [row for row in available if row.polynomial.atoms() <= parameters]
+        available = _connected([row for row in available if row.polynomial.atoms() <= parameters], p.atoms())
         efforts += [HIGHER, HIGHEST]
     problem = [rows.denial(context, p, op), *available]
+    key = frozenset((row.polynomial, row.op) for row in problem)
+    if key in context.search.unprovable:
+        return None
     for effort in efforts:
         if (weighted := _weights(context, problem, 1, {}, effort)) is not None:
             if isinstance(falsity := _certify(context, weighted), tuple):
                 continue
             return rows.concluded(context, p, op, falsity)
+    context.search.unprovable.add(key)
     return None
+
+
+def _connected(given: Sequence[Row], atoms: set[int]) -> list[Row]:
+    """The rows that are linked to these atoms by shared atoms."""
+    reached = atoms.union(*(row.polynomial.atoms() for row in given if row.polynomial.atoms() & atoms))
+    return _connected(given, reached) if reached != atoms else [r for r in given if r.polynomial.atoms() <= atoms]
 
 
 def fact_rows(context: Context, facts: Sequence[Proof] | None = None) -> list[Row]:
@@ -173,7 +187,7 @@ def _rows_of(context: Context, fact: Proof) -> tuple[list[Row], bool]:
     return [row.scaled(1 / abs(polynomial.leading())) if polynomial.terms else row], is_final
 
 
-def _with_atom_rows(context: Context, given: Sequence[Row], more_atoms: set[int]) -> list[Row]:
+def with_atom_rows(context: Context, given: Sequence[Row], more_atoms: set[int]) -> list[Row]:
     """The rows, and what the definitions say about the norms and roots in them."""
     found, seen = list(given), set[int]()
     pending = more_atoms.union(*(row.polynomial.atoms() for row in given))
@@ -304,7 +318,7 @@ def refute(context: Context, focus: Sequence[Proof], effort: Effort, splits: int
     if absurd := next(filter(None, map(_absurdity, goals)), None):
         return rows.contradiction(context, absurd)
     goals = list({(row.polynomial, row.op): row for row in goals if row.polynomial.terms}.values())
-    given = _with_atom_rows(context, goals + fact_rows(context), set())
+    given = with_atom_rows(context, goals + fact_rows(context), set())
     if absurd := next(filter(None, map(_absurdity, given)), None):
         return rows.contradiction(context, absurd)
     goals = [row for row in goals if row.polynomial.degree()]

@@ -16,7 +16,7 @@ from verify.prover.context import Context
 from verify.prover.linear import coefficients
 from verify.prover.rows import POSITIVE, Row, square
 from verify.prover.sampling import Sample, partly_evaluated
-from verify.terms import Op
+from verify.terms import REAL, Op, Term
 
 Numeric = dict[Monomial, float]
 
@@ -57,12 +57,17 @@ def _times(left: Numeric, right: Numeric) -> Numeric:
     return product
 
 
+def _is_constant(call: Term) -> bool:
+    return call.op is Op.POW or (call.data == "sqrt" and all(free.sort == REAL for free in call.free))
+
+
 def _light_atoms(context: Context, rows: Sequence[Row], sample: Sample) -> set[int]:
-    """Norms that act as constants: those of operators, and bounded ones. A product may hold one beyond its degree."""
+    """Atoms that act as constants, such as ‖A‖, qᵏ and bounded norms. A product may hold one beyond its degree."""
     light = set()
     for row in rows:
         atoms = row.polynomial.atoms() - sample.keys()
         light |= {atom for atom in atoms if context.atoms[atom].kind is Kind.OPERATOR_NORM}
+        light |= {atom for atom in atoms if context.atoms[atom].kind is Kind.CALL and _is_constant(context.atom(atom))}
         if len(atoms) == 1 and context.atoms[atom := min(atoms)].kind is Kind.NORM:
             if partly_evaluated(row.polynomial, sample).get((atom,), 0) < 0:
                 light.add(atom)

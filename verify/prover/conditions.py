@@ -6,15 +6,17 @@ from verify.kernel import Inference, Proof
 from verify.kernel.algebra import comparison
 from verify.kernel.calculus import NoRule, chain_rule
 from verify.kernel.logic import expansion
-from verify.properties import PROPERTIES, convex_set, differentiable
+from verify.properties import PROPERTIES, convex_set, differentiable, square_integrable
 from verify.prover import derive, rows
 from verify.prover.arithmetic import LINEAR, PRODUCTS, by_sign, fact_rows, refute, settle
 from verify.prover.context import Context
 from verify.prover.instances import choices
 from verify.prover.integrals import prove_integrable
+from verify.prover.means import prove_has_mean
 from verify.prover.mentions import Mentions
+from verify.prover.naturals import prove_natural
 from verify.prover.sets import prove_membership
-from verify.terms import REAL, Op, Term, body_at, unnamed
+from verify.terms import REAL, Op, Term, body_at, is_opaque, unnamed
 from verify.terms.build import TRUE, subset
 
 Prove = Callable[[Context, Term], Proof | None]
@@ -98,10 +100,14 @@ def _side(context: Context, goal: Term) -> Proof | None:
     if goal.op is Op.OR:
         proof = next(filter(None, (side(context, case) for case in goal.args)), None)
         return proof and Inference("either", goal, (proof,))
-    if goal.op in (Op.SUBSET, Op.INTEGRABLE, Op.DIFFERENTIABLE_AT):
+    if goal.op not in (Op.AND, Op.IMPLIES, Op.FORALL):
         settle(context, [goal])
         if (found := context.find(goal, context.others)) is not None:
             return found
+    if goal.op is Op.NATURAL:
+        return prove_natural(context, goal, side)
+    if goal.op is Op.HAS_MEAN:
+        return prove_has_mean(context, goal, side)
     if goal.op is Op.INTEGRABLE:
         return prove_integrable(context, goal, side)
     if goal.op is Op.DIFFERENTIABLE_AT:
@@ -127,7 +133,13 @@ def _property(context: Context, goal: Term) -> Proof | None:
     """One that holds by construction, or on a larger set."""
     subject = unnamed(goal.args[0])
     if goal.data in (differentiable.name, convex_set.name):
-        return None if subject.op is Op.VARIABLE else by_shape(context, goal, side)
+        return (
+            None
+            if subject.op is Op.VARIABLE or (goal.data == differentiable.name and is_opaque(subject))
+            else by_shape(context, goal, side)
+        )
+    if goal.data == square_integrable.name:
+        return by_shape(context, goal, side)
     if not PROPERTIES[goal.data].has_domain:
         return None
     forms = [context.algebra.form(arg) for arg in goal.args[:-1]]

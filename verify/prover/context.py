@@ -17,8 +17,8 @@ from verify.kernel.polynomial import Polynomial, Quotient
 from verify.properties import convex_set, differentiable, self_adjoint
 from verify.prover import derive
 from verify.prover.reify import Reifier
-from verify.terms import REAL, Op, Sort, Space, Term, body_at, unnamed
-from verify.terms.build import FALSE, negation, variable
+from verify.terms import REAL, Op, Sort, Space, Term, body_at, is_opaque, unnamed
+from verify.terms.build import negation, variable
 
 if TYPE_CHECKING:
     from verify.prover.rows import Row
@@ -38,6 +38,7 @@ class Search:
     tools: Sequence[Tool] = ()
     was_cut_short: bool = False  # some budget ran out, so a failure says little about the facts
     atoms: Atoms = field(default_factory=Atoms)
+    unprovable: set[Hashable] = field(default_factory=set)  # sets of rows in which no contradiction was found
 
     def __post_init__(self) -> None:
         self.reifier = Reifier(self.atoms)
@@ -158,6 +159,9 @@ class Context:
             )
         else:
             self.others.append(fact)
+            if formula.op is Op.NATURAL:
+                closure = derive.rule("natural", a=formula.args[0], b=formula.args[0])
+                self.add(derive.parts(derive.detach(closure, derive.join([fact, fact])))[0])
             if formula.op is not Op.SUBSET and expansion(formula) is not None:
                 self.add(derive.unfold(fact))
 
@@ -173,10 +177,9 @@ class Context:
     def _add_property(self, fact: Proof) -> None:
         self.properties.append(fact)
         name, subject = fact.conclusion.data, unnamed(fact.conclusion.args[0])
-        if name in (differentiable.name, self_adjoint.name) and subject.op is Op.VARIABLE:
+        if name in (differentiable.name, self_adjoint.name) and (
+            subject.op is Op.VARIABLE or (name == differentiable.name and is_opaque(subject))
+        ):
             self.learn(self.restated(fact, Term(Op.HAS, (subject,), name)))
         elif name not in (differentiable.name, convex_set.name):  # these two are used on demand
             self.add(derive.unfold(fact))
-
-    def falsity(self) -> Proof | None:
-        return self.known.get(FALSE)

@@ -6,7 +6,7 @@ from verify.kernel import RULES, Citation, Inference, Proof
 from verify.kernel.logic import expansion, instance
 from verify.terms import Op, Space, Term, substitute
 from verify.terms.build import FALSE, forall, implies, negation
-from verify.terms.sorts import spaces_of
+from verify.terms.sorts import matching_spaces
 
 TRUTH = Inference("join", Term(Op.AND))
 
@@ -79,7 +79,7 @@ def cite(name: str, formula: Term, values: Mapping[Term, Term]) -> Proof:
     """An instance of a rule's or theorem's formula. The values decide the spaces."""
     spaces: dict[Space, Space] = {}
     for variable, value in values.items():
-        spaces.update(zip(spaces_of(variable.sort), spaces_of(value.sort), strict=True))
+        spaces |= matching_spaces(variable.sort, value.sort)
     spaces = {old: new for old, new in spaces.items() if old != new}
     return Citation(name, substitute(formula, values, spaces), tuple(values.items()), tuple(spaces.items()))
 

@@ -10,9 +10,9 @@ from verify.prover import derive
 from verify.prover.context import Context
 from verify.prover.linear import linear_in
 from verify.terms import REAL, Op, Term
-from verify.terms.build import domain_of, equal
+from verify.terms.build import domain_of, equal, is_sequence
 
-_PREFERENCE = {Kind.SYMBOL: 0, Kind.IMAGE: 1, Kind.VALUE: 2, Kind.INNER: 3, Kind.NORM: 4}
+_PREFERENCE = {Kind.SYMBOL: 0, Kind.IMAGE: 1, Kind.VALUE: 2, Kind.EXPECTATION: 0, Kind.INNER: 3, Kind.NORM: 4, Kind.SUM: 4}
 
 
 def solve_equations(context: Context) -> bool:
@@ -29,14 +29,21 @@ def solve_equations(context: Context) -> bool:
 
 def _solved(context: Context, equation: Proof, difference: Term) -> Proof | None:
     value, space = context.value(difference), domain_of(difference)
+    left = context.value(difference.args[0]).as_atom()
     candidates = [atom for atom in value.numerator.atoms() if _is_replaceable(context, atom, space == REAL)]
-    for atom in sorted(candidates, key=lambda atom: (_PREFERENCE[context.atoms[atom].kind], -atom)):
+    for atom in sorted(candidates, key=lambda atom: (atom != left, _PREFERENCE[context.atoms[atom].kind], -atom)):
         if (line := linear_in(value, atom)) is None or _occurs_within(context, atom, value):
             continue
         slope, rest = line
         kind = context.atoms[atom].kind
         # A value such as ‖u‖ is replaced only by constants. The linear program can use any other equation.
-        if space == REAL and kind is not Kind.SYMBOL and not _is_constant(context, value.atoms() - {atom}):
+        is_term = kind is Kind.VALUE and atom == left and is_sequence(context.atom(atom).args[0])
+        if (
+            space == REAL
+            and kind is not Kind.SYMBOL
+            and not is_term
+            and not _is_constant(context, value.atoms() - {atom})
+        ):
             continue
         inverse = 1 / context.term(slope)
         if context.value(inverse) * slope != ONE:  # not known to be nonzero

@@ -6,7 +6,7 @@ from functools import partial
 from verify.kernel import Inference, Proof
 from verify.kernel.algebra import comparison
 from verify.kernel.atoms import Kind
-from verify.kernel.logic import expansion, in_coordinates
+from verify.kernel.logic import expansion, in_coordinates, indicator_meaning
 from verify.kernel.polynomial import Quotient, factorise
 from verify.properties import bounded_below
 from verify.prover import derive
@@ -23,8 +23,10 @@ from verify.prover.arithmetic import (
     refute,
     settle,
 )
+from verify.prover.averages import add_identities, add_lifted_facts, add_termwise_bound
 from verify.prover.conditions import by_both_sides, by_identity, by_shape, side
 from verify.prover.context import Context
+from verify.prover.induction import by_induction, induction_variable
 from verify.prover.instances import choices
 from verify.prover.integrals import integral_facts
 from verify.prover.linear import linear_in
@@ -45,6 +47,8 @@ def prove(context: Context, goal: Term, depth: int = MAX_DEPTH) -> Proof | None:
     if goal in context.known:
         return context.known[goal]
     context.search.tick()
+    if depth > 0 and (k := induction_variable(context, goal)) is not None:
+        return _indexed(context, goal, k, depth)
     again = partial(prove, depth=depth)
     if goal.op in (Op.AND, Op.IMPLIES, Op.FORALL):
         return by_shape(context, goal, again)
@@ -64,6 +68,16 @@ def prove(context: Context, goal: Term, depth: int = MAX_DEPTH) -> Proof | None:
     elif proof is None and expansion(goal) is not None:
         proof = by_shape(inner, goal, again)
     return proof and inner.close(proof)
+
+
+def _indexed(context: Context, goal: Term, k: Term, depth: int) -> Proof | None:
+    inner = context.child()
+    inner.done.add("induction")
+    return (
+        prove(inner, goal, depth=-1)
+        or by_induction(inner, goal, k, partial(prove, depth=depth))
+        or prove(inner, goal, depth)
+    )
 
 
 def _by_factors(context: Context, goal: Term) -> Proof | None:
@@ -162,6 +176,9 @@ def _attempts(context: Context, focus: Sequence[Proof], depth: int) -> Iterator[
     if cited := [fact for fact in context.cited if fact.conclusion.op is Op.FORALL]:
         instantiate(context, context.written, cited)
         yield refute(context, focus, LINEAR)
+    if has_averages := add_identities(context):
+        yield refute(context, focus, LINEAR)
+    _add_indicators(context)
     has_bars = depth > 0 and next(_signs_under_bars(context, focus), None) is not None
     if has_bars:
         yield _by_cases(context, _signs_under_bars(context, focus), lambda branch: refute(branch, focus, LINEAR))
@@ -178,6 +195,9 @@ def _attempts(context: Context, focus: Sequence[Proof], depth: int) -> Iterator[
             stages.append(context.child())
             add_norm_facts(stages[-1], focus)
             yield refute(stages[-1], focus, MULTIPLES)
+    in_goal = any(term.op in (Op.SUM, Op.EXPECTATION) for fact in focus for term in fact.conclusion.subterms())
+    if has_averages and (in_goal or "termwise" not in context.done):
+        yield from _with_averages(plain, stages[-1], focus, depth)
     in_branch = partial(find_contradiction, focus=focus, depth=depth - 1)
     if has_bars:
         yield _by_cases(context, _disjunctions(context, focus), in_branch)
@@ -241,6 +261,28 @@ def _with_vanishing(context: Context, focus: Sequence[Proof], depth: int) -> Pro
     return find_contradiction(inner, focus, depth) if len(inner.relations) > len(context.relations) else None
 
 
+def _with_averages(plain: Context, full: Context, focus: Sequence[Proof], depth: int) -> Iterator[Proof | None]:
+    termwise = plain.child()
+    termwise.done.add("termwise")
+    if add_termwise_bound(termwise, focus, partial(prove, depth=max(min(depth - 1, 2), -1))) and add_identities(
+        termwise
+    ):
+        yield refute(termwise, focus, LINEAR)
+    lifted = full.child()
+    add_lifted_facts(lifted)
+    yield refute(lifted, focus, LINEAR)
+    if depth >= 0:
+        yield refute(lifted, focus, PRODUCTS)
+
+
+def _add_indicators(context: Context) -> None:
+    for atom in {atom for row in fact_rows(context) for atom in row.polynomial.atoms()}:
+        if context.atoms[atom].kind is Kind.INDICATOR:
+            (event,) = context.atom(atom).args
+            context.add(Inference("indicator", indicator_meaning(event), terms=(event,)))
+            use_conditionals(context)
+
+
 def _with_bounds(context: Context, focus: Sequence[Proof], depth: int) -> Iterator[Proof | None]:
     """Bound an infimum from below, or an operator norm from above, so as to contradict the goal or a strict fact."""
     strict = [row for row in fact_rows(context) if row.op is Op.GT]
@@ -293,6 +335,9 @@ def _disjunctions(context: Context, focus: Sequence[Proof]) -> Iterator[Proof]:
             for part in open_ if all(t.op is not Op.FORALL for t in conditional.conclusion.args[0].subterms()) else ():
                 if not side(context, part) and not side(context, derive.opposite(part)):
                     yield derive.excluded_middle(part)
+    powers = [context.atom(atom) for row in fact_rows(context, focus) for atom in sorted(row.polynomial.atoms())]
+    for power in (power for power in powers if power.op is Op.POW):
+        yield from (derive.excluded_middle(v >= 0) for v in (power.args[0], power) if not side(context, v >= 0))
     written = set(context.written)
     yield from _signs_under_bars(context, [fact for fact in context.relations if fact.conclusion in written])
 

@@ -16,8 +16,8 @@ from verify.prover.context import Context
 from verify.prover.linear import Vector, coefficients, entries, linear_in, solve
 from verify.prover.mentions import VECTOR, Mention, Mentions, mentions_in
 from verify.prover.squares import directions
-from verify.terms import REAL, Op, Space, Term, as_term, substitute
-from verify.terms.build import domain_of, variable, zero
+from verify.terms import OUTCOMES, REAL, Op, Space, Term, as_term, substitute
+from verify.terms.build import domain_of, is_sequence, variable, zero
 
 MAX_INSTANCES = 80
 MAX_GUESSES = 6
@@ -29,6 +29,7 @@ class Shape(NamedTuple):
     unknowns: tuple[Term, ...]
     heads: Mapping[Term, tuple[Term | str, ...]]  # the functions that take an unknown as their argument
     patterns: tuple[Mention, ...]
+    shifts: tuple[tuple[Term, Mention], ...]  # an index with a use such as x(k + 1)
 
 
 @lru_cache(maxsize=1 << 10)
@@ -41,12 +42,23 @@ def _shape(universal: Term) -> Shape:
     uses = [m for m in uses if isinstance(m.head, str) or m.head.free.isdisjoint(unknowns)]
     heads = {unknown: found for unknown in unknowns if (found := tuple(m.head for m in uses if m.argument is unknown))}
     patterns = [m for m in uses if m.argument is not None and (m.argument.free & set(unknowns)) - heads.keys()]
-    return Shape(tuple(unknowns), heads, tuple(patterns))
+    shifted = [m for m in uses if m.head == "exponent" or (isinstance(m.head, Term) and is_sequence(m.head))]
+    shifts = [
+        (k, m)
+        for k in heads
+        for m in shifted
+        if m.argument is not None and m.argument is not k and m.argument.free == {k}
+    ]
+    return Shape(tuple(unknowns), heads, tuple(patterns), tuple(shifts))
 
 
 def choices(context: Context, universal: Term, mentions: Mentions) -> list[tuple[Term, ...]]:
-    unknowns, heads, patterns = _shape(universal)
-    points = [_distinct(context, [p for head in found for p in mentions.points(head)]) for found in heads.values()]
+    unknowns, heads, patterns, shifts = _shape(universal)
+    offered = {unknown: [p for head in found for p in mentions.points(head)] for unknown, found in heads.items()}
+    for k, (head, index) in shifts:
+        solutions = (solve_for(context, index - point, [k]) for point in mentions.points(head) if index is not None)
+        offered[k] = [solution[k] for solution in solutions if solution is not None] + offered[k]
+    points = [_distinct(context, found) for found in offered.values()]
     for unknown, candidates in zip(heads, points, strict=True):
         if not candidates and all(isinstance(head, Term) and head.op is Op.LAMBDA for head in heads[unknown]):
             candidates.append(zero(domain_of(unknown)))  # a linear map has one Jacobian, so any point will do
@@ -142,6 +154,8 @@ def _guesses(context: Context, unknowns: Sequence[Term], values: Values, mention
 
 def _written(context: Context, space: Space, mentions: Mentions) -> list[Term]:
     written = mentions.vectors(space)
+    if space == OUTCOMES:
+        return list(dict.fromkeys(v for term in context.written for v in term.free if v.sort == OUTCOMES))
     if space == REAL:
         free = (sorted(term.free, key=lambda v: ("#" not in v.name, v.name)) for term in context.written)
         scalars = list(dict.fromkeys(v for variables in free for v in variables if v.sort == REAL))

@@ -16,7 +16,7 @@ from verify.terms import Goal, Lemma, Op, Reason, Space, Term
 from verify.terms.build import FALSE
 
 # Rules that apply wherever their function is written. The search itself knows when to use the others.
-AUTOMATIC_RULES = ("exp", "log", "circle")
+AUTOMATIC_RULES = ("exp", "log", "circle", "natural-power")
 CONDITION_SECONDS = 1.0
 
 

@@ -5,10 +5,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from verify.kernel.polynomial import Quotient
-from verify.properties import minimizer
+from verify.properties import constant_value, minimizer
 from verify.prover.context import Context
-from verify.terms import REAL, Map, Op, Operator, Space, Term, unnamed, value_at
-from verify.terms.build import compose, domain_of
+from verify.terms import REAL, Map, Op, Operator, Space, Term, is_opaque, unnamed, value_at
+from verify.terms.build import compose, domain_of, is_sequence
 from verify.terms.ops import BINDERS
 
 VECTOR = "vector"
@@ -34,11 +34,15 @@ def _own(term: Term) -> list[Mention]:
             return [Mention(VECTOR, point), Mention(VECTOR, term)]
         case Op.APPLY, (f, point):
             found = [Mention(unnamed(f), point)]
-            if unnamed(f).op is not Op.VARIABLE:
+            if not is_opaque(f):
                 found += mentions_in(value_at(f, point))
-            elif point.op is Op.APPLY and isinstance(point.args[0].sort, Map):
+            elif point.op is Op.APPLY and isinstance(point.args[0].sort, Map) and not is_sequence(point.args[0]):
                 found.append(Mention(compose(f, point.args[0]), point.args[1]))
             return found
+        case Op.AT, (family, index):
+            return [Mention(family, index)]
+        case Op.POW, (base, exponent) if constant_value(exponent) is None:
+            return [Mention("base", base), Mention("exponent", exponent)]
         case Op.GRADIENT | Op.JACOBIAN, (f, point):
             return list(mentions_in(f(point)))
         case Op.INNER | Op.NORM | Op.EQ | Op.NE, vectors if isinstance(vectors[0].sort, Space):
@@ -72,12 +76,12 @@ class Mentions:
         self._context = context
         self._arguments: dict[Hashable, dict[tuple[Space, Quotient], Term]] = {}
         for head, argument in dict.fromkeys(m for formula in formulas for m in mentions_in(formula)):
-            if isinstance(head, Term) and head.op is not Op.VARIABLE and self._key(head) not in self._arguments:
+            if isinstance(head, Term) and not is_opaque(head) and self._key(head) not in self._arguments:
                 self.formulas.append(head)
             arguments = self._arguments.setdefault(self._key(head), {})
             if argument is not None:
                 arguments.setdefault((domain_of(argument), context.value(argument)), argument)
-            if isinstance(head, Term):
+            if isinstance(head, Term) and isinstance(head.sort, Map) and not is_sequence(head):
                 for point in context.named_points:
                     if point.sort == domain_of(head):
                         arguments.setdefault((domain_of(point), context.value(point)), point)

@@ -2,10 +2,11 @@
 
 from functools import reduce
 from itertools import groupby
+from typing import Any
 
 from flint import fmpq
 
-from verify.kernel.atoms import Abstraction, Atoms, Kind, Letter
+from verify.kernel.atoms import Abstraction, Atoms, Kind, Letter, Opaque
 from verify.kernel.polynomial import Monomial, Polynomial, Quotient
 from verify.terms import REAL, Op, Operator, Space, Term, as_term
 from verify.terms.build import (
@@ -17,11 +18,13 @@ from verify.terms.build import (
     function,
     gradient,
     identity,
+    indicator,
     infimum,
     inner,
     integral,
     jacobian,
     norm,
+    relation,
     zero,
 )
 
@@ -69,8 +72,9 @@ class Reifier:
                 return symbol
             case Kind.BASIS, (position,) if isinstance(sort, Space):
                 return basis_vector(position, sort.dimension or 0)
-            case Kind.VALUE, (Term() as f, point):
-                return f(self.term(point, domain_of(f)))
+            case Kind.VALUE, (Opaque(op, forms), point):
+                f = forms[0] if op is Op.VARIABLE else Term(op, tuple(map(self._formed, forms)))
+                return Term(Op.APPLY, (f, self.term(point, domain_of(f))))
             case Kind.JACOBIAN, (f, point):
                 return jacobian(self.function(f), self.term(point, domain_of(f.placeholder)))
             case Kind.IMAGE, (letter, None):
@@ -102,15 +106,35 @@ class Reifier:
                 return infimum(self.function(f))
             case Kind.INTEGRAL, (f, lower, upper):
                 return integral(self.function(f), self.term(lower), self.term(upper))
+            case Kind.SUM | Kind.EXPECTATION | Kind.LIMIT | Kind.CLASS, (f, *limits):
+                return Term(Op[kind.name], (self.function(f), *map(self.term, limits)))
+            case Kind.INDICATOR, (event,):
+                return indicator(self._formed(event))
         raise ValueError(f"no term for an atom of kind {kind.name}")
+
+    def _formed(self, form: Any) -> Term:
+        """The inverse of `Algebra.form`."""
+        match form:
+            case Term():
+                return form
+            case Abstraction():
+                return self.function(form)
+            case Space() as space, value:
+                return self.term(value, space)
+            case Op() as op, Term() as placeholder, body:
+                return Term(op, (placeholder, self._formed(body)))
+            case Op() as op, value:
+                return relation(op, self.term(next(iter(value)) if isinstance(value, frozenset) else value), 0)
+        op, data, args = form
+        return Term(op, tuple(map(self._formed, args)), data)
 
     def _letter(self, letter: Letter) -> Term:
         return adjoint(self.atom(letter[0])) if letter[1] else self.atom(letter[0])
 
     def function(self, f: Abstraction) -> Term:
         body = self.term(f.body, f.codomain)
-        is_variable = body.op is Op.APPLY and body.args[0].op is Op.VARIABLE and body.args[1] is f.placeholder
-        if is_variable and not isinstance(body.args[0].sort, Operator):
+        is_plain = body.op is Op.APPLY and body.args[1] is f.placeholder and f.placeholder not in body.args[0].free
+        if is_plain and not isinstance(body.args[0].sort, Operator):
             return body.args[0]
         return function(f.placeholder, body)
 

@@ -81,9 +81,10 @@ def concluded(context: Context, polynomial: Polynomial, op: Op, falsity: Proof) 
 
 
 def as_fact(context: Context, row: Row) -> Proof:
-    """An inequality row as one fact."""
-    falsity = contradiction(context, [row, denial(context, row.polynomial, row.op)])
-    return concluded(context, row.polynomial, row.op, falsity).facts[0]
+    """A row as one inequality. An equation gives ≥."""
+    op = Op.GE if row.op is Op.EQ else row.op
+    falsity = contradiction(context, [row, denial(context, row.polynomial, op)])
+    return concluded(context, row.polynomial, op, falsity).facts[0]
 
 
 def nonzero_square(context: Context, divisor: Polynomial) -> Row:

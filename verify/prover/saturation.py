@@ -9,6 +9,7 @@ from verify.prover.conditions import Prove, side
 from verify.prover.context import Context
 from verify.prover.instances import choices
 from verify.prover.mentions import Mentions
+from verify.prover.naturals import use_discreteness
 from verify.prover.tools import applications
 from verify.terms import Op, Operator, Term, unnamed
 from verify.terms.build import domain_of
@@ -39,6 +40,7 @@ def _use_inclusions(context: Context) -> None:
 
 def use_conditionals(context: Context) -> None:
     _use_inclusions(context)
+    use_discreteness(context, side)
     for conditional in context.conditionals:  # which grows meanwhile
         if conditional.conclusion.args[1] not in context.known:
             if (guard := side(context, conditional.conclusion.args[0])) is not None:

@@ -7,10 +7,10 @@ from verify.kernel import Proof
 from verify.prover import derive
 from verify.prover.context import Context
 from verify.prover.instances import solve_for
-from verify.prover.mentions import Mentions, mentions_in
+from verify.prover.mentions import VECTOR, Mentions, mentions_in
 from verify.terms import REAL, Map, Op, Space, Term, substitute, unnamed
 from verify.terms.build import as_map, domain_of, variable, whole
-from verify.terms.sorts import Subset, respace, spaces_of
+from verify.terms.sorts import Subset, matching_spaces, respace
 
 Binding = Mapping[Term, Term]
 
@@ -29,8 +29,13 @@ class Tool:
 
 def applications(context: Context, tool: Tool, mentions: Mentions) -> Iterator[Proof]:
     """The tool for each new match, still universal in the variables that the match leaves open."""
-    heads = {m.head for m in mentions_in(tool.conclusion) if isinstance(m.head, str)} & {"exp", "log", "sin", "cos"}
-    if heads and not tool.is_cited and not any(map(mentions.has, heads)):
+    heads = {m.head for m in mentions_in(tool.conclusion) if isinstance(m.head, str)} - {VECTOR, "sqrt", "base"}
+    if (
+        heads
+        and not tool.is_cited
+        and not any(h.op is Op.HAS for h in tool.hypotheses)
+        and not any(map(mentions.has, heads))
+    ):
         return
     variables = {free.name: free for free in tool.formula.free}
     given: Binding | None = {}
@@ -67,8 +72,7 @@ def _aimed(context: Context, tool: Tool, binding: Binding, mentions: Mentions) -
 
 
 def _spaces(binding: Binding) -> dict[Space, Space]:
-    pairs = (zip(spaces_of(old.sort), spaces_of(new.sort), strict=True) for old, new in binding.items())
-    return {old: new for pair in pairs for old, new in pair if old.dimension is None}
+    return {old: new for free, value in binding.items() for old, new in matching_spaces(free.sort, value.sort).items()}
 
 
 def _bind(binding: Binding, free: Term, value: Term) -> Binding | None:

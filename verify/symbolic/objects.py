@@ -11,7 +11,7 @@ from verify.symbolic.errors import LanguageError
 from verify.symbolic.literals import checked_name, split_names
 from verify.symbolic.scalar import Real, Scalar
 from verify.symbolic.value import V, Value, construct, to_term
-from verify.terms import REAL, Map, Sort, Subset, Term, build
+from verify.terms import OUTCOMES, REAL, Map, Sort, Subset, Term, build
 
 # Each is Scalar or Vector.
 In = TypeVar("In", bound=Value)
@@ -114,6 +114,25 @@ class Function(Mapping[In, Out], Value):
     def __matmul__(self, inner: Mapping[Other, In]) -> Function[Other, Out]:
         return construct(build.compose, self, inner)
 
+    def __getitem__(self, index: Real) -> Out:
+        """A term of a sequence."""
+        return self(index)
+
+    __iter__ = None  # or Python would count through the terms for ever
+
+
+class Family(Value, Generic[In, Out]):
+    """A function for each index or outcome."""
+
+    @staticmethod
+    def holds(sort: Sort) -> bool:
+        return isinstance(sort, terms.Family)
+
+    def __getitem__(self, index: Point) -> Function[In, Out]:
+        return construct(_applied, self, index)
+
+    __iter__ = None
+
 
 class Operator(Mapping[In, Out], Value):
     """A bounded linear operator."""
@@ -153,6 +172,23 @@ class SpaceOf(Set, Generic[In]):
 
     def operator(self, name: str, codomain: SpaceOf[Out]) -> Operator[In, Out]:
         return _declare(name, terms.Operator(self.sort, _sort(codomain)))
+
+    def sequence(self, name: str) -> Function[Scalar, In]:
+        return construct(lambda: build.sequence(checked_name(name), self.sort))
+
+    def random(self, name: str) -> Function[Vector, In]:
+        """A function of the outcome ω."""
+        return _declare(name, Map(OUTCOMES, self.sort))
+
+    def random_sequence(self, name: str) -> Family[Vector, In]:
+        return construct(lambda: build.sequence(checked_name(name), Map(OUTCOMES, self.sort)))
+
+    def map_sequence(self, name: str, codomain: SpaceOf[Out]) -> Family[In, Out]:
+        return construct(lambda: build.sequence(checked_name(name), Map(self.sort, _sort(codomain))))
+
+    def random_map(self, name: str, codomain: SpaceOf[Out]) -> Family[In, Out]:
+        """A function for each outcome, such as a network at each data point."""
+        return _declare(name, terms.Family(OUTCOMES, self.sort, _sort(codomain)))
 
     def subset(self, name: str) -> Set:
         return _declare(name, Subset(self.sort))

@@ -7,19 +7,21 @@ build         short names for building them
 substitution  replacing variables and spaces
 statements    lemmas, steps, goals and source positions
 
-Anything that ranges over a variable (an integral, an infimum) takes a function term, so only
+Anything that ranges over a variable (a sum, integral, expectation, limit or infimum) takes a function term, so only
 functions and quantifiers bind.
 """
 
 from verify.terms.ops import Op
-from verify.terms.sorts import FORMULA, REAL, IllTyped, Map, Operator, Sort, Space, Subset, euclidean
+from verify.terms.sorts import FORMULA, OUTCOMES, REAL, Family, IllTyped, Map, Operator, Sort, Space, Subset, euclidean
 from verify.terms.statements import Goal, Hypothesis, Lemma, Reason, Source, Step
-from verify.terms.substitution import body_at, substitute, unnamed, value_at
+from verify.terms.substitution import body_at, is_opaque, substitute, unnamed, value_at
 from verify.terms.term import Operand, Term, as_term
 
 __all__ = [
     "FORMULA",
+    "OUTCOMES",
     "REAL",
+    "Family",
     "Goal",
     "Hypothesis",
     "IllTyped",
@@ -38,6 +40,7 @@ __all__ = [
     "as_term",
     "body_at",
     "euclidean",
+    "is_opaque",
     "substitute",
     "unnamed",
     "value_at",

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from verify.terms.ops import Op
-from verify.terms.sorts import REAL, IllTyped, Map, Operator, Sort, Space, Subset
+from verify.terms.sorts import OUTCOMES, REAL, Family, IllTyped, Map, Operator, Sort, Space, Subset
 from verify.terms.term import Operand, Term, as_term
 
 PI = Term(Op.PI)
@@ -17,6 +17,23 @@ def _make(op: Op, *args: Operand) -> Term:
 
 def variable(name: str, sort: Sort = REAL) -> Term:
     return Term(Op.VARIABLE, (), (name, sort))
+
+
+OUTCOME = variable("omega", OUTCOMES)
+
+
+def sequence(name: str, sort: Space | Map = REAL) -> Term:
+    """A function, or a family of functions, that is defined only at natural numbers: its name ends in "_"."""
+    return variable(
+        f"{name}_", Map(REAL, sort) if isinstance(sort, Space) else Family(REAL, sort.domain, sort.codomain)
+    )
+
+
+def is_sequence(term: Term) -> bool:
+    match term.sort:
+        case Map(index, _) | Family(index, _, _):
+            return index == REAL and term.op in (Op.VARIABLE, Op.NAMED) and term.name.endswith("_")
+    return False
 
 
 def fresh(name: str, sort: Sort, *avoid: Term) -> Term:
@@ -110,6 +127,34 @@ def integral(integrand: Term, lower: Operand, upper: Operand) -> Term:
     return _make(Op.INTEGRAL, integrand, lower, upper)
 
 
+def finite_sum(summand: Term, first: Operand, last: Operand) -> Term:
+    return _make(Op.SUM, summand, first, last)
+
+
+def limit(f: Term) -> Term:
+    return _make(Op.LIMIT, f)
+
+
+def expectation(random: Term) -> Term:
+    return _make(Op.EXPECTATION, random)
+
+
+def indicator(formula: Term) -> Term:
+    return _make(Op.INDICATOR, formula)
+
+
+def conditional(random: Term, time: Operand) -> Term:
+    return _make(Op.CONDITIONAL, random, time)
+
+
+def class_of(random: Term) -> Term:
+    return _make(Op.CLASS, random)
+
+
+def version(element: Term) -> Term:
+    return _make(Op.VERSION, element)
+
+
 def whole(space: Space) -> Term:
     return Term(Op.WHOLE, (), space)
 
@@ -159,6 +204,22 @@ def differentiable_at(f: Term, point: Operand) -> Term:
 
 def integrable(integrand: Term, lower: Operand, upper: Operand) -> Term:
     return _make(Op.INTEGRABLE, integrand, lower, upper)
+
+
+def natural(number: Operand) -> Term:
+    return _make(Op.NATURAL, number)
+
+
+def converges(f: Term) -> Term:
+    return _make(Op.CONVERGES, f)
+
+
+def has_mean(random: Term) -> Term:
+    return _make(Op.HAS_MEAN, random)
+
+
+def measurable(random: Term, time: Operand) -> Term:
+    return _make(Op.MEASURABLE, random, time)
 
 
 def defined(value: Term) -> Term:

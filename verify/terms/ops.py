@@ -2,7 +2,20 @@
 
 from enum import Enum
 
-from verify.terms.sorts import FORMULA, REAL, IllTyped, Map, Operator, Sort, Space, Subset, euclidean
+from verify.terms.sorts import (
+    FORMULA,
+    OUTCOMES,
+    REAL,
+    Family,
+    IllTyped,
+    Map,
+    Operator,
+    Sort,
+    Space,
+    Subset,
+    euclidean,
+    square_integrable_space,
+)
 
 
 class Op(Enum):
@@ -38,6 +51,16 @@ class Op(Enum):
     JACOBIAN = "a Jacobian"  # map, point
     INFIMUM = "an infimum"  # of a map, over its whole domain
     INTEGRAL = "an integral"  # map of a scalar, lower limit, upper limit
+    AT = "a member of a family"  # family, index
+
+    SUM = "a finite sum"  # map of a scalar, first index, last index; 0 if the last is below the first
+    LIMIT = "a limit"  # of a map of a scalar, along the natural numbers
+
+    EXPECTATION = "an expectation"  # of a map on OUTCOMES
+    INDICATOR = "an indicator"  # 1 if the statement holds, or else 0
+    CONDITIONAL = "a conditional expectation"  # random vector, k: given what is known at time k, in one filtration
+    CLASS = "an element of L²"  # that of a random vector
+    VERSION = "a function from L²"  # some random vector in a class
 
     WHOLE = "the whole space"  # data: a space
     SEGMENT = "a segment"
@@ -54,6 +77,10 @@ class Op(Enum):
     SUBSET = "⊂"
     DIFFERENTIABLE_AT = "differentiability"  # map, point; Fréchet
     INTEGRABLE = "integrability"  # as INTEGRAL; Lebesgue, or Bochner for vectors
+    NATURAL = "being a natural number"  # 0 is one
+    CONVERGES = "convergence"  # as LIMIT
+    HAS_MEAN = "having an expectation"  # Bochner integrable
+    MEASURABLE = "being known"  # random vector, k: it is determined by what is known at time k
     HAS = "a property"  # data: its name in `verify.properties`
     DEFINED = "definedness"  # says only that its argument is defined
     AND = "a conjunction"  # true when empty
@@ -115,8 +142,20 @@ def _value_sort(op: Op, sorts: tuple[Sort, ...]) -> Sort | None:
             return Operator(domain, codomain)
         case Op.INFIMUM, (Map(_, codomain),) if codomain == REAL:
             return REAL
-        case Op.INTEGRAL, (Map(domain, codomain), lower, upper) if domain == lower == upper == REAL:
+        case Op.INTEGRAL | Op.SUM, (Map(domain, codomain), lower, upper) if domain == lower == upper == REAL:
             return codomain
+        case Op.AT, (Family(index, domain, codomain), position) if position == index:
+            return Map(domain, codomain)
+        case Op.LIMIT | Op.EXPECTATION, (Map(domain, codomain),):
+            return codomain if domain == (REAL if op is Op.LIMIT else OUTCOMES) else None
+        case Op.INDICATOR, (statement,) if statement == FORMULA:
+            return REAL
+        case Op.CONDITIONAL, (Map(domain, _) as random, time) if domain == OUTCOMES and time == REAL:
+            return random
+        case Op.CLASS, (Map(domain, codomain),) if domain == OUTCOMES:
+            return square_integrable_space(codomain)
+        case Op.VERSION, (Space(values=Space() as values),):
+            return Map(OUTCOMES, values)
         case Op.SEGMENT, (Space() as start, end) if start == end:
             return Subset(start)
         case Op.BALL, (Space() as centre, radius) if radius == REAL:
@@ -136,6 +175,12 @@ def _formula_sort(op: Op, sorts: tuple[Sort, ...]) -> Sort | None:
             fits = point == space
         case Op.INTEGRABLE, (Map(domain, _), lower, upper):
             fits = domain == lower == upper == REAL
+        case (Op.NATURAL, (scalar,)) | (Op.CONVERGES, (Map(scalar, _),)):
+            fits = scalar == REAL
+        case Op.HAS_MEAN, (Map(domain, _),):
+            fits = domain == OUTCOMES
+        case Op.MEASURABLE, (Map(domain, _), time):
+            fits = domain == OUTCOMES and time == REAL
         case (Op.HAS, (_, *_)) | (Op.DEFINED, (_,)):
             fits = FORMULA not in sorts
         case (Op.AND | Op.OR, _) | (Op.NOT, (_,)) | (Op.IMPLIES, (_, _)):

@@ -14,9 +14,14 @@ class Space:
 
     name: str
     dimension: int | None = None
+    values: "Space | None" = None  # for L², the space that its functions map into
+
+    @property
+    def is_arbitrary(self) -> bool:
+        return self.dimension is None and self.values is None
 
     def __str__(self) -> str:
-        return "a scalar" if self == REAL else f"a vector in {self.name}"
+        return {REAL: "a scalar", OUTCOMES: "an outcome"}.get(self, f"a vector in {self.name}")
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,18 @@ class Map:
 
 
 @dataclass(frozen=True)
+class Family:
+    """A function for each index: fᵢ, a network N(ω, ·) for each data point, or a sequence of random vectors."""
+
+    index: Space
+    domain: Space
+    codomain: Space
+
+    def __str__(self) -> str:
+        return f"a family of functions from {self.domain.name} to {self.codomain.name}"
+
+
+@dataclass(frozen=True)
 class Subset:
     space: Space
 
@@ -55,10 +72,19 @@ class Formula:
         return "a statement"
 
 
-Sort = Space | Operator | Map | Subset | Formula
+Sort = Space | Operator | Map | Family | Subset | Formula
 
 REAL = Space("ℝ", 1)
 FORMULA = Formula()
+
+# The one probability space of a statement, which is arbitrary. A random vector is a function on it.
+# "For all ω" stands for "almost surely": a null set can be removed beforehand. Its vectors have no
+# meaning as vectors, and do no harm, since any set lies in some Hilbert space.
+OUTCOMES = Space("Ω", 0)
+
+
+def square_integrable_space(values: Space) -> Space:
+    return Space(f"L²({values.name})", None, values)
 
 
 def euclidean(dimension: int) -> Space:
@@ -73,6 +99,8 @@ def spaces_of(sort: Sort) -> tuple[Space, ...]:
             return (sort,)
         case Operator(domain, codomain) | Map(domain, codomain):
             return (domain, codomain)
+        case Family(index, domain, codomain):
+            return (index, domain, codomain)
         case Subset(space):
             return (space,)
     return ()
@@ -81,5 +109,20 @@ def spaces_of(sort: Sort) -> tuple[Space, ...]:
 def respace(sort: Sort, spaces: Mapping[Space, Space]) -> Sort:
     """The same sort over other spaces."""
     if isinstance(sort, Space):
-        return spaces.get(sort, sort)
-    return type(sort)(*(spaces.get(space, space) for space in spaces_of(sort)))
+        return _moved(sort, spaces)
+    return type(sort)(*(_moved(space, spaces) for space in spaces_of(sort)))
+
+
+def _moved(space: Space, spaces: Mapping[Space, Space]) -> Space:
+    return spaces.get(space, space) if space.values is None else square_integrable_space(_moved(space.values, spaces))
+
+
+def matching_spaces(pattern: Sort, actual: Sort) -> dict[Space, Space]:
+    """What the pattern's arbitrary spaces would have to be."""
+    found: dict[Space, Space] = {}
+    for old, new in zip(spaces_of(pattern), spaces_of(actual), strict=False):
+        if old.values is not None and new.values is not None:
+            found |= matching_spaces(old.values, new.values)
+        elif old.is_arbitrary:
+            found[old] = new
+    return found

@@ -11,8 +11,8 @@ from verify.terms.term import Term
 def substitute(term: Term, values: Mapping[Term, Term], spaces: Mapping[Space, Space] | None = None) -> Term:
     """Replace free variables, and spaces of unknown dimension, all at once."""
     spaces = spaces or {}
-    if any(space.dimension is not None for space in spaces):
-        raise IllTyped("a space of known dimension cannot be replaced")
+    if not all(space.is_arbitrary for space in spaces):
+        raise IllTyped("only an arbitrary space can be replaced")
     for old, new in values.items():
         if old.op is not Op.VARIABLE or respace(old.sort, spaces) != new.sort:
             raise IllTyped(f"{old!r} cannot be replaced by {new.sort}")
@@ -46,6 +46,11 @@ def unnamed(term: Term) -> Term:
     while term.op is Op.NAMED:
         term = term.args[0]
     return term
+
+
+def is_opaque(f: Term) -> bool:
+    """Whether a function is only a name, with no formula to look into."""
+    return unnamed(f).op not in (Op.LAMBDA, Op.COMPOSE)
 
 
 def body_at(binder: Term, value: Term) -> Term:

@@ -9,7 +9,7 @@ from weakref import WeakValueDictionary
 from flint import fmpq
 
 from verify.terms.ops import BINDERS, ELEMENTARY_NAMES, Op, sort_of
-from verify.terms.sorts import REAL, IllTyped, Operator, Sort, Space, Subset
+from verify.terms.sorts import REAL, Family, IllTyped, Operator, Sort, Space, Subset
 
 _TERMS: WeakValueDictionary[tuple[Op, tuple[Term, ...], Any], Term] = WeakValueDictionary()
 
@@ -105,7 +105,7 @@ class Term:
         return Term(Op.POW, (self, as_term(other)))
 
     def __call__(self, point: Operand) -> Term:
-        return Term(Op.APPLY, (self, as_term(point)))
+        return Term(Op.AT if isinstance(self.sort, Family) else Op.APPLY, (self, as_term(point)))
 
     def __le__(self, other: Operand) -> Term:
         return Term(Op.LE, (self, as_term(other)))

@@ -1,10 +1,8 @@
-"""The trusted rules: textbook facts, stated as the lemmas of a user are."""
+"""Norms, infima, elementary functions, derivatives and integrals."""
 
-from dataclasses import dataclass
-from types import MappingProxyType
-
+from verify.kernel.rules.rule import Rule, stated
 from verify.properties import bounded_below
-from verify.terms import REAL, Goal, Map, Operator, Space, Term
+from verify.terms import REAL, Map, Operator, Space, Term
 from verify.terms.build import (
     PI,
     adjoint,
@@ -15,7 +13,6 @@ from verify.terms.build import (
     exists,
     forall,
     function,
-    implies,
     infimum,
     inner,
     integrable,
@@ -24,25 +21,6 @@ from verify.terms.build import (
     norm,
     variable,
 )
-
-
-@dataclass(frozen=True)
-class Rule:
-    name: str
-    description: str
-    statement: Goal | None = None  # None for a rule that is code, in `logic` or `algebra`
-
-    def formula(self) -> Term:
-        """A rule's hypotheses are all that it needs: nothing is assumed to be defined."""
-        if self.statement is None:
-            raise ValueError(f"{self.name} has no statement to cite")
-        hypotheses, conclusion = self.statement.hypotheses, self.statement.conclusion
-        return implies(all_of(hypotheses), conclusion) if hypotheses else conclusion
-
-
-def _rule(name: str, description: str, conclusion: Term, *given: Term) -> Rule:
-    return Rule(name, description, Goal(given, conclusion))
-
 
 _G, _H = Space("G"), Space("H")
 a, b, c, t = (variable(name) for name in "abct")
@@ -65,44 +43,44 @@ _root, _log, _sin, _cos = (elementary(name, a) for name in ("sqrt", "log", "sin"
 _velocity = function(t, jacobian(gamma, t)(1))
 _mixture = function(t, gamma(t) + c * delta(t))
 
-_RULES = (
+RULES = (
     Rule("logic", "Classical logic: cases, contradiction, quantifiers, and unfolding a definition."),
     Rule("algebra", "The identities of real numbers, inner products and adjoints; equals replace equals."),
     Rule("order", "Squares, sums and products of nonnegative numbers are nonnegative."),
     Rule("chain-rule", "The chain, sum and product rules, and the derivatives of the elementary functions."),
     Rule("continuous-integrable", "A formula built from continuous functions can be integrated over an interval."),
-    _rule("norm", "The definition of the norm.", all_of([norm(u) >= 0, equal(norm(u) * norm(u), inner(u, u))])),
-    _rule("cauchy-schwarz", "The Cauchy–Schwarz inequality.", inner(u, v) <= norm(u) * norm(v)),
-    _rule("triangle", "The triangle inequality.", norm(u + v) <= norm(u) + norm(v)),
-    _rule("unit-vector", "A space has dimension at least 1.", exists(u, equal(norm(u), 1))),
-    _rule(
+    stated("norm", "The definition of the norm.", all_of([norm(u) >= 0, equal(norm(u) * norm(u), inner(u, u))])),
+    stated("cauchy-schwarz", "The Cauchy–Schwarz inequality.", inner(u, v) <= norm(u) * norm(v)),
+    stated("triangle", "The triangle inequality.", norm(u + v) <= norm(u) + norm(v)),
+    stated("unit-vector", "A space has dimension at least 1.", exists(u, equal(norm(u), 1))),
+    stated(
         "operator-norm",
         "The operator norm is a bound on stretching, and the adjoint has the same norm.",
         all_of([norm(A) >= 0, norm(A(x)) <= norm(A) * norm(x), equal(norm(adjoint(A)), norm(A))]),
     ),
-    _rule(
+    stated(
         "operator-norm-least",
         "The operator norm is the least such bound.",
         norm(A) <= c,
         forall([x], norm(A(x)) <= c * norm(x)),
     ),
-    _rule(
+    stated(
         "infimum",
         "A function with a lower bound has a greatest lower bound.",
         all_of([bounded_below(f), c <= infimum(f)]),
         forall([x], c <= f(x)),
     ),
-    _rule("root", "The definition of the square root.", all_of([_root >= 0, equal(_root * _root, a)]), a >= 0),
-    _rule(
+    stated("root", "The definition of the square root.", all_of([_root >= 0, equal(_root * _root, a)]), a >= 0),
+    stated(
         "exp",
         "exp is positive, and turns sums into products.",
         all_of([_exp(a) > 0, equal(_exp(a + b), _exp(a) * _exp(b))]),
     ),
-    _rule("log", "log is the inverse of exp.", equal(_exp(_log), a), a > 0),
-    _rule("power", "The definition of a real power.", equal(a**b, _exp(b * _log)), a > 0),
-    _rule("circle", "sin² + cos² = 1.", equal(_sin**2 + _cos**2, 1)),
-    _rule("pi", "The first digits of π.", all_of([100000 * PI > 314159, 100000 * PI < 314160])),
-    _rule(
+    stated("log", "log is the inverse of exp.", equal(_exp(_log), a), a > 0),
+    stated("power", "The definition of a real power.", equal(a**b, _exp(b * _log)), a > 0),
+    stated("circle", "sin² + cos² = 1.", equal(_sin**2 + _cos**2, 1)),
+    stated("pi", "The first digits of π.", all_of([100000 * PI > 314159, 100000 * PI < 314160])),
+    stated(
         "one-sided-derivative",
         "A function does not rise from a maximum.",
         jacobian(phi, a)(1) <= 0,
@@ -110,14 +88,14 @@ _RULES = (
         differentiable_at(phi, a),
         _throughout(phi(t) <= phi(a)),
     ),
-    _rule(
+    stated(
         "mean-value",
         "The mean value theorem: a function with a nonnegative derivative does not fall.",
         phi(a) <= phi(b),
         a <= b,
         _throughout(all_of([differentiable_at(phi, t), jacobian(phi, t)(1) >= 0])),
     ),
-    _rule(
+    stated(
         "fundamental-theorem",
         "The fundamental theorem of calculus, for a curve.",
         equal(gamma(b) - gamma(a), integral(_velocity, a, b)),
@@ -125,14 +103,14 @@ _RULES = (
         _throughout(differentiable_at(gamma, t)),
         integrable(_velocity, a, b),
     ),
-    _rule(
+    stated(
         "integral-linear",
         "The integral is linear.",
         equal(integral(_mixture, a, b), integral(gamma, a, b) + c * integral(delta, a, b)),
         integrable(gamma, a, b),
         integrable(delta, a, b),
     ),
-    _rule(
+    stated(
         "integral-monotone",
         "The integral is monotone.",
         integral(phi, a, b) <= integral(psi, a, b),
@@ -141,12 +119,10 @@ _RULES = (
         integrable(psi, a, b),
         _throughout(phi(t) <= psi(t)),
     ),
-    _rule(
+    stated(
         "integral-inner",
         "An inner product passes under the integral.",
         equal(inner(v, integral(gamma, a, b)), integral(function(t, inner(v, gamma(t))), a, b)),
         integrable(gamma, a, b),
     ),
 )
-
-RULES = MappingProxyType({rule.name: rule for rule in _RULES})

@@ -1,0 +1,50 @@
+"""Induction on a natural number that the goal uses as an index."""
+
+from verify.kernel import Inference, Proof
+from verify.kernel.algebra import comparison
+from verify.kernel.logic import induction_premises
+from verify.prover import derive
+from verify.prover.conditions import Prove
+from verify.prover.context import Context
+from verify.terms import REAL, Op, Term, substitute
+from verify.terms.build import forall, implies, is_sequence, natural
+
+
+def _indices(goal: Term) -> set[Term]:
+    found: set[Term] = set()
+    for term in goal.subterms():
+        if term.op in (Op.SUM, Op.POW) or (term.op in (Op.APPLY, Op.AT) and is_sequence(term.args[0])):
+            found |= term.args[-1].free
+    return found & goal.free
+
+
+def induction_variable(context: Context, goal: Term) -> Term | None:
+    """The newest index, unless some universal fact depends on it: that would not move with it."""
+    if "induction" in context.done:
+        return None
+    indices = _indices(goal)
+    naturals = [fact.conclusion.args[0] for fact in reversed(context.others) if fact.conclusion.op is Op.NATURAL]
+    fixed = {v for formula in context.written if formula.op is Op.FORALL for v in formula.free}
+    return next((k for k in naturals if k in indices and k not in fixed), None)
+
+
+def by_induction(context: Context, goal: Term, k: Term, prove: Prove) -> Proof | None:
+    """What is assumed of k, such as k ≥ 1, becomes part of the statement."""
+    about = [fact for fact in context.relations if k in fact.conclusion.free and fact.conclusion is not (k >= 0)]
+    about = [f for f in about if all(v.sort == REAL for v in f.conclusion.free) and comparison(f.conclusion)]
+    guard = derive.join(about)
+    n = context.search.fresh("n", REAL)
+    claim = substitute(implies(guard.conclusion, goal) if about else goal, {k: n})
+    statement = forall([n], claim, [natural(n)])
+    inner = context.child()
+    inner.written = [formula for formula in inner.written if k not in formula.free]
+    premises = []
+    for premise in induction_premises(statement):
+        if (proof := prove(inner, premise)) is None:
+            return None
+        premises.append(proof)
+    every = Inference("induction", statement, tuple(premises))
+    at_k = derive.detach(derive.specialize(every, [k]), context.known[natural(k)])
+    return context.restated(
+        derive.detach(at_k, context.restated(guard, at_k.conclusion.args[0])) if about else at_k, goal
+    )
