@@ -1,5 +1,7 @@
 """The bundled library. A result may use only those before it."""
 
+from .examples import EXAMPLES
+from .networks import NETWORKS
 from .prop12 import prop12
 from .prop13 import prop13
 from .prop14 import prop14
@@ -10,6 +12,7 @@ from .prop22 import prop22
 from .prop23 import prop23
 from .prop24 import erratum3, prop24
 from .prop25 import erratum1, erratum4, prop25
+from .stochastic import STOCHASTIC
 from .toolbox import TOOLBOX
 from .zero_lg import erratum7, zero_lg
 
@@ -26,6 +29,9 @@ LIBRARY = (
     prop23,
     prop24,
     prop25,
+    *NETWORKS,
+    *STOCHASTIC,
+    *EXAMPLES,
     erratum1,
     erratum3,
     erratum4,

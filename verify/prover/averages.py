@@ -6,21 +6,23 @@ term is summed, and the linear program combines the sums. Telescoping is then on
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from flint import fmpq
 
-from verify.kernel import Combination, Product, Proof
+from verify.kernel import Combination, Inference, Product, Proof
 from verify.kernel.algebra import comparison
 from verify.kernel.atoms import Kind
+from verify.kernel.logic import indicator_meaning
 from verify.kernel.polynomial import UNIT, Quotient
 from verify.prover import derive
-from verify.prover.arithmetic import fact_rows, settle, with_atom_rows
-from verify.prover.conditions import Prove, by_identity, side
+from verify.prover.arithmetic import LINEAR, PRODUCTS, fact_rows, refute, settle, with_atom_rows
+from verify.prover.conditions import Deeper, Prove, by_identity, side
 from verify.prover.context import Context
 from verify.prover.mentions import Mentions, replaced
 from verify.prover.norms import add_norm_facts
 from verify.prover.rows import as_fact
-from verify.prover.saturation import instantiate, use_tools
+from verify.prover.saturation import instantiate, use_conditionals, use_tools
 from verify.terms import OUTCOMES, REAL, Op, Term, as_term, body_at, substitute, value_at
 from verify.terms.build import all_of, domain_of, function, inner, natural, norm, zero
 from verify.terms.ops import BINDERS
@@ -248,3 +250,26 @@ def _lift(context: Context, general: Context, over: Range, fact: Proof) -> None:
         else derive.detach(derive.discharge(over.within(), proof), derive.TRUTH)
     )
     context.add(derive.detach(rule, derive.join([met, derive.generalize(over.index, proof, everywhere)])))
+
+
+def with_averages(
+    plain: Context, full: Context, focus: Sequence[Proof], depth: int, prove: Deeper
+) -> Iterator[Proof | None]:
+    termwise = plain.child()
+    termwise.done.add("termwise")
+    if add_termwise_bound(termwise, focus, partial(prove, depth=max(depth - 1, -1))):
+        add_identities(termwise)
+        yield refute(termwise, focus, LINEAR)
+    lifted = full.child()
+    add_lifted_facts(lifted)
+    yield refute(lifted, focus, LINEAR)
+    if depth >= 0:
+        yield refute(lifted, focus, PRODUCTS)
+
+
+def add_indicators(context: Context) -> None:
+    for atom in {atom for row in fact_rows(context) for atom in row.polynomial.atoms()}:
+        if context.atoms[atom].kind is Kind.INDICATOR:
+            (event,) = context.atom(atom).args
+            context.add(Inference("indicator", indicator_meaning(event), terms=(event,)))
+            use_conditionals(context)

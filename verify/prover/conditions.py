@@ -1,6 +1,7 @@
 """Goals by their shape, and the cheap proofs of side conditions."""
 
 from collections.abc import Callable
+from typing import Protocol
 
 from verify.kernel import Inference, Proof
 from verify.kernel.algebra import comparison
@@ -12,7 +13,7 @@ from verify.prover.arithmetic import LINEAR, PRODUCTS, by_sign, fact_rows, refut
 from verify.prover.context import Context
 from verify.prover.instances import choices
 from verify.prover.integrals import prove_integrable
-from verify.prover.means import prove_has_mean
+from verify.prover.means import prove_regularity
 from verify.prover.mentions import Mentions
 from verify.prover.naturals import prove_natural
 from verify.prover.sets import prove_membership
@@ -20,6 +21,12 @@ from verify.terms import REAL, Op, Term, body_at, is_opaque, unnamed
 from verify.terms.build import TRUE, subset
 
 Prove = Callable[[Context, Term], Proof | None]
+
+
+class Deeper(Protocol):
+    """The full prover, with the depth of case splits and auxiliary goals that it has left."""
+
+    def __call__(self, context: Context, goal: Term, depth: int) -> Proof | None: ...
 
 
 def by_shape(context: Context, goal: Term, prove: Prove) -> Proof | None:
@@ -106,8 +113,8 @@ def _side(context: Context, goal: Term) -> Proof | None:
             return found
     if goal.op is Op.NATURAL:
         return prove_natural(context, goal, side)
-    if goal.op is Op.HAS_MEAN:
-        return prove_has_mean(context, goal, side)
+    if goal.op in (Op.HAS_MEAN, Op.MEASURABLE):
+        return prove_regularity(context, goal, side)
     if goal.op is Op.INTEGRABLE:
         return prove_integrable(context, goal, side)
     if goal.op is Op.DIFFERENTIABLE_AT:

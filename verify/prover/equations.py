@@ -12,7 +12,15 @@ from verify.prover.linear import linear_in
 from verify.terms import REAL, Op, Term
 from verify.terms.build import domain_of, equal, is_sequence
 
-_PREFERENCE = {Kind.SYMBOL: 0, Kind.IMAGE: 1, Kind.VALUE: 2, Kind.EXPECTATION: 0, Kind.INNER: 3, Kind.NORM: 4, Kind.SUM: 4}
+_PREFERENCE = {
+    Kind.SYMBOL: 0,
+    Kind.IMAGE: 1,
+    Kind.VALUE: 2,
+    Kind.EXPECTATION: 0,
+    Kind.INNER: 3,
+    Kind.NORM: 4,
+    Kind.SUM: 4,
+}
 
 
 def solve_equations(context: Context) -> bool:

@@ -188,7 +188,7 @@ def _search(search: Search, lemma: Lemma, goal: Goal, steps: dict[int, Theorem])
         for fact in _step_facts(lemma, index, theorem):
             context.add(fact)
     target = demanded(goal.conclusion)
-    proof = goals.find_contradiction(context, []) if target is FALSE else goals.prove(context, target)
+    proof = goals.prove(context, target)
     if proof is None:
         return None
     together = meaning(goal).args[0]

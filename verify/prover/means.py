@@ -25,7 +25,11 @@ def _entries(context: Context, random: Term) -> dict[Monomial, Quotient] | None:
     return {m: Quotient.of(c, value.denominator) for m, c in coefficients(value.numerator, fixed).items()}
 
 
-def prove_has_mean(context: Context, goal: Term, side: Side) -> Proof | None:
+def prove_regularity(context: Context, goal: Term, side: Side) -> Proof | None:
+    return _has_mean(context, goal, side) if goal.op is Op.HAS_MEAN else None
+
+
+def _has_mean(context: Context, goal: Term, side: Side) -> Proof | None:
     """As a combination of what is known to have one, and of monomials that have one by a rule."""
     (random,) = goal.args
     if (target := _entries(context, random)) is None:

@@ -1,0 +1,5 @@
+"""Networks and losses over a probability measure."""
+
+from verify.symbolic import Lemma
+
+NETWORKS: tuple[Lemma, ...] = ()

@@ -1,0 +1,5 @@
+"""The lecture's results on stochastic gradients."""
+
+from verify.symbolic import Lemma
+
+STOCHASTIC: tuple[Lemma, ...] = ()

@@ -1,0 +1,173 @@
+"""The order in which a denied relation is attacked, cheapest first."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from verify.kernel import Inference, Proof
+from verify.kernel.atoms import Kind
+from verify.kernel.logic import in_coordinates
+from verify.kernel.polynomial import Quotient
+from verify.prover import derive
+from verify.prover.arithmetic import (
+    HIGHER,
+    HIGHEST,
+    LINEAR,
+    MULTIPLES,
+    PRODUCTS,
+    SQUARES,
+    cancel_factors,
+    fact_rows,
+    refute,
+)
+from verify.prover.averages import add_identities, add_indicators, with_averages
+from verify.prover.cases import by_cases, disjunctions, signs_under_bars
+from verify.prover.conditions import Deeper, side
+from verify.prover.context import Context
+from verify.prover.integrals import integral_facts
+from verify.prover.linear import linear_in
+from verify.prover.mentions import Mentions
+from verify.prover.monotonicity import by_derivative
+from verify.prover.norms import add_norm_facts
+from verify.prover.saturation import instantiate, use_conditionals, use_tools
+from verify.prover.squares import directions
+from verify.terms import REAL, Op, Space, euclidean
+from verify.terms.build import FALSE, equal
+
+FEW_FACTS = 6
+
+
+def find_contradiction(context: Context, focus: Sequence[Proof], depth: int, prove: Deeper) -> Proof | None:
+    """`focus` holds the negated goal. It may be empty."""
+    if FALSE in context.known:
+        return context.known[FALSE]
+    inner = context.child()
+    falsity = next(filter(None, _attempts(inner, focus, depth, prove)), None)
+    return falsity and inner.close(falsity)
+
+
+def _attempts(context: Context, focus: Sequence[Proof], depth: int, prove: Deeper) -> Iterator[Proof | None]:
+    use_conditionals(context)
+    yield refute(context, focus, LINEAR)
+    if cited := [fact for fact in context.cited if fact.conclusion.op is Op.FORALL]:
+        instantiate(context, context.written, cited)
+        yield refute(context, focus, LINEAR)
+    if has_averages := add_identities(context):
+        yield refute(context, focus, LINEAR)
+    add_indicators(context)
+    has_bars = depth > 0 and next(signs_under_bars(context, focus), None) is not None
+    if has_bars:
+        yield by_cases(context, signs_under_bars(context, focus), lambda branch: refute(branch, focus, LINEAR))
+    plain = context.child()
+    yield from _with_integrals(context, focus, depth, prove)
+
+    use_tools(context, context.written)
+    stages: list[Context] = []
+    for formulas in (context.written[:1], context.written):  # the goal's own points come first
+        before = len(context.relations)
+        instantiate(context, formulas)
+        if not stages or len(context.relations) > before:
+            yield refute(context, focus, LINEAR)
+            stages.append(context.child())
+            add_norm_facts(stages[-1], focus)
+            yield refute(stages[-1], focus, MULTIPLES)
+    in_goal = any(term.op in (Op.SUM, Op.EXPECTATION) for fact in focus for term in fact.conclusion.subterms())
+    if has_averages and (in_goal or "termwise" not in context.done):
+        yield from with_averages(plain, stages[-1], focus, depth, prove)
+    in_branch = partial(find_contradiction, focus=focus, depth=depth - 1, prove=prove)
+    if has_bars:
+        yield by_cases(context, disjunctions(context, focus), in_branch)
+    for denial in context.denials:
+        proof = side(context, denial.conclusion.args[0])
+        yield proof and derive.absurd(proof, denial)
+    if len(context.relations) > len(plain.relations) + FEW_FACTS:  # fewer facts make fewer products
+        stages.insert(0, plain.child())
+        add_norm_facts(stages[0], focus)
+    if cancel_factors(stages[-1]):
+        yield refute(stages[-1], focus, LINEAR)
+    for stage in stages:
+        yield refute(stage, focus, PRODUCTS)
+    yield by_derivative(plain, focus, partial(prove, depth=-1))
+    if depth < 0:
+        return
+    yield refute(context, focus, SQUARES)
+
+    if depth > 0:
+        yield _with_vanishing(context, focus, depth - 1, prove)
+        yield from _with_bounds(context, focus, depth - 1, prove)
+    if depth > 0 and not has_bars:
+        yield by_cases(context, disjunctions(context, focus), in_branch)
+
+    wide = context.child()
+    instantiate(wide, wide.written + wide.nearby + [fact.conclusion for fact in wide.relations], widely=True)
+    if len(wide.relations) > len(context.relations):
+        yield refute(wide, focus, LINEAR)
+        add_norm_facts(wide, focus)
+        yield refute(wide, focus, MULTIPLES)
+        yield refute(wide, focus, PRODUCTS)
+    if context.search.thorough:
+        yield from (refute(stage, focus, effort) for effort in (HIGHER, HIGHEST) for stage in stages)
+        yield _in_coordinates(context, focus, depth, prove)
+
+
+def _goal_value(context: Context, focus: Sequence[Proof]) -> Quotient | None:
+    """What the negated goal says is nonnegative."""
+    found = fact_rows(context, focus)
+    return Quotient(found[0].polynomial) if len(found) == 1 and found[0].op is not Op.EQ else None
+
+
+def _with_integrals(context: Context, focus: Sequence[Proof], depth: int, prove: Deeper) -> Iterator[Proof | None]:
+    value = _goal_value(context, focus)
+    if value is not None and depth > 0 and any(context.atoms[atom].kind is Kind.INTEGRAL for atom in value.atoms()):
+        inner = context.child()
+        for fact in integral_facts(context, value, side, partial(prove, depth=depth - 1)):
+            inner.add(fact)
+            yield refute(inner, focus, LINEAR)
+        yield refute(inner, focus, PRODUCTS)
+
+
+def _with_vanishing(context: Context, focus: Sequence[Proof], depth: int, prove: Deeper) -> Proof | None:
+    """In a case of equality some vectors are zero, which the normal form can then use."""
+    inner = context.child()
+    for vector in directions(context, map(context.value, Mentions(context, context.written).vectors()))[:FEW_FACTS]:
+        vanishes = equal(context.term(vector), 0)
+        apart = context.child(derive.assume(derive.opposite(vanishes)))
+        if (falsity := refute(apart, apart.relations[-1:], LINEAR, splits=0)) is not None:
+            inner.add(derive.by_contradiction(vanishes, falsity))
+    return find_contradiction(inner, focus, depth, prove) if len(inner.relations) > len(context.relations) else None
+
+
+def _with_bounds(context: Context, focus: Sequence[Proof], depth: int, prove: Deeper) -> Iterator[Proof | None]:
+    """Bound an infimum from below, or an operator norm from above, so as to contradict the goal or a strict fact."""
+    strict = [row for row in fact_rows(context) if row.op is Op.GT]
+    values = dict.fromkeys(
+        Quotient(row.polynomial) for row in fact_rows(context, focus) + strict if row.op is not Op.EQ
+    )
+    for value, atom in [(each, atom) for each in values for atom in sorted(each.atoms())]:
+        kind = context.atoms[atom].kind
+        if kind not in (Kind.INFIMUM, Kind.OPERATOR_NORM) or (line := linear_in(value, atom)) is None:
+            continue
+        slope, subject, bound = context.term(line[0]), context.atom(atom).args[0], context.term(-line[1] / line[0])
+        if ("bounded", atom) in context.done or not side(context, slope < 0 if kind is Kind.INFIMUM else slope > 0):
+            continue
+        inner = context.child()
+        inner.done.add(("bounded", atom))
+        if kind is Kind.INFIMUM:
+            conditional = derive.rule("infimum", f=subject, c=bound)
+        else:
+            conditional = derive.rule("operator-norm-least", A=subject, c=bound)
+        if (guard := prove(inner, conditional.conclusion.args[0], depth)) is not None:
+            inner.add(derive.detach(conditional, guard))
+            yield refute(inner, inner.relations[-1:], LINEAR)
+
+
+def _in_coordinates(context: Context, focus: Sequence[Proof], depth: int, prove: Deeper) -> Proof | None:
+    free = sorted({v for term in context.written for v in term.free}, key=lambda v: v.name)
+    vectors = [v for v in free if isinstance(v.sort, Space) and v.sort != REAL and v.sort.dimension in (2, 3)]
+    vectors = [v for v in vectors if isinstance(v.sort, Space) and v.sort == euclidean(v.sort.dimension or 1)]
+    if not vectors or "coordinates" in context.done:
+        return None
+    inner = context.child()
+    inner.done.add("coordinates")
+    for vector in vectors:
+        inner.learn(Inference("coordinates", in_coordinates(vector), terms=(vector,)))
+    return find_contradiction(inner, focus, depth, prove)
