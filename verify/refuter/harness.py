@@ -118,8 +118,8 @@ def _searched(
     samplers: list[Sampler] = []
     with np.errstate(all="ignore"):  # NaN is how a trial says that it is undefined
         for problem in problems(goal):
-            family = [Sampler(problem, shape, _seed(settings)) for shape in shapes(problem, settings.max_dim)]
             try:
+                family = [Sampler(problem, shape, _seed(settings)) for shape in shapes(problem, settings.max_dim)]
                 family[0].assess(np.zeros((1, len(family[0].is_choice))))
             except (Untestable, NotCertified) as reason:
                 search.notes.append(f"cannot be tested: {reason}")

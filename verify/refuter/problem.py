@@ -10,7 +10,7 @@ from verify.certifier.recognition import opened, spelled_property
 from verify.certifier.universal import conjuncts, ordered
 from verify.properties import conditions, unfold
 from verify.refuter.formulas import WITH_CONSTANT
-from verify.terms import REAL, Goal, Map, Op, Operator, Space, Subset, Term, substitute, unnamed
+from verify.terms import REAL, Family, Goal, Map, Op, Operator, Space, Subset, Term, substitute, unnamed
 from verify.terms.build import equal, fresh, infimum, member
 from verify.terms.ops import ORDERS
 from verify.terms.sorts import spaces_of
@@ -162,7 +162,7 @@ def _in_order(variables: list[Term], hypotheses: list[Term]) -> list[Term]:
 def _stage(variable: Term, hypotheses: list[Term]) -> tuple[int, bool]:
     """Functions and sets, then points, then the constants of properties, then the other scalars."""
     if not isinstance(variable.sort, Space):
-        return [Map, Operator, Subset].index(type(variable.sort)), False
+        return [Family, Map, Operator, Subset].index(type(variable.sort)) - 1, False
     mine = [h for h in hypotheses if variable in h.free]
     if variable.sort != REAL:  # a minimizer has no freedom, so others may be placed around it
         return 3, not any(h.data == "minimizer" and h.args[1] is variable for h in mine)

@@ -9,14 +9,15 @@ import numpy as np
 from verify.certifier.recognition import opened
 from verify.certifier.universal import ordered
 from verify.refuter import families, genes, points, scalars
-from verify.refuter.arithmetic import FLOATS, Array, Floats, Mask, sizes
+from verify.refuter.arithmetic import FLOATS, Array, Floats, Mask, Untestable, sizes
 from verify.refuter.evaluation import Scope
 from verify.refuter.families import PROFILE_GENES, Boxes, Maps
 from verify.refuter.formulas import WITH_CONSTANT, gap, truth
 from verify.refuter.problem import Problem
-from verify.terms import REAL, Map, Op, Operator, Space, Subset, Term, unnamed
+from verify.terms import OUTCOMES, REAL, Family, Map, Op, Operator, Space, Subset, Term, unnamed
 from verify.terms.build import infimum
 from verify.terms.ops import ORDERS, RELATIONS
+from verify.terms.sorts import spaces_of
 
 TIGHT_SHARE = 0.5  # of the trials have the best constant in every property, and of the constants in the rest
 REDRAWN_VARIABLES = 3  # on average, when a trial is bred from an admissible one
@@ -41,6 +42,9 @@ class Outcome:
 class Sampler:
     def __init__(self, problem: Problem, dimensions: tuple[int, ...], seed: int) -> None:
         self.problem, self.seed = problem, seed
+        for term in (t for formula in (*problem.hypotheses, problem.conclusion) for t in formula.subterms()):
+            if isinstance(term.sort, Family) or any(s == OUTCOMES or s.values for s in spaces_of(term.sort)):
+                raise Untestable(f"{term.sort} has no numerical value")
         self.dimensions: dict[Space, int] = dict(zip(problem.spaces, dimensions, strict=True))
         self.columns: dict[Term, slice] = {}
         choices: list[bool] = []
