@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from verify.kernel.algebra import Algebra
 from verify.kernel.calculus import continuity
+from verify.kernel.measurability import domination_demand, interchange, knowledge_demand
 from verify.properties import smooth, unfold
 from verify.terms import Op, Operator, Term, as_term, body_at, euclidean, substitute
 from verify.terms.build import (
@@ -216,6 +217,21 @@ def _continuity(use: Use) -> Assumptions | None:
     return use.follows_if(demand is continuity_demand(use.conclusion, smoothness))
 
 
+def _known(use: Use) -> Assumptions | None:
+    (demand,) = use.formulas
+    return use.follows_if(demand is knowledge_demand(use.conclusion))
+
+
+def _dominated(use: Use) -> Assumptions | None:
+    (demand,), (bound,) = use.formulas, use.terms
+    return use.follows_if(demand is domination_demand(use.conclusion, bound))
+
+
+def _interchange(use: Use) -> Assumptions | None:
+    (random,) = use.terms
+    return use.follows_if(use.conclusion is interchange(random))
+
+
 # Each inference, with the rule that `verify rules` lists it under.
 INFERENCES: Mapping[str, tuple[Callable[[Use], Assumptions | None], str]] = {
     "assume": (_assume, "logic"),
@@ -240,4 +256,7 @@ INFERENCES: Mapping[str, tuple[Callable[[Use], Assumptions | None], str]] = {
     "induction": (_induction, "induction"),
     "chain rule": (_chain_rule, "chain-rule"),
     "continuity": (_continuity, "continuous-integrable"),
+    "known": (_known, "known-formula"),
+    "dominated": (_dominated, "mean-dominated"),
+    "interchange": (_interchange, "mean-sum"),
 }
