@@ -2,4 +2,18 @@
 
 from verify.symbolic import Lemma
 
-NETWORKS: tuple[Lemma, ...] = ()
+from .classes import class_linear, l2_monotone
+from .jacobian import JACOBIAN
+from .lemma26 import LEMMA26
+from .lemma27 import LEMMA27, erratum5
+from .remainder import quadratic_remainder
+
+NETWORKS: tuple[Lemma, ...] = (
+    quadratic_remainder,
+    class_linear,
+    l2_monotone,
+    *JACOBIAN,
+    *LEMMA26,
+    *LEMMA27,
+    erratum5,
+)

@@ -13,11 +13,13 @@ from verify.prover.arithmetic import LINEAR, PRODUCTS, by_sign, fact_rows, refut
 from verify.prover.context import Context
 from verify.prover.instances import choices
 from verify.prover.integrals import prove_integrable
+from verify.prover.lebesgue import version_facts
+from verify.prover.matching import by_matching
 from verify.prover.means import prove_regularity
 from verify.prover.mentions import Mentions
 from verify.prover.naturals import prove_natural
 from verify.prover.sets import prove_membership
-from verify.terms import REAL, Op, Term, body_at, is_opaque, unnamed
+from verify.terms import OUTCOMES, REAL, Op, Term, body_at, is_opaque, unnamed
 from verify.terms.build import TRUE, subset
 
 Prove = Callable[[Context, Term], Proof | None]
@@ -40,12 +42,15 @@ def by_shape(context: Context, goal: Term, prove: Prove) -> Proof | None:
         return derive.join(parts)
     if goal.op is Op.IMPLIES:
         inner = context.assuming(goal.args[0])
-        proof = prove(inner, goal.args[1])
+        proof = by_matching(inner, goal.args[1], side) or prove(inner, goal.args[1])
         return proof and derive.discharge(goal.args[0], inner.close(proof))
     if goal.op is Op.FORALL:
         variable = context.search.fresh(goal.args[0].name, goal.args[0].sort)
         inner = context.child()  # so that no fact about the variable outlives it
-        proof = prove(inner, body_at(goal, variable))
+        if variable.sort == OUTCOMES:
+            inner.meet(variable)
+        body = body_at(goal, variable)
+        proof = by_matching(inner, body, side) or prove(inner, body)
         return proof and derive.generalize(variable, inner.close(proof), goal)
     if (meaning := expansion(goal)) is not None:
         proof = prove(context, meaning)
@@ -98,6 +103,11 @@ def side(context: Context, goal: Term) -> Proof | None:
 def _side(context: Context, goal: Term) -> Proof | None:
     if (compared := comparison(goal)) is not None:
         return _relation(context, goal, compared[0], compared[1])
+    if goal.op in (Op.HAS, Op.HAS_MEAN, Op.DIFFERENTIABLE_AT, Op.SUBSET):
+        for fact in version_facts(goal):
+            context.add(fact)
+        if (matched := by_matching(context, goal, side)) is not None:
+            return matched
     if goal.op is Op.MEMBER:
         if unnamed(goal.args[1]).op is not Op.WHOLE:
             settle(context, [goal])
@@ -118,7 +128,7 @@ def _side(context: Context, goal: Term) -> Proof | None:
     if goal.op is Op.INTEGRABLE:
         return prove_integrable(context, goal, side)
     if goal.op is Op.DIFFERENTIABLE_AT:
-        return _differentiable_at(context, goal)
+        return _differentiable_at(context, goal) or _inside_or_outside(context, goal)
     return by_shape(context, goal, side)
 
 
@@ -171,6 +181,20 @@ def _by_instance(context: Context, goal: Term) -> Proof | None:
                 if (guard := side(context, fact.conclusion.args[0])) is not None:
                     return context.restated(derive.detach(fact, guard), goal)
     return side(context, goal)
+
+
+def _inside_or_outside(context: Context, goal: Term) -> Proof | None:
+    """Differentiability at a point, from one fact for the points of a set and another for the rest."""
+    point = goal.args[1]
+    for universal in context.universals:
+        bound, body = universal.conclusion.args
+        if bound.sort == point.sort and body.op is Op.IMPLIES and body.args[0].op is Op.NOT:
+            split = derive.excluded_middle(body_at(universal.conclusion, point).args[0].args[0])
+            branches = [context.assuming(case) for case in split.conclusion.args]
+            proofs = [branch.close(proof) for branch in branches if (proof := by_matching(branch, goal, side))]
+            if len(proofs) == len(branches):
+                return derive.cases(split, proofs, goal)
+    return None
 
 
 def _differentiable_at(context: Context, goal: Term) -> Proof | None:

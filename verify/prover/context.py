@@ -16,9 +16,10 @@ from verify.kernel.logic import expansion
 from verify.kernel.polynomial import Polynomial, Quotient
 from verify.properties import convex_set, differentiable, self_adjoint
 from verify.prover import derive
+from verify.prover.lebesgue import inner_products, speaks_of_classes
 from verify.prover.reify import Reifier
-from verify.terms import REAL, Op, Sort, Space, Term, body_at, is_opaque, unnamed
-from verify.terms.build import negation, variable
+from verify.terms import OUTCOMES, REAL, Op, Sort, Space, Term, body_at, is_opaque, unnamed
+from verify.terms.build import negation, norm, variable
 
 if TYPE_CHECKING:
     from verify.prover.rows import Row
@@ -138,8 +139,12 @@ class Context:
         if formula in self.known:
             return
         self.known[formula] = fact
-        if comparison(formula) is not None:
+        if (compared := comparison(formula)) is not None:
             self.relations.append(fact)
+            if speaks_of_classes(formula):
+                difference = compared[1]
+                for conditional in inner_products(self, difference if difference.sort == REAL else norm(difference)):
+                    self.add(conditional)
         elif formula.op is Op.AND:
             for part in derive.parts(fact):
                 self.add(part)
@@ -164,6 +169,13 @@ class Context:
                 self.add(derive.parts(derive.detach(closure, derive.join([fact, fact])))[0])
             if formula.op is not Op.SUBSET and expansion(formula) is not None:
                 self.add(derive.unfold(fact))
+
+    def meet(self, outcome: Term) -> None:
+        """Take at this outcome what is almost surely true of a random function, so that lemmas can match it."""
+        for universal in list(self.universals):
+            bound, body = universal.conclusion.args
+            if bound.sort == OUTCOMES and body.op is Op.HAS:
+                self.add(derive.specialize(universal, [outcome]))
 
     def _add_denial(self, fact: Proof) -> None:
         denied = fact.conclusion.args[0]

@@ -8,7 +8,7 @@ from verify.prover import derive
 from verify.prover.context import Context
 from verify.prover.instances import solve_for
 from verify.prover.mentions import VECTOR, Mentions, mentions_in
-from verify.terms import REAL, Map, Op, Space, Term, substitute, unnamed
+from verify.terms import OUTCOMES, REAL, Map, Op, Space, Term, substitute, unnamed
 from verify.terms.build import as_map, domain_of, variable, whole
 from verify.terms.sorts import Subset, matching_spaces, respace
 
@@ -42,6 +42,8 @@ def applications(context: Context, tool: Tool, mentions: Mentions) -> Iterator[P
     for name, value in tool.bindings:
         if given is not None and name in variables:
             given = _bind(given, variables[name], as_map(value) if isinstance(variables[name].sort, Map) else value)
+    for outcome in {free for _, value in tool.bindings for free in value.free if free.sort == OUTCOMES}:
+        context.meet(outcome)
     patterns = [hypothesis for hypothesis in tool.hypotheses if hypothesis.op is Op.HAS]
     patterns.sort(key=lambda pattern: isinstance(pattern.args[0].sort, Subset))  # a function's property names the set
     for matched in _matches(context, patterns, given) if given is not None else ():
