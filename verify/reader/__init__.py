@@ -6,7 +6,7 @@ with no regard to types; a second pass builds terms, and lets types settle the n
 
 Nothing is dropped in silence. What cannot be read is a fault with its place, and whatever might be a hypothesis that
 was not understood is a doubt, under which nothing may be refuted. A formula with several readings gives one lemma
-for each. Macros are not expanded, and sequences, sums, limits and probability are parsed but have no terms.
+for each. Macros are not expanded.
 
 tokens       characters and commands with their places, faults, and the limits
 latex        the passages of a LaTeX file
@@ -19,10 +19,15 @@ lexer        a formula's tokens as the grammar's terminals
 formulas     the grammar of formulas (formula.lark), and its untyped tree
 wording      data: the phrases of sentences
 sentences    the grammar of sentences (sentence.lark)
+usage        a first look: which letters are indices, sequences and random
 scope        what each symbol means, and the choice among readings
 names        which scripts belong to a symbol's name
 expressions  the tree as a typed term, with `products` for what is written side by side
+ranging      sums and limits
+chance       expectations, probabilities and integrals against a measure
+regions      intervals and boxes
 facts        relations, declarations and definitions
+sequences    recurrences, and indices with no written range
 descriptions what "be convex and L-smooth" says
 clauses      a sentence's clauses and quantifiers
 statement    hypotheses and the claim

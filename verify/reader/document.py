@@ -137,7 +137,7 @@ class _Result:
         statement = read_statement(passage.statement, passage.start, scope)
         claim = build.TRUE if statement.claim is None else statement.claim
         undeclared = scope.doubts_about([*statement.formulas, claim])
-        proof = ProofReader(scope, statement.formulas, self.citable)
+        proof = ProofReader(scope, statement.formulas, self.citable, on_event=statement.is_likely)
         proof.read(passage.proof)
 
         shared = [*statement.unread, *self.doubts, *proof.outside]

@@ -8,12 +8,14 @@ from itertools import pairwise
 
 from flint import fmpq
 
-from verify.reader import names, products
+from verify.reader import names, products, ranging
+from verify.reader.chance import Chance
 from verify.reader.formulas import Node
 from verify.reader.notation import ELEMENTARY, INDEX_LETTERS, NUMBER_LETTERS, OPERATOR_LETTERS, UNSUPPORTED
 from verify.reader.products import Row, Value, as_value, pointwise
-from verify.reader.scope import Scope, typed_at
+from verify.reader.scope import Scope, is_random, typed_at
 from verify.reader.tokens import Token, Unread, unsupported
+from verify.reader.usage import indexed
 from verify.terms import REAL, Map, Op, Operator, Space, Term, as_term, build, euclidean
 
 MAX_OPERATOR_POWER = 8
@@ -22,15 +24,16 @@ MAX_DIMENSION = 64
 
 class Expressions:
     def __init__(self, scope: Scope) -> None:
-        self.scope = scope
+        self.scope, self.chance = scope, Chance(scope, self.term)
 
     def term(self, node: Node) -> Term:
         return self.scope.within_limits(as_value(self._value(node), node.token), node.token)
 
     def _value(self, node: Node) -> Value:
+        node = ranging.gathered(node) if node.kind in ("term", "product") else node
         match node.kind:
             case "sum":
-                return self._sum(node)
+                return self._sum(ranging.with_reaches(node, self.scope))
             case "sign":
                 value = self.term(node.args[0])
                 with typed_at(node.token):
@@ -81,10 +84,12 @@ class Expressions:
         while rest:
             found += self._operand(rest)
         for left, right in pairwise(found):
+            left = _symbol_of(left) if isinstance(left, Term) else left
             if isinstance(left, Term) and left in self.scope.guessed and left.name[0] in OPERATOR_LETTERS:
                 if not products.is_scalar(right):
                     raise Unread(
-                        f"{left.name} is not declared: is it a number or an operator?", self.scope.guessed[left]
+                        f"{left.name.rstrip('_')} is not declared: is it a number or an operator?",
+                        self.scope.guessed[left],
                     )
         return found
 
@@ -93,6 +98,10 @@ class Expressions:
         with typed_at(factor.token):
             if factor.is_name(*ELEMENTARY):
                 return self._elementary(factor, rest)
+            if name := self.chance.operator(factor, rest):
+                return [self._scripted(*self.chance.applied(name, factor, rest))]
+            if factor.kind == "integral" and factor.args[-1].text in self.scope.measures:
+                return [self.chance.integral(factor, rest)]
             value = self._named(factor, rest) if factor.atom.kind == "name" else self._factor(factor)
             while rest and rest[0].is_name("∘"):
                 sign = rest.popleft()
@@ -106,8 +115,9 @@ class Expressions:
 
     def _applied(self, head: Term, bracket: Node, written: Node) -> Term | None:
         """None if the bracket is only the next factor."""
-        if head in self.scope.guessed and head.name[0] not in NUMBER_LETTERS and written.atom.kind == "letter":
-            raise Unread(f"{head.name} is not declared: is it a number or a function?", written.token)
+        symbol = _symbol_of(head)
+        if symbol in self.scope.guessed and symbol.name[0] not in NUMBER_LETTERS and written.atom.kind == "letter":
+            raise Unread(f"{symbol.name.rstrip('_')} is not declared: is it a number or a function?", written.token)
         if head.op is Op.INFIMUM and written.atom.kind == "letter":
             if self.term(bracket.atom).sort == build.domain_of(head.args[0]):
                 raise unsupported("the conjugate of a function", written.token)
@@ -163,7 +173,7 @@ class Expressions:
                 return self._scripted(reduce(extreme, map(self.term, bracket.entries)), bracket.scripts)
         if name in ("max", "min"):
             raise unsupported(f"{name} over a set", factor.token)
-        if name in ("R", "∘"):
+        if name in ("R", "N", "Z", "∘", "sum", "lim"):
             raise Unread(f"{factor.token.text} is out of place here", factor.token)
         raise unsupported(UNSUPPORTED.get(name, f"the function {name}"), factor.token)
 
@@ -185,8 +195,8 @@ class Expressions:
             raise unsupported("second and partial derivatives", sign.token)
         written = _next(rest, sign)
         f = as_value(self._factor(written), written.token)
-        if f in self.scope.guessed:
-            raise Unread(f"the function {f.name} is not declared", written.token)
+        if _symbol_of(f) in self.scope.guessed:
+            raise Unread(f"the function {_symbol_of(f).name.rstrip('_')} is not declared", written.token)
         if not isinstance(f.sort, Map | Operator):
             raise Unread(f"{sign.atom.text} needs a function, but this is {f.sort}", written.token)
         derivative: Callable[[Term, Term], Term] = build.gradient if sign.is_name("∇") else build.jacobian
@@ -203,24 +213,42 @@ class Expressions:
                 if names.suffix(scripts.pop(0)) != "_2":
                     raise unsupported("norms other than the Euclidean and operator norms", factor.token)
             return self._scripted(self._atom(factor.atom), tuple(scripts))
+        if (term := self._sequence_term(factor)) is not None:
+            return term
         name, scripts = factor.atom.text, names.ordered_scripts(factor)
         while scripts and (suffix := names.suffix(scripts[0])):
-            known = self.scope.symbols.get(name)
-            is_function = known is not None and isinstance(known.sort, Map | Operator)
-            if is_function and suffix in ("*", "′") and name + suffix not in self.scope.symbols:
+            if self.scope.is_function(name) and suffix in ("*", "′") and name + suffix not in self.scope.symbols:
                 break
             name, scripts = name + suffix, scripts[1:]
         for script in scripts:
             if (script.kind == "sub" and not names.suffix(script)) or (
                 script.kind == "sup" and name != "e" and _is_iteration(script.args[0])
             ):
-                raise unsupported("sequences", factor.token)
+                raise unsupported("sequences with this kind of index", factor.token)
         if name not in self.scope.symbols and name in ("e", "π", "I"):
             self.scope.require_not_lost(name)
             if name == "e" and scripts and scripts[0].kind == "sup":
                 return self._scripted(build.elementary("exp", self.term(scripts[0].args[0])), tuple(scripts[1:]))
             return self._scripted(self._constant(name, factor.token), tuple(scripts))
-        return self._scripted(self.scope.lookup(name, factor.token), tuple(scripts))
+        symbol = self.scope.lookup(name, factor.token)
+        return self._scripted(symbol(build.OUTCOME) if is_random(symbol) else symbol, tuple(scripts))
+
+    def _sequence_term(self, factor: Node) -> Value | None:
+        name, found = self.scope.usage.sequence_of(factor), indexed(factor)
+        if name is None or found is None:
+            return None
+        first, *scripts = names.ordered_scripts(factor)
+        if self.scope.is_function(f"{factor.atom.text}_"):
+            name = f"{factor.atom.text}_"
+        else:
+            scripts = [script for script in scripts if not names.suffix(script)]
+        if any(script.kind == "sup" and _is_iteration(script.args[0]) for script in scripts):
+            raise unsupported("sequences with this kind of index", factor.token)
+        value = self.scope.symbols.get(name[:-1] + (names.suffix(first) or "_?"))  # a start that is not random
+        if value is None:
+            symbol = self.scope.lookup(name, factor.token)
+            value = symbol(ranging.whole_number(self.term(found[1]), self.scope, found[1]))
+        return self._scripted(value(build.OUTCOME) if is_random(value) else value, tuple(scripts))
 
     def _constant(self, name: str, at: Token) -> Term:
         if name == "I":
@@ -255,7 +283,7 @@ class Expressions:
         if isinstance(sort, Map | Operator):
             raise unsupported("this power of a function or operator", script.token)
         if sort != REAL and exponent.kind != "number":
-            raise unsupported("sequences", script.token)
+            raise unsupported("sequences with a superscript for an index", script.token)
         return base ** self.term(exponent)
 
     def _atom(self, node: Node) -> Value:
@@ -271,6 +299,10 @@ class Expressions:
                     return build.elementary("sqrt", self.term(node.args[0]))
                 case "integral":
                     return self._integral(node)
+                case "ranging" if node.args[0].is_name("E"):
+                    return self.chance.mean(*node.args)
+                case "ranging":
+                    return ranging.ranged(node.args[0], node.args[1], self.scope, self.term)
                 case "bracket":
                     return self._bracket(node)
         raise unsupported(UNSUPPORTED.get(node.text, f"{node.token.text} in this place"), node.token)
@@ -293,7 +325,7 @@ class Expressions:
                 value = self.term(entries[0])
                 if isinstance(value.sort, Operator):
                     raise unsupported("determinants", node.token)
-                if value.sort != REAL and value.free <= self.scope.guessed.keys():
+                if value.sort != REAL and self.scope.is_guess(value):
                     raise Unread("this must be a number", node.token)
                 return build.norm(value)
             case "⟨⟩", _:
@@ -305,7 +337,7 @@ class Expressions:
     def _vector(self, node: Node) -> Term:
         """What holds for numbers may fail for vectors, so an undeclared symbol is never made a number here."""
         value = self.term(node)
-        if value.sort == REAL and value.free and value.free <= self.scope.guessed.keys():
+        if value.sort == REAL and self.scope.is_guess(value):
             raise Unread("this must be a vector", node.token)
         return value
 
@@ -339,6 +371,11 @@ class Expressions:
             return None
         self.scope.dimensions.setdefault(name, dimension.token)
         return self.scope.spaces.setdefault(f"ℝ^{name}", Space(f"ℝ^{name}"))
+
+
+def _symbol_of(value: Term) -> Term:
+    """The sequence of a term. Anything else is returned as it is."""
+    return value.args[0] if value.op in (Op.APPLY, Op.AT) and build.is_sequence(value.args[0]) else value
 
 
 def _next(rest: deque[Node], owner: Node) -> Node:

@@ -5,17 +5,15 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from verify import properties
-from verify.reader import names
+from verify.reader import chance, names, ranging, regions
 from verify.reader.expressions import Expressions
 from verify.reader.formulas import Node
-from verify.reader.notation import ORDERS, UNSUPPORTED
+from verify.reader.notation import OPS, ORDERS, UNSUPPORTED
 from verify.reader.products import applied
 from verify.reader.scope import Scope, typed_at
 from verify.reader.tokens import NotUnderstood, Unread, unsupported
+from verify.reader.usage import is_counting
 from verify.terms import REAL, Map, Op, Operator, Sort, Space, Subset, Term, build, euclidean
-
-_OPS = {"≤": Op.LE, "<": Op.LT, "≥": Op.GE, ">": Op.GT, "=": Op.EQ, ":=": Op.EQ, "≠": Op.NE}
-_INTERVALS = ("[]", "()", "[)", "(]")
 
 
 class Link(NamedTuple):
@@ -74,15 +72,20 @@ class Facts:
             return Operator(domain, codomain) if name in self.scope.linear else Map(domain, codomain)
         if sign not in ("∈", "⊂"):
             return None
+        if sign == "∈" and (is_counting(right) or right.is_name("Z")):
+            return REAL
         space = self.expressions.space(right)
+        if space is None and len(regions.sides(right)) > 1:
+            space = euclidean(len(regions.sides(right)))
         if space is None and right.is_name("R") and len(right.scripts) == 1 and right.scripts[0].args:
             match right.scripts[0].args[0].parts("term"):
                 case (rows, Node(text="×"), columns) if sign == "∈":
                     into, source = map(self.expressions.coordinate_space, (rows, columns))
                     return Operator(source, into) if source and into else None
-        if space is None and right.is_bracket(*_INTERVALS) and len(right.entries) == 2:
-            ends = [self.scope.symbols.get(names.name_of(end) or "") for end in right.entries]
-            space = next((end.sort for end in ends if end is not None and isinstance(end.sort, Space)), REAL)
+        if space is None and regions.is_interval(right):
+            ends = [self.scope.usage.subject(end) or "" for end in right.entries]
+            sorts = [self.scope.value_sort(end) for end in ends if end in self.scope.symbols]
+            space = next((sort for sort in sorts if isinstance(sort, Space)), REAL)
         elif space is None and (known := self.scope.symbols.get(names.name_of(right) or "")) is not None:
             space = known.sort.space if isinstance(known.sort, Subset) else None
         elif space is None and _is_argmin(right):
@@ -114,21 +117,26 @@ class Facts:
 
     def is_marked_function(self, name: str) -> bool:
         """Such as f^*, which is no symbol of its own."""
-        base = self.scope.symbols.get(name[:-1]) if name[-1] in "*′" else None
-        return base is not None and isinstance(base.sort, Map | Operator)
+        return name[-1] in "*′" and self.scope.is_function(name[:-1])
 
     def formulas(self, links: Sequence[Link]) -> list[Term]:
-        """What the links say, beyond the types of their subjects."""
+        """What the links say, beyond the types of their subjects. What is random holds almost surely."""
+        return [chance.surely(formula) for formula in self.events(links)]
+
+    def events(self, links: Sequence[Link]) -> list[Term]:
         return self.scope.inferring(lambda: [formula for link in links for formula in self._formulas(link)])
 
     def _formulas(self, link: Link) -> Iterator[Term]:
         sign = link.sign.text
-        if sign not in (*_OPS, "∈", "⊂") and link.target is None:
-            raise unsupported("limits" if sign == "→" else f"the relation {sign}", link.sign.token)
+        if sign == "→" and link.target is None:
+            yield from self.convergence(link.left, link.right)
+            return
+        if sign not in (*OPS, "∈", "⊂") and link.target is None:
+            raise unsupported(f"the relation {sign}", link.sign.token)
         if sign == "∈" and link.right.atom.kind == "name" and link.right.atom.text in UNSUPPORTED:
             raise unsupported(UNSUPPORTED[link.right.atom.text], link.right.token)
         is_typing = link.target is not None or link.right.is_name("R") or self.expressions.space(link.right)
-        if sign not in _OPS and is_typing:
+        if sign not in OPS and is_typing:
             self._check_sort(link)
             return
         left = self.set(link.left) if sign == "⊂" else self.expressions.term(link.left)
@@ -138,28 +146,51 @@ class Facts:
             elif sign == "⊂":
                 yield build.subset(left, self.set(link.right))
             else:
-                yield _comparison(_OPS[sign], left, self.expressions.term(link.right))
+                yield _comparison(OPS[sign], left, self.expressions.term(link.right))
 
     def _check_sort(self, link: Link) -> None:
         wanted = self.declared_sort(link) or self.expressions.space(link.right)
         if wanted is None:
             raise unsupported("this set", link.right.token)
         name = names.name_of(link.left) or ""
-        found = self.scope.symbols[name] if name in self.scope.symbols else self.expressions.term(link.left)
-        if found.sort != wanted:
-            raise Unread(f"this is {found.sort}, and not {wanted}", link.left.token)
+        found = self.scope.value_sort(name) if name in self.scope.symbols else self.expressions.term(link.left).sort
+        if found != wanted:
+            raise Unread(f"this is {found}, and not {wanted}", link.left.token)
+
+    def convergence(self, term: Node, limit: Node | None) -> list[Term]:
+        """Of an expression with one index."""
+        letters = ranging.free_letters(term) & self.scope.usage.indices
+        letters = letters if len(letters) == 1 else letters - self.scope.symbols.keys()
+        if len(letters) != 1:
+            raise unsupported("limits other than those of a sequence with one index", term.token)
+        name = letters.pop()
+        index = build.fresh(name, REAL, *self.scope.symbols.values())
+        with self.scope.binding({name: index}), typed_at(term.token):
+            sequence = ranging.as_sequence(index, self.expressions.term(term), term)
+        with typed_at(term.token):
+            values = [self.expressions.term(limit)] if limit else []
+            if limit and name in ranging.free_letters(limit):
+                raise Unread(f"a limit cannot depend on {name}", limit.token)
+            return [build.converges(sequence), *(build.equal(build.limit(sequence), value) for value in values)]
 
     def _membership(self, point: Term, domain: Node) -> Iterator[Term]:
         if _is_argmin(domain):
             yield properties.minimizer(self._minimised(domain), point)
-        elif point.sort == REAL and domain.kind == "bracket" and domain.text in _INTERVALS and len(domain.entries) == 2:
-            lower, upper = domain.entries
-            if not (lower.kind == "sign" and lower.text == "-" and lower.args[0].is_name("∞")):
-                yield build.relation(Op.LE if domain.text[0] == "[" else Op.LT, self.expressions.term(lower), point)
-            if not (upper.args[0] if upper.kind == "sign" and upper.text == "+" else upper).is_name("∞"):
-                yield build.relation(Op.LE if domain.text[1] == "]" else Op.LT, point, self.expressions.term(upper))
+        elif is_counting(domain) or domain.is_name("Z"):
+            yield from self._counting(point, domain)
+        elif (point.sort == REAL and regions.is_interval(domain)) or len(regions.sides(domain)) > 1:
+            yield from regions.bounds(point, domain, self.expressions.term)
         else:
             yield build.member(point, self.set(domain))
+
+    def _counting(self, number: Term, domain: Node) -> Iterator[Term]:
+        if domain.scripts and not (domain.is_name("N") and [names.suffix(each) for each in domain.scripts] == ["_0"]):
+            raise unsupported("this set", domain.token)
+        yield integer(number) if domain.is_name("Z") else build.natural(number)
+        if domain.kind == "range":
+            first, *last = map(self.expressions.term, domain.args)
+            yield from [first <= number] if first.data else []
+            yield from (number <= each for each in last)
 
     def _minimised(self, node: Node) -> Term:
         rest = deque(node.parts("product"))
@@ -172,7 +203,8 @@ class Facts:
             return build.whole(space)
         if node.kind == "bracket" and node.text == "[]" and len(node.entries) == 2:
             ends = [self.expressions.term(end) for end in node.entries]
-            is_ordered = all(end.op is Op.NUMBER for end in ends) and ends[0].data <= ends[1].data
+            lower, upper = map(properties.constant_value, ends)
+            is_ordered = lower is not None and upper is not None and lower <= upper
             if ends[0].sort != REAL or is_ordered:  # a segment has no direction, but [1, 0] is empty
                 with typed_at(node.token):
                     return build.segment(*ends)
@@ -191,6 +223,8 @@ class Facts:
         name = names.name_of(head)
         if link.sign.text not in ("=", ":=") or name is None or self.is_marked_function(name):
             return None
+        if self.scope.usage.sequence_of(head):
+            return None
         if not rest:
             return Definition(name, (), link)
         if len(rest) > 1 or rest[0].kind != "bracket" or rest[0].text != "()":
@@ -205,11 +239,16 @@ class Facts:
         if name in names.mentioned(link.right, bases=False) - set(parameters):
             raise Unread(f"{name} is defined in terms of itself", link.left.token)
         if not parameters:
-            return self.scope.inferring(lambda: self.expressions.term(link.right))
+            value = self.scope.inferring(lambda: self.expressions.term(link.right))
+            if build.OUTCOME not in value.free and name not in self.scope.usage.random:
+                return value
+            if not isinstance(value.sort, Space):
+                raise unsupported("random functions, operators and sets", link.left.token)
+            return build.function(build.OUTCOME, value)
         known = self.scope.symbols.get(name)
         if len(parameters) > 1:
             domains = [euclidean(len(parameters))]
-        elif known is not None and isinstance(known.sort, Map | Operator):
+        elif known is not None and isinstance(known.sort, Map | Operator) and self.scope.is_function(name):
             domains = [known.sort.domain]
         else:
             domains = self.scope.likely_spaces(parameters[0])
@@ -227,7 +266,14 @@ class Facts:
         point = build.fresh(parameters[0] if count == 1 else "p", domain, *avoided)
         values = [point] if count == 1 else [build.inner(point, build.basis_vector(n, count)) for n in range(count)]
         with self.scope.binding(dict(zip(parameters, values, strict=True))), typed_at(body.token):
-            return build.function(point, self.scope.inferring(lambda: self.expressions.term(body)))
+            value = self.scope.inferring(lambda: self.expressions.term(body))
+            if build.OUTCOME in value.free:
+                raise unsupported("random functions, operators and sets", body.token)
+            return build.function(point, value)
+
+
+def integer(number: Term) -> Term:
+    return build.any_of([build.natural(number), build.natural(-number)])
 
 
 def _is_argmin(node: Node) -> bool:

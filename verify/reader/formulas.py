@@ -14,7 +14,10 @@ from verify.reader.tokens import Token, Unread
 
 @dataclass(frozen=True)
 class Node:
-    """`kind` is a rule of formula.lark, or a terminal for an operator or bracket. Rules that only wrap are left out."""
+    """`kind` is a rule of formula.lark, or a terminal for an operator or bracket. Rules that only wrap are left out.
+
+    A "range" is a run of natural numbers, and a "ranging" is a sum, limit or expectation with what it reaches.
+    """
 
     kind: str
     token: Token
@@ -92,6 +95,11 @@ def _node(tree: lark.Tree[lark.Token] | lark.Token, lexemes: Sequence[Lexeme]) -
         return Node(terminal, token, text)
     kind, args = str(tree.data), tuple([_node(child, lexemes) for child in tree.children])
     first = args[0]
+    if kind == "formula" and first.kind == "chain" and [each.text for each in first.args[1::2]] == ["="]:
+        if counted := _range([first.args[2], *args[1:]]):  # k = 0, 1, …
+            return Node("chain", first.token, "", (first.args[0], Node("RELATION", first.args[1].token, "∈"), counted))
+    if kind == "bracket" and first.text == "\\{" and (counted := _range(args[1].parts("formula"))):
+        return counted
     match kind:
         case "formula" | "chain" | "sum" | "term" | "product" | "factor" if len(args) == 1:
             return first
@@ -104,3 +112,13 @@ def _node(tree: lark.Tree[lark.Token] | lark.Token, lexemes: Sequence[Lexeme]) -
         case "sign" | "sup" | "sub" | "fraction" | "root" | "integral":
             return Node(kind, first.token, first.text if kind == "sign" else "", args[1:])
     return Node(kind, first.token, "", args)
+
+
+def _range(entries: Sequence[Node]) -> Node | None:
+    """0, 1, … or 1, …, n, as its first number and any last one."""
+    dots = next((at for at, entry in enumerate(entries) if entry.is_name("…")), 0)
+    start, end = entries[:dots], entries[dots + 1 :]
+    if not start or len(end) > 1 or not all(each.kind == "number" and each.text.isdigit() for each in start):
+        return None
+    is_consecutive = all(int(each.text) == int(start[0].text) + at for at, each in enumerate(start))
+    return Node("range", start[0].token, "", (start[0], *end)) if is_consecutive else None

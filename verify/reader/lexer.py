@@ -2,6 +2,7 @@
 
 import unicodedata
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from verify.reader import notation
@@ -43,6 +44,9 @@ def lex(tokens: Tokens) -> list[Lexeme]:
     if len(solid) > MAX_FORMULA_TOKENS:
         raise Unread(f"this formula has more than {MAX_FORMULA_TOKENS:,} symbols", solid[0])
     lexemes = _with_integrands(_lexemes(solid, 0))
+    for at, (bar, letter) in enumerate(pairwise(lexemes)):
+        if bar.text == "|" and letter.text in notation.FILTRATION_LETTERS and _terminal(lexemes, at + 2) == "SUB":
+            lexemes[at] = Lexeme("RELATION", "∣", bar.token)
     for level in _levels(lexemes):
         _pair_bars(lexemes, level)
     _levels(lexemes)
@@ -232,7 +236,7 @@ def _pair_bars(lexemes: list[Lexeme], bars: list[int]) -> None:
     found = roles(0, (), False, True) or roles(0, (), False, False)
     if found is None:
         if any(lexeme.terminal == "NAME" and lexeme.text in ("E", "P") for lexeme in lexemes):
-            raise unsupported("conditional expectations and probabilities", lexemes[bars[0]].token)
+            raise unsupported("conditioning on anything but a filtration", lexemes[bars[0]].token)
         raise Unread("the bars of this norm or absolute value do not pair up", lexemes[bars[0]].token)
     for at, role in zip(bars, found, strict=True):
         lexemes[at] = lexemes[at]._replace(terminal=role)

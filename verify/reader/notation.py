@@ -2,6 +2,8 @@
 
 import unicodedata
 
+from verify.terms import Op
+
 
 def _table(text: str) -> dict[str, str]:
     """From "meaning spelling spelling; …"."""
@@ -29,6 +31,7 @@ RELATIONS = _table(
     r"≈ \approx \simeq; ∼ \sim; ≲ \lesssim; ≳ \gtrsim; ≪ \ll; ≫ \gg; ⪯ \preceq \prec; ⪰ \succeq \succ; ↦ \mapsto;"
     r"≡ \equiv; ⊥ \perp"
 )
+OPS = {"≤": Op.LE, "<": Op.LT, "≥": Op.GE, ">": Op.GT, "=": Op.EQ, ":=": Op.EQ, "≠": Op.NE}
 ORDERS = frozenset("≤≥<>")
 COMPARISONS = ORDERS | {"="}  # what a step is made of
 ARROWS = _commands("implies Rightarrow Longrightarrow iff Leftrightarrow Longleftrightarrow Leftarrow impliedby")
@@ -44,22 +47,16 @@ PARTNERS = {"(": (")", "]"), "[": ("]", ")"), "\\{": ("\\}",), "⟨": ("⟩",), 
 ELEMENTARY = ("exp", "log", "sin", "cos", "sinh", "cosh", "tanh")
 # Well-formed, but with no terms: the name of each construct.
 UNSUPPORTED = {
-    "sum": "sums (∑)",
     "prod": "products (∏)",
-    "E": "expectations",
-    "P": "probabilities",
-    "Var": "variances",
     "sup": "suprema",
     "∞": "infinity",
     "…": "an ellipsis",
     "±": "the sign ±",
     "!": "factorials",
     "∃": "existence (∃)",
-    "N": "natural numbers",
-    "Z": "integers",
     "Q": "rational numbers",
     "C": "complex numbers",
-    **dict.fromkeys(["lim", "limsup", "liminf"], "limits"),
+    **dict.fromkeys(["limsup", "liminf"], "upper and lower limits"),
     **dict.fromkeys(["∪", "∩", "∖", "∅"], "operations on sets"),
 }
 _OTHER_FUNCTIONS = "tan cot arctan arcsin arccos det dim ker max min inf sup arg argmin lim limsup liminf"
@@ -68,7 +65,8 @@ NAMES = {"\\" + name: name for name in (*ELEMENTARY, *_OTHER_FUNCTIONS.split())}
     r"∖ \setminus; ∅ \emptyset"
 )
 NAMES |= {"\\ln": "log", "\\sum": "sum", "∑": "sum", "\\prod": "prod", "∏": "prod", "\\Pr": "P"}
-NAMES |= {"ℝ": "R", "ℕ": "N", "ℤ": "Z", "ℚ": "Q", "ℂ": "C", "𝔼": "E", "ℙ": "P"}
+NAMES |= {"ℝ": "R", "ℕ": "N", "ℤ": "Z", "ℚ": "Q", "ℂ": "C", "𝔼": "E", "ℙ": "P", "𝟙": "1"}
+MEANS = ("E", "P", "Var")
 
 FRACTIONS = _commands("frac dfrac tfrac cfrac nicefrac")
 ROOTS = frozenset({"\\sqrt", "√"})
@@ -98,4 +96,6 @@ VECTOR_LETTERS = frozenset("xyzuvwg")
 NUMBER_LETTERS = frozenset("αβγδεϵηλμτLKct")  # before a bracket, any other could be a function
 OPERATOR_LETTERS = frozenset("ABDFHJMPQSTUVW")
 INDEX_LETTERS = frozenset("ijkn")
+COUNTING_LETTERS = INDEX_LETTERS | frozenset("lmstKNT")  # indices too, in x_{t+1} or on a known sequence
+FILTRATION_LETTERS = frozenset("𝓕𝓖𝓗ℱ")
 SPACE_LETTERS = ("H", "G", "𝓗", "𝓖")

@@ -8,16 +8,26 @@ from itertools import pairwise, product
 
 from verify.reader import displays, names
 from verify.reader.clauses import Clauses
+from verify.reader.descriptions import meanings
 from verify.reader.facts import Definition, Link
 from verify.reader.formulas import Node, parse
 from verify.reader.notation import ARROWS, COMPARISONS, RELATIONS
 from verify.reader.passages import Part
 from verify.reader.prose import Item, Maths, Reference, Remark, Word, sentences
 from verify.reader.scope import Scope
-from verify.reader.sentences import Body, Clause, formula_of, parse_sentence, units
+from verify.reader.sentences import Body, Clause, formula_of, formulas_in, parse_sentence, units
 from verify.reader.tokens import MAX_STEPS, Fault, NotUnderstood, Token, Tokens, Unread, doubt, spelling, unsupported
-from verify.reader.wording import ASSERTING, CITING, CONDITIONAL, CONNECTIVES, GOVERNING, INTRODUCING, SUPPOSING
-from verify.terms import Op, Reason, Step, Term, build
+from verify.reader.wording import (
+    ASSERTING,
+    CITING,
+    CONDITIONAL,
+    CONNECTIVES,
+    GOVERNING,
+    INTRODUCING,
+    OF_EVENTS,
+    SUPPOSING,
+)
+from verify.terms import Op, Reason, Step, Term, as_term, build
 
 _INTRODUCERS = ("let", "define")
 _ALREADY_IN_USE = "is already in use, so it is not clear what is assumed of it"
@@ -32,7 +42,7 @@ class ProofStep:
 class ProofReader:
     """`citable` gives the result that each label or id stands for, or "" for a label within this proof."""
 
-    def __init__(self, scope: Scope, hypotheses: Sequence[Term], citable: Mapping[str, str]) -> None:
+    def __init__(self, scope: Scope, hypotheses: Sequence[Term], citable: Mapping[str, str], *, on_event: bool) -> None:
         self.scope, self.hypotheses, self.citable = scope, hypotheses, citable
         self.clauses = Clauses(scope)
         self.steps: list[ProofStep] = []
@@ -41,9 +51,14 @@ class ProofReader:
         self._given: list[Term] = []
         self._doubts: list[Fault] = []  # for every later step
         self._end_of_chain: Tokens = ()
+        self._on_event = on_event  # a random relation may be meant on some event only
 
     def read(self, tokens: Tokens) -> None:
-        for sentence in sentences(tokens):
+        written = sentences(tokens)
+        nodes = [node for sentence in written for node in formulas_in(sentence)]
+        self.scope.usage.survey(nodes, taken=self.scope.symbols)
+        for sentence in written:
+            self._on_event |= any(isinstance(item, Word) and item.text in OF_EVENTS for item in sentence)
             self._commentary(self._after_introduction(sentence))
         if len(self.steps) > MAX_STEPS:
             part = self.steps[MAX_STEPS].part
@@ -68,6 +83,10 @@ class ProofReader:
             if sentence.claim is not None:
                 raise NotUnderstood("this sentence is not understood", opener.token)
             known = frozenset().union(*(symbol.free for symbol in self.scope.symbols.values()))
+            self._require_nothing_random(sentence.commands)
+            self.scope.usage.note_hypotheses(
+                [node for body in sentence.commands for c in body.clauses for node in c.subjects]
+            )
             for command in sentence.commands:
                 self._command(command, known)
         except NotUnderstood as error:
@@ -83,6 +102,12 @@ class ProofReader:
             self._doubts += self.scope.doubts
             self.scope.doubts = []
         return items[end:]
+
+    def _require_nothing_random(self, commands: Sequence[Body]) -> None:
+        """The probability space may have no room for a new random variable."""
+        for clause in (clause for body in commands for clause in body.clauses):
+            if meanings(clause.description) & {"random", "measure", "filtration"}:
+                raise NotUnderstood("a proof cannot declare something random", clause.subjects[0].token)
 
     def _lose(self, items: Sequence[Item], fault: Fault) -> None:
         self._doubts.append(fault)
@@ -102,14 +127,27 @@ class ProofReader:
                 continue
             if mood != "assume":
                 self._renew(clause)
-            self._constrain(self.clauses.clause(clause, mood), clause.subjects[0].token, known)
+            self._constrain(self.clauses.hypotheses(clause, mood), clause.subjects[0].token, known)
 
     def _constrain(self, formulas: Sequence[Term], at: Token, known: frozenset[Term]) -> None:
         for formula in formulas:
+            if self._is_implied(formula):
+                continue
             if formula.op is Op.DEFINED or formula.free - known:
                 self._given.append(formula)
             elif formula not in (*self.hypotheses, *self._given):
                 self._doubts.append(doubt("this adds a condition on symbols that are already in use", at))
+
+    def _is_implied(self, formula: Term) -> bool:
+        return formula.op is Op.GE and self.scope.is_index(formula.args[0]) and formula.args[1] is as_term(0)
+
+    def _is_idle(self, condition: Maths) -> bool:
+        """As in "for all k ∈ ℕ" or "for k ≥ 0"."""
+        for node in formulas_in([condition]):
+            match node.parts("chain"):
+                case (index, sign, where) if names.name_of(index) in self.scope.usage.indices:
+                    return (sign.text, where.kind, where.text) in (("∈", "name", "N"), ("≥", "number", "0"))
+        return False
 
     def _renew(self, clause: Clause) -> None:
         """A declaration may repeat an earlier one or bring a new variable. If that matters it is new, and in doubt."""
@@ -142,7 +180,7 @@ class ProofReader:
 
     def _commentary(self, items: list[Item]) -> None:
         conditions = _conditions(items)
-        if governing := _governing(items) or next((each.token for each in conditions), None):
+        if governing := _governing(items) or next((each.token for each in conditions if not self._is_idle(each)), None):
             fault = doubt("this part of the proof may change the hypotheses, and is not understood", governing)
             self._doubts.append(fault)
         reasons = self._cited(items, " ".join(item.text for item in items if isinstance(item, Word)))
@@ -217,10 +255,22 @@ class ProofReader:
         except Unread as error:
             self._add(replace(part, fault=error.fault))
             return
-        doubts = [*self._doubts, *self.scope.doubts_about([*self.hypotheses, *self._given, formula])]
+        context = [*self.hypotheses, *self._given]
+        naturals = self.clauses.sequences.naturals([*context, formula])
+        doubts = [*self._doubts, *self.scope.doubts_about([*context, formula])]
+        if self._on_event and any(
+            part.op is Op.FORALL and part.args[0] is build.OUTCOME for part in (formula, *formula.args)
+        ):
+            doubts.append(doubt("this may be meant on an event, and not almost surely", sign))
+        if self.clauses.sequences.loose([formula]) and any(map(self._restricts_an_index, [*context])):
+            doubts.append(doubt("the range of this step's index is not given", sign))
         continues = continues and bool(self.steps) and self.steps[-1].step is not None
-        step = Step(formula, tuple(self._given), tuple(dict.fromkeys(reasons)), None, continues)
+        step = Step(formula, (*naturals, *self._given), tuple(dict.fromkeys(reasons)), None, continues)
         self.steps.append(ProofStep(replace(part, doubts=tuple(doubts)), step))
+
+    def _restricts_an_index(self, formula: Term) -> bool:
+        is_counted = formula.op is Op.FORALL and self.scope.is_index(formula.args[0])
+        return is_counted and formula.args[1].op is Op.IMPLIES and formula.args[1].args[0].op is not Op.NATURAL
 
     def _add(self, part: Part) -> None:
         self.steps.append(ProofStep(part))

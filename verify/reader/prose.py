@@ -79,7 +79,7 @@ def sentences(tokens: Tokens) -> list[list[Item]]:
         if text not in (*_STOPS, PARAGRAPH):
             found[-1].append(item)
         follows_formula = isinstance(item, Maths)
-        may_end = text == PARAGRAPH or (isinstance(item, Maths) and item.is_displayed)
+        may_end = text in (PARAGRAPH, "a.s.") or (isinstance(item, Maths) and item.is_displayed)
     return [sentence for sentence in found if sentence]
 
 
@@ -132,6 +132,8 @@ def _word(tokens: Tokens, start: int) -> tuple[Word, int]:
         if not (character.isalnum() or is_inner_stop or unicodedata.combining(character[0])):
             break
         text, end = text + character, end + 1
+    if text == "a.s":
+        return Word("a.s.", tokens[start]), end + (text_at(tokens, end) == ".")
     text = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.lower().replace("ł", "l"))))
     return Word(text, tokens[start]), end + (text in ABBREVIATIONS and text_at(tokens, end) == ".")
 

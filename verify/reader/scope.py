@@ -1,13 +1,14 @@
 """What each symbol means at one point of a result, and which reading is taken where there are several."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TypeVar
 
 from verify.reader.notation import INDEX_LETTERS, SPACE_LETTERS, VECTOR_LETTERS
 from verify.reader.tokens import MAX_TERM_DEPTH, Fault, Token, Unread, doubt, unsupported
-from verify.terms import REAL, IllTyped, Sort, Space, Term, build
+from verify.reader.usage import Usage
+from verify.terms import OUTCOMES, REAL, Family, IllTyped, Map, Op, Operator, Sort, Space, Term, build
 from verify.terms.sorts import spaces_of
 
 MAX_READINGS = 8
@@ -34,6 +35,16 @@ def variable(name: str, sort: Sort) -> Term:
     return build.variable(name[:-1] + "_star" if is_starred_vector else name, sort)
 
 
+def is_random(symbol: Term) -> bool:
+    return isinstance(symbol.sort, Map | Family) and symbol.sort.domain == OUTCOMES
+
+
+def value_sort(symbol: Term) -> Sort:
+    """Of a sequence's terms, and of a random variable's values."""
+    sort = (symbol(0) if build.is_sequence(symbol) else symbol).sort
+    return sort.codomain if isinstance(sort, Map) and sort.domain == OUTCOMES else sort
+
+
 class Scope:
     def __init__(self, chosen: Mapping[str, int]) -> None:
         self.symbols: dict[str, Term] = {}
@@ -42,6 +53,9 @@ class Scope:
         self.linear: set[str] = set()  # the maps that are operators
         self.guessed: dict[Term, Token] = {}  # used, but not declared
         self.lost: dict[str, Fault] = {}  # first letters of the symbols that an unread sentence may declare
+        self.usage = Usage()
+        self.measures: dict[str, Term] = {}  # a random point with each law
+        self.filtration: dict[str, Token] = {}  # its letter, and where it is first used
         self.used: set[str] = set()
         self.doubts: list[Fault] = []
         self.chosen = chosen
@@ -50,16 +64,58 @@ class Scope:
         self._guesses = 0
 
     def declare(self, name: str, sort: Sort, at: Token) -> Term:
+        name = self.usage.key(name)
         known = self.symbols.get(name)
+        if name in self.measures:
+            raise Unread(f"{name} is a measure already", at)
         if name in self.spaces:
             raise Unread(f"{name} is a space already", at)
-        if known is not None and known.sort != sort:
-            raise Unread(f"{name} is {known.sort} already, and cannot also be {sort}", at)
-        symbol = self.symbols.setdefault(name, variable(name, sort))
+        if known is not None and value_sort(known) != sort:
+            raise Unread(f"{name.rstrip('_')} is {value_sort(known)} already, and cannot also be {sort}", at)
+        symbol = self.symbols.setdefault(name, self._variable(name, sort, at))
         self.guessed.pop(symbol, None)
         return symbol
 
+    def _variable(self, name: str, sort: Sort, at: Token) -> Term:
+        if name in self.usage.random:
+            if not isinstance(sort, Space):
+                raise unsupported("random functions, operators and sets", at)
+            sort = Map(OUTCOMES, sort)
+        if name not in self.usage.sequences:
+            return variable(name, sort)
+        if not isinstance(sort, Space | Map):
+            raise unsupported("sequences of operators or sets", at)
+        return build.sequence(name[:-1], sort)
+
+    def value_sort(self, name: str) -> Sort:
+        return value_sort(self.symbols[self.usage.key(name)])
+
+    def is_function(self, name: str) -> bool:
+        return self.usage.key(name) in self.symbols and isinstance(self.value_sort(name), Map | Operator)
+
+    def is_index(self, term: Term) -> bool:
+        return term.op is Op.VARIABLE and term.sort == REAL and term.name.rstrip("′") in self.usage.indices
+
+    def is_guess(self, value: Term) -> bool:
+        """Nothing in it is declared."""
+        free = {symbol for symbol in value.free if not self.is_index(symbol)}
+        return bool(free) and free <= self.guessed.keys()
+
+    def first_index(self, at: Token) -> int:
+        question = "the sequences may start at 0 or at 1: give the range of the index"
+        return self.choose("first index", 2, question, at) if self.usage.may_start_at_one else 0
+
+    @contextmanager
+    def trying(self) -> Iterator[None]:
+        """What is declared or guessed within it is forgotten."""
+        saved = dict(self.symbols), dict(self.guessed), set(self.used)
+        try:
+            yield
+        finally:
+            self.symbols, self.guessed, self.used = saved
+
     def is_declared(self, name: str) -> bool:
+        name = self.usage.key(name)
         return name in self.symbols and self.symbols[name] not in self.guessed
 
     def lookup(self, name: str, at: Token) -> Term:
@@ -69,8 +125,12 @@ class Scope:
             return self.symbols[name]
         if name in self.spaces:
             raise Unread(f"{name} is a space, and has no value", at)
+        if name in self.measures:
+            raise unsupported("a measure anywhere but in an integral", at)
+        if name in self.usage.indices:
+            return build.variable(name)
         if name.partition("_")[2] in INDEX_LETTERS:
-            raise unsupported("sequences", at)
+            raise unsupported("sequences whose terms have separate declarations, or whose index is no integer", at)
         self.require_not_lost(name)
         raise _Undeclared(name, at)
 
@@ -90,7 +150,8 @@ class Scope:
     def vector_spaces(self) -> list[Space]:
         """Those in use, or else H."""
         sorts = [space for symbol in self.symbols.values() for space in spaces_of(symbol.sort)]
-        return [space for space in dict.fromkeys([*sorts, *self.spaces.values()]) if space != REAL] or [Space("H")]
+        spaces = dict.fromkeys([*sorts, *self.spaces.values()])
+        return [space for space in spaces if space not in (REAL, OUTCOMES)] or [Space("H")]
 
     def likely_spaces(self, name: str) -> list[Space]:
         """For a symbol that is not declared, the likeliest first."""
@@ -120,7 +181,7 @@ class Scope:
             self._guesses += 1
             if self._guesses > MAX_GUESSES or len(self.guessed) > MAX_GUESSES // 5:
                 break
-            symbol = self.symbols[name] = variable(name, sort)
+            symbol = self.symbols[name] = self._variable(name, sort, token)
             self.guessed[symbol] = token
             try:
                 return self._attempt(read)
@@ -130,7 +191,7 @@ class Scope:
         if failures and all(each.fault == failures[0].fault for each in failures):
             raise failures[0]
         beyond = next((each for each in failures if each.fault.unsupported or each.fault in self.lost.values()), None)
-        raise beyond or Unread(f"{name} is not declared, and its use does not show what it is", token)
+        raise beyond or Unread(f"{name.rstrip('_')} is not declared, and its use does not show what it is", token)
 
     @contextmanager
     def binding(self, values: Mapping[str, Term | None]) -> Iterator[None]:
@@ -170,10 +231,14 @@ class Scope:
             raise Unread(f"with its definitions written out, this has more than {MAX_TERM_DEPTH} levels", at)
         return term
 
-    def doubts_about(self, formulas: Iterable[Term]) -> list[Fault]:
+    def doubts_about(self, formulas: Sequence[Term]) -> list[Fault]:
         """The symbols of these formulas whose meaning is not all known."""
         free = frozenset().union(*(formula.free for formula in formulas))
-        found = [doubt(f"{each.name} is not declared", at) for each, at in self.guessed.items() if each in free]
+        found = [
+            doubt(f"{each.name.rstrip('_')} is not declared", at) for each, at in self.guessed.items() if each in free
+        ]
+        if self.filtration and all(part.op is not Op.MEASURABLE for each in formulas for part in each.subterms()):
+            found += [doubt("nothing is said to be adapted to this filtration", at) for at in self.filtration.values()]
         return found + [
             doubt(f"{name} is a number and also the dimension of a space, and the two are not linked", at)
             for name, at in self.dimensions.items()

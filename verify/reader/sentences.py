@@ -1,6 +1,7 @@
 """Sentences as commands, clauses and quantifiers. Their formulas are parsed, but have no types yet."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import pairwise
@@ -11,6 +12,7 @@ import lark
 from verify.reader import names
 from verify.reader.formulas import Node, Prepared, parse
 from verify.reader.prose import Item, Maths, Reference, Word
+from verify.reader.ranging import tends_to_infinity
 from verify.reader.tokens import MAX_SENTENCE_ITEMS, NotUnderstood, Token, Unread, unsupported
 from verify.reader.wording import PHRASES
 
@@ -47,6 +49,7 @@ class Phrase:
 
     qualities: tuple[Quality, ...]
     complements: dict[str, Node]  # by preposition
+    is_denied: bool = False
 
 
 @dataclass(frozen=True)
@@ -71,6 +74,7 @@ class Body:
     clauses: list[Clause] = field(default_factory=list)
     ranges: list[Node] = field(default_factory=list)  # after "for all"
     guards: list[Clause] = field(default_factory=list)  # after "for all … such that"
+    probability: Node | None = None  # after "with probability at least"
 
 
 @dataclass
@@ -85,6 +89,15 @@ def formula_of(maths: Maths) -> Node:
     if maths.fault:
         raise Unread(maths.fault.message, maths.fault)
     return parse(maths.tokens, maths.token)
+
+
+def formulas_in(items: Sequence[Item]) -> list[Node]:
+    """Those that can be parsed."""
+    found = []
+    for item in spoken(items):
+        with suppress(Unread):
+            found += [formula_of(item)] if isinstance(item, Maths) else []
+    return found
 
 
 def spoken(items: Sequence[Item]) -> Iterator[Item]:
@@ -145,7 +158,7 @@ def parse_sentence(written: Sequence[Item]) -> Sentence:
             formula_of(item)
         elif item.token.is_macro:
             raise unsupported(f"the macro {item.token.text}", item.token)
-    found = units(items)
+    found, likely = _without_adverbs(units(items))
     while found and found[-1].terminal == "COMMA":
         found.pop()
     if not found:
@@ -154,7 +167,47 @@ def parse_sentence(written: Sequence[Item]) -> Sentence:
         tree = _parser().parse([unit.terminal for unit in found])
     except lark.UnexpectedInput as error:
         raise _not_understood(found, error) from None
-    return _Builder(found).sentence(tree)
+    sentence = _Builder(found).sentence(tree)
+    for probability in likely:
+        bodies = [*sentence.commands, *filter(None, [sentence.claim, sentence.proviso])]
+        thens = [unit.token for unit in found if unit.terminal in ("THEN", "HAVE")]
+        is_claimed = not sentence.commands or any(is_before(then, probability.token) for then in thens)
+        body = sentence.claim if is_claimed else bodies[0] if len(bodies) == len(bodies[0].clauses) == 1 else None
+        if (
+            body is None
+            or body.probability
+            or sentence.proviso
+            and is_before(sentence.proviso.token, probability.token)
+        ):
+            raise NotUnderstood("cannot tell what has this probability", probability.token)
+        body.probability = probability
+    return sentence
+
+
+def is_before(first: Token, second: Token) -> bool:
+    return (first.line, first.column) < (second.line, second.column)
+
+
+def _without_adverbs(written: list[Unit]) -> tuple[list[Unit], list[Node]]:
+    """Takes out "almost surely", "as k → ∞" and "with probability at least p", and gives each p."""
+    found: list[Unit] = []
+    likely = []
+    rest = written[::-1]
+    has_limit = False
+    while rest:
+        unit = rest.pop()
+        operand = rest[-1].node if rest and rest[-1].maths else None
+        if unit.terminal == "LIKELY" and operand:
+            likely.append(rest.pop().node)
+        elif unit.terminal == "AS" and operand and tends_to_infinity(operand) and has_limit:
+            rest.pop()
+        elif unit.terminal != "SURELY":
+            has_limit |= unit.terminal == "CONVERGES" or bool(unit.maths and unit.maths.relations == ["→"])
+            found.append(unit)
+            continue
+        if rest and rest[-1].terminal == "COMMA" and (not found or found[-1].terminal in ("COMMA", "THEN", "OPENER")):
+            rest.pop()
+    return found, likely
 
 
 def _not_understood(found: list[Unit], error: lark.UnexpectedInput) -> NotUnderstood:
@@ -205,7 +258,19 @@ class _Builder:
         for quantifier in quantifiers + _below(tree, "narrowing"):
             body.ranges += [unit.node for unit in self._units(quantifier, "RANGE", "TERM")]
             body.guards += self._clauses(quantifier)
+            for nominal in _below(quantifier, "nominal"):
+                first, *others = self._units(quantifier, "RANGE", "TERM")
+                if any(each.maths and "∈" not in each.maths.relations for each in others):
+                    raise NotUnderstood("cannot tell how far the description after “for all” reaches", first.token)
+                body.guards.append(Clause((first.node,), (self._nominal(nominal),)))
+            is_denied = any(phrase.is_denied for clause in body.clauses for phrase in clause.description)
+            opener = self._first(quantifier)
+            if is_denied and opener.meaning != "any" and is_before(body.clauses[0].subjects[0].token, opener.token):
+                raise NotUnderstood("“not … for all” can mean two things: write “for any”", opener.token)
         return body
+
+    def _nominal(self, tree: _Tree) -> Phrase:
+        return Phrase(tuple(Quality(unit.meaning, unit.token) for unit in self._units(tree)), {})
 
     def _clauses(self, tree: _Tree) -> list[Clause]:
         lists = _below(tree, "clauses", "conjunction")
@@ -216,6 +281,12 @@ class _Builder:
         [holder] = _below(tree, "subjects") or [tree]
         subjects = tuple(unit.node for unit in self._units(holder, "RANGE", "FACT", "TERM"))
         phrases = [self._phrase(each) for part in _below(tree, "description") for each in _below(part, "phrase")]
+        for denial in (each for part in _below(tree, "description") for each in _below(part, "denial")):
+            phrases += [replace(self._phrase(each), is_denied=True) for each in _below(denial, "phrase")]
+        phrases += map(self._nominal, _below(tree, "nominal"))
+        for converging in _below(tree, "converging"):
+            [verb] = self._units(converging)
+            phrases.append(Phrase((Quality(verb.meaning, verb.token),), self._complements(converging)))
         for minimizing in _below(tree, "minimizing"):
             verb, function = self._units(minimizing)
             complements = {"of": function.node} | self._complements(minimizing)

@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 
 from verify.reader.clauses import Clauses
 from verify.reader.prose import Item, Word, sentences
+from verify.reader.ranging import free_letters
 from verify.reader.scope import Scope
-from verify.reader.sentences import Body, Sentence, parse_sentence
+from verify.reader.sentences import Body, Sentence, formulas_in, parse_sentence
+from verify.reader.sequences import with_convergence
 from verify.reader.tokens import Fault, NotUnderstood, Token, Tokens, Unread, doubt, unsupported
 from verify.reader.wording import CONCLUDING, STARTERS
 from verify.terms import Op, Term, build
@@ -20,6 +22,7 @@ class Statement:
     fault: Fault | None = None  # why there is no claim
     unread: list[Fault] = field(default_factory=list)  # hypotheses, and parts of them
     step_doubts: list[Fault] = field(default_factory=list)
+    is_likely: bool = False  # it is claimed with some probability
 
     @property
     def formulas(self) -> list[Term]:
@@ -42,6 +45,7 @@ class _Reader:
 
     def read(self, written: list[list[Item]]) -> Statement:
         parsed = [(items, self._parsed(items)) for items in filter(None, map(self._without_footnotes, written))]
+        self._survey(parsed)
         self.clauses.foresee([body for _, each in parsed if isinstance(each, Sentence) for body in each.commands])
         for items, sentence in parsed:
             if isinstance(sentence, Unread):
@@ -58,6 +62,18 @@ class _Reader:
         self.scope.doubts = []
         self._conclude()
         return self.statement
+
+    def _survey(self, parsed: Sequence[tuple[list[Item], Sentence | Unread]]) -> None:
+        read = [each for _, each in parsed if isinstance(each, Sentence)]
+        unread = [node for items, each in parsed if isinstance(each, Unread) for node in formulas_in(items)]
+        commands = [body for each in read for body in (*each.commands, each.proviso) if body]
+        self.clauses.survey(commands, [each.claim for each in read if each.claim], unread)
+        shared = self.scope.usage.unquantified
+        shared.update(*map(free_letters, unread))
+        for sentence, claim in ((each, each.claim) for each in read if each.claim):
+            letters = set().union(*(free_letters(node) for clause in claim.clauses for node in clause.nodes))
+            has_conditions = sentence.proviso or any(body.mood == "if" for body in sentence.commands)
+            shared |= letters if has_conditions else letters.difference(*map(free_letters, claim.ranges))
 
     def _without_footnotes(self, items: list[Item]) -> list[Item]:
         notes = [item for item in items if isinstance(item, Word) and item.text == "\\footnote"]
@@ -100,7 +116,11 @@ class _Reader:
         commands = [*sentence.commands, *filter(None, [sentence.proviso])]
         conditions = [(formula, body.token) for body in commands for formula in self._condition(body, sentence.claim)]
         guards, claim = self.clauses.claimed(sentence.claim, self.statement.formulas)
-        self.conclusions.append((conditions + [(guard, sentence.claim.token) for guard in guards], claim))
+        if sentence.claim.probability:
+            self.statement.is_likely = True
+        guards = [guard for guard in guards if guard.op is not Op.NATURAL or guard not in self.statement.formulas]
+        conditions += [(guard, sentence.claim.token) for guard in guards]
+        self.conclusions.append((conditions, with_convergence(claim)))
 
     def _condition(self, body: Body, claim: Body) -> list[Term]:
         for node in claim.ranges if body.mood != "let" else ():
@@ -116,7 +136,7 @@ class _Reader:
         statement = self.statement
         if statement.fault is None and not self.conclusions:
             statement.fault = doubt("this statement has no conclusion: start one with “Then”", statement.at)
-        claims = []
+        claims: list[Term] = []
         earlier: set[Term] = set()
         for conditions, claim in self.conclusions:
             if len(self.conclusions) == 1:
@@ -131,3 +151,11 @@ class _Reader:
             claims.append(build.forall([], claim, formulas))
         if statement.fault is None:
             statement.claim = build.all_of(claims)
+        for natural in self.clauses.sequences.naturals([*statement.formulas, *claims]):
+            index = natural.args[0]
+            self.scope.symbols.setdefault(index.name, index)
+            users = [at for at, (formula, _) in enumerate(statement.hypotheses) if index in formula.free]
+            position = users[0] if users else len(statement.hypotheses)
+            statement.hypotheses.insert(
+                position, (natural, statement.hypotheses[position][1] if users else statement.at)
+            )

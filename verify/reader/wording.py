@@ -32,17 +32,24 @@ _PHRASES = {
     "BE": {"be": "be, is, are"},
     "AND": {"and": "and"},
     "COMMA": {"comma": ":, ;"},
-    "FORALL": {"all": "for all, for every, for any, for each, and all, and every, and any"},
+    "FORALL": {"all": "for all, for every, for each, and all, and every", "any": "for any, and any"},
     "FOR": {"all": "for"},
     "SOME": {"some": "for some"},
     "SUCH": {"such": "such that, be such that, with, satisfying, satisfy, satisfies"},
     "WHERE": {"where": "where"},
     "ARTICLE": {"a": "a, an"},
     "ON": {"on": "on, over"},
-    "IN": {"in": "in"},
+    "IN": {"in": "in, with values in"},
     "OF": {"of": "of"},
     "WITH_CONSTANT": {"constant": "with constant, with parameter, with modulus"},
     "MINIMIZES": {"minimizer": "minimizes, minimises, minimize, minimise"},
+    "CONVERGES": {"converges": "converges, converge"},
+    "TO": {"to": "to"},
+    "NOT": {"not": "not, but not, but is not"},
+    # These three are taken out of a sentence before it is parsed.
+    "SURELY": {"surely": "almost surely, a.s., with probability one, with probability 1"},
+    "LIKELY": {"likely": "with probability at least"},
+    "AS": {"as": "as"},
     "MEASURED": {  # these take a constant
         "smooth": "smooth, lg",
         "LJ": "lj",
@@ -53,6 +60,7 @@ _PHRASES = {
         "Lipschitz": "lipschitz, lipschitz continuous",
         "UC": "uc",
         "coercive": "coercive",
+        "measurable": "measurable",
     },
     "QUALITY": {
         "convex": "convex",
@@ -70,18 +78,24 @@ _PHRASES = {
         "unit": "unit",
         "arbitrary": "arbitrary",
         "function": "function, functions, map, maps, mapping, operator, operators",
-        "number": "real, reals, real number, real numbers, number, numbers, scalar, scalars",
+        "number": "real, real valued, reals, real number, real numbers, number, numbers, scalar, scalars",
         "vector": "vector, vectors, point, points",
         "subset": "subset, subsets, sets",
         "space": "hilbert space, hilbert spaces, real hilbert space, real hilbert spaces",
         "minimizer": "minimizer, minimiser, minimizers, minimisers, global minimizer, global minimiser, "
         "the minimizer, the minimiser",
-        "sequences": "sequence, sequences",
-        "random variables": "random, random variable, random variables",
-        "integers": "integer, integers, natural number, natural numbers",
+        "sequence": "sequence, sequences, sequence of, sequences of",
+        "random": "random",
+        "variable": "variable, variables",
+        "square-integrable": "square integrable",
+        "filtration": "filtration",
+        "adapted": "adapted",
+        "measure": "probability measure, probability distribution",
+        "integer": "integer, integers",
+        "natural": "natural number, natural numbers",
     },
     # No rule takes these, since they change what the words around them say.
-    "RESERVED": {"reserved": "not, no, non, nor, neither, or, either, respectively, except, unless, but, only, almost"},
+    "RESERVED": {"reserved": "no, non, nor, neither, or, either, respectively, except, unless, but, only, almost"},
 }
 PHRASES = {
     tuple(phrase.split()): (terminal, meaning)
@@ -104,6 +118,7 @@ GOVERNING = _words(
 )
 # These do so when a formula comes after them in the sentence.
 INTRODUCING = _words("let letting fix fixing set setting put putting define defining defined take taking write where")
+OF_EVENTS = _words("probability event events")  # after these, a random relation may hold only on an event
 SUPPOSING = _words("suppose supposing assume assuming")  # their relation may come much later
 # A relation that follows one of these is a condition, and no step.
 CONDITIONAL = INTRODUCING | _words(

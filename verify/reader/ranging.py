@@ -1,0 +1,163 @@
+"""Sums and limits: how far they reach, and their terms."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from verify.properties import constant_value
+from verify.reader import names
+from verify.reader.formulas import Node
+from verify.reader.notation import INDEX_LETTERS
+from verify.reader.products import pointwise
+from verify.reader.scope import Scope, typed_at
+from verify.reader.tokens import Unread, unsupported
+from verify.terms import REAL, Op, Term, as_term, build
+
+Read = Callable[[Node], Term]
+
+
+def _operator_at(factors: Sequence[Node]) -> int | None:
+    """The first sum, limit, or expectation with no brackets."""
+    for position, factor in enumerate(factors):
+        is_bracketed = any(each.is_bracket("[]", "()", "\\{\\}") for each in factors[position + 1 : position + 2])
+        if factor.is_name("sum", "lim") or (factor.is_name("E") and not is_bracketed):
+            return position
+    return None
+
+
+def _joined(kind: str, parts: Sequence[Node]) -> Node:
+    return parts[0] if len(parts) == 1 else Node(kind, parts[0].token, "", tuple(parts))
+
+
+def gathered(node: Node, tail: Sequence[Node] = ()) -> Node:
+    """A summand, with its first operator and all that follows as one factor. `tail` has more signs and summands."""
+    if node.kind == "sign":
+        return replace(node, args=(gathered(node.args[0], tail),))
+    operands = node.parts("term")
+    for at, operand in enumerate(operands):
+        factors = operand.parts("product")
+        if (position := _operator_at(factors)) is None:
+            continue
+        operator, after = factors[position], factors[position + 1 :]
+        if not after:
+            raise Unread(f"{operator.token.text} lacks its argument", operator.token)
+        if at and operands[at - 1].text == "/" and operands[at + 1 :]:
+            raise Unread("cannot tell how far this divisor reaches: use \\frac", operator.token)
+        body = _joined("sum", [_joined("term", [_joined("product", after), *operands[at + 1 :]]), *tail])
+        whole = Node("ranging", operator.token, "", (operator, body))
+        return _joined("term", [*operands[:at], _joined("product", [*factors[:position], whole])])
+    return node
+
+
+def _factors(summand: Node) -> list[Node]:
+    if summand.kind == "sign":
+        return _factors(summand.args[0])
+    return [factor for operand in summand.parts("term") for factor in operand.parts("product")]
+
+
+def _bound_by(summand: Node) -> set[str]:
+    return {_index_name(factor) for factor in _factors(summand) if factor.is_name("sum", "lim")}
+
+
+def free_letters(node: Node) -> set[str]:
+    """Without the indices of its own sums and limits."""
+    if node.kind == "letter":
+        return {node.text}
+    inner = set().union(*map(free_letters, node.args))
+    return inner - _bound_by(node) if node.kind in ("product", "term") else inner
+
+
+def with_reaches(node: Node, scope: Scope) -> Node:
+    """A sum covers each later summand that has its index. Whether it covers more is a matter of reading."""
+    parts = list(node.args)
+    for at in range(0, len(parts), 2):
+        if at >= len(parts) or not (bound := _bound_by(parts[at])):
+            continue
+        later = parts[at + 2 :: 2]
+        later = later[: next((n for n, each in enumerate(later) if _bound_by(each) & bound), len(later))]
+        uses = [n + 1 for n, each in enumerate(later) if free_letters(each) & bound]
+        least = max(uses, default=0) if bound.isdisjoint(scope.symbols) else 0
+        *_, before, last = _factors(parts[at])[:1] + _factors(parts[at])
+        is_closed = before.is_name("lim") or (before.is_name("sum") and last.kind == "bracket" and last.text in "()[]")
+        most = max(uses, default=0) if is_closed else len(later)
+        question = "it is not clear how far this sum or limit reaches: put brackets round it, or round its terms"
+        reach = least + scope.choose(f"reach {parts[at]} {node}", most - least + 1, question, parts[at].token)
+        end = at + 1 + 2 * reach
+        parts[at:end] = [gathered(parts[at], parts[at + 1 : end])]
+    return replace(node, args=tuple(parts))
+
+
+def _script(operator: Node, kind: str) -> Node | None:
+    return next((script.args[0] for script in operator.scripts if script.kind == kind), None)
+
+
+def _index_name(operator: Node) -> str:
+    below = _script(operator, "sub")
+    sides = below.parts("chain")[::2] if below else ()
+    return (names.name_of(sides[len(sides) == 3]) or "") if sides else ""
+
+
+def whole_number(term: Term, scope: Scope, node: Node, least: int = 0) -> Term:
+    """An index must be an integer by its form, or writing it would assume something."""
+    value = constant_value(term)
+    for part in term.subterms():
+        is_integer = part.op is Op.NUMBER and part.data.q == 1
+        if not (is_integer or scope.is_index(part) or part.op in (Op.ADD, Op.SUB, Op.MUL, Op.NEG, Op.NAMED)):
+            raise unsupported("an index that may not be a whole number", node.token)
+    if value is not None and value < least:
+        raise unsupported("negative indices", node.token)
+    return term
+
+
+def ranged(operator: Node, body: Node, scope: Scope, read: Read) -> Term:
+    name, below, above = _index_name(operator), _script(operator, "sub"), _script(operator, "sup")
+    if not name or below is None or below.kind != "chain":
+        raise unsupported("a sum or limit with no range for its index", operator.token)
+    if operator.is_name("lim"):
+        if not tends_to_infinity(below) or above or name not in scope.usage.indices | INDEX_LETTERS:
+            raise unsupported("limits other than those of sequences", operator.token)
+        limits: list[Term] = []
+    else:
+        limits = _limits(below, above, scope, read)
+    index = build.fresh(name, REAL, *limits, *scope.symbols.values())
+    with scope.binding({name: index}), typed_at(operator.token):
+        value = read(body)
+        if len(limits) == 2:
+            return pointwise(lambda each: build.finite_sum(build.function(index, each), *limits), value)
+        if limits:
+            last = build.fresh("n", REAL, index, value, *limits)
+            index, value = last, build.finite_sum(build.function(index, value), limits[0], last)
+        return build.limit(as_sequence(index, value, operator))
+
+
+def as_sequence(index: Term, value: Term, at: Node) -> Term:
+    """For a limit."""
+    if build.OUTCOME in value.free:
+        raise unsupported("the convergence of random variables", at.token)
+    if value.op is Op.APPLY and value.args[1] is index and index not in value.args[0].free:
+        return value.args[0]
+    return build.function(index, value)
+
+
+def tends_to_infinity(node: Node) -> bool:
+    if node.kind != "chain" or len(node.args) != 3 or node.args[1].text != "→":
+        return False
+    end = node.args[2]
+    return (end.args[0] if end.kind == "sign" and end.text == "+" else end).is_name("∞")
+
+
+def _limits(below: Node, above: Node | None, scope: Scope, read: Read) -> list[Term]:
+    """The first index, and the last unless the sum is infinite."""
+
+    def end(node: Node, shift: int = 0, least: int = 0) -> Term:
+        value = whole_number(read(node), scope, node, least)
+        return value if not shift else value + 1 if shift > 0 else value - 1
+
+    sides, signs = below.args[::2], [sign.text for sign in below.args[1::2]]
+    match signs, above:
+        case ["="], Node() as last:
+            return [end(sides[1])] if last.is_name("∞") else [end(sides[1]), end(last, least=-1)]
+        case ["<" | "≤" as sign], None:
+            return [as_term(scope.first_index(below.token)), end(sides[1], -(sign == "<"))]
+        case ["<" | "≤" as lower, "<" | "≤" as upper], None:
+            return [end(sides[0], int(lower == "<")), end(sides[2], -(upper == "<"))]
+    raise unsupported("a sum over this range", below.token)

@@ -1,0 +1,66 @@
+"""Intervals and boxes. No term stands for them, so membership is written out as inequalities."""
+
+from collections.abc import Callable
+
+from verify.properties import unfold
+from verify.reader.formulas import Node
+from verify.reader.ranging import Read
+from verify.reader.tokens import Unread
+from verify.terms import REAL, Op, Subset, Term, build, euclidean
+
+MAX_SIDES = 8
+
+
+def is_interval(node: Node) -> bool:
+    return node.kind == "bracket" and node.text in ("[]", "()", "[)", "(]") and len(node.entries) == 2
+
+
+def sides(node: Node) -> list[Node]:
+    """The intervals of [a, b], [a, b] × [c, d] or [a, b]^2. There are none if it is something else."""
+    if node.kind == "term" and all(sign.text == "×" for sign in node.args[1::2]):
+        return list(node.args[::2]) if all(map(is_interval, node.args[::2])) else []
+    match node.scripts:
+        case ():
+            return [node] if is_interval(node) else []
+        case (Node("sup", _, _, (Node("number", _, digits),)),) if digits.isdigit() and int(digits) <= MAX_SIDES:
+            return [node.atom] * int(digits) if is_interval(node.atom) else []
+    return []
+
+
+def bounds(point: Term, region: Node, read: Read) -> list[Term]:
+    intervals = sides(region)
+    count = len(intervals)
+    if point.sort != euclidean(count):
+        raise Unread(f"{point.sort} cannot lie in this set", region.token)
+    found = []
+    for position, interval in enumerate(intervals):
+        entry = point if point.sort == REAL else build.inner(point, build.basis_vector(position, count))
+        entry = point.args[position] if point.op is Op.TUPLE else entry
+        lower, upper = interval.entries
+        if not (lower.kind == "sign" and lower.text == "-" and lower.args[0].is_name("∞")):
+            found.append(build.relation(Op.LE if interval.text[0] == "[" else Op.LT, read(lower), entry))
+        if not (upper.args[0] if upper.kind == "sign" and upper.text == "+" else upper).is_name("∞"):
+            found.append(build.relation(Op.LE if interval.text[1] == "]" else Op.LT, entry, read(upper)))
+    return found
+
+
+def holding_on(state: Callable[[Term], Term], region: Node, read: Read) -> Term:
+    """A property on the region, by its definition. `state` gives the property on any set."""
+    space = euclidean(len(sides(region)))
+    point = build.variable("the point", space)
+    inside = build.function(point, build.indicator(build.all_of(bounds(point, region, read))))
+    # The property's own variables avoid those of its set, and so those of the ends.
+    stand_in = build.image(build.function(point, inside(point) * point), build.variable("the set", Subset(space)))
+
+    def written_out(formula: Term) -> list[Term]:
+        if formula.op is Op.MEMBER and formula.args[1] is stand_in:
+            return bounds(formula.args[0], region, read)
+        if formula.op is Op.AND:
+            return [each for part in formula.args for each in written_out(part)]
+        if formula.op in (Op.FORALL, Op.IMPLIES):
+            return [Term(formula.op, tuple(build.all_of(written_out(part)) for part in formula.args))]
+        return [formula]
+
+    stated = state(stand_in)
+    meaning = unfold(stated)
+    return build.all_of(written_out(stated if meaning is None else meaning))
