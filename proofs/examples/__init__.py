@@ -2,4 +2,6 @@
 
 from verify.symbolic import Lemma
 
-EXAMPLES: tuple[Lemma, ...] = ()
+from .derivatives import DERIVATIVES
+
+EXAMPLES: tuple[Lemma, ...] = DERIVATIVES

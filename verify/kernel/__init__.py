@@ -9,6 +9,8 @@ polynomial   exact polynomials and quotients, with their size limits
 atoms        what the normal form leaves whole
 algebra      the normal form
 calculus     the chain rule, and continuity
+intervals    exact intervals, and Arb's bounds on the elementary functions
+enclosure    an inequality on a box
 certificate  the data
 arithmetic   the check of a contradiction
 logic        the inferences

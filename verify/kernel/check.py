@@ -10,6 +10,7 @@ from verify.kernel.arithmetic import check_combination
 from verify.kernel.atoms import Atoms
 from verify.kernel.calculus import NoRule
 from verify.kernel.certificate import Citation, Combination, Inference, Proof, Rejected, premises_of
+from verify.kernel.enclosure import holds_on_box
 from verify.kernel.logic import INFERENCES, Assumptions, Sequent, Use
 from verify.kernel.polynomial import TooLarge
 from verify.kernel.rules import RULES
@@ -50,6 +51,13 @@ def check(goal: Goal, certificate: Proof, theorems: Mapping[str, Theorem] = Mapp
     return theorem
 
 
+def _enclosure(use: Use) -> Assumptions | None:
+    return use.follows_if(holds_on_box(use.algebra, use.conclusion, use.formulas, use.terms))
+
+
+_INFERENCES = {**INFERENCES, "enclosure": (_enclosure, "enclosure")}
+
+
 class _Replay:
     def __init__(self, theorems: Mapping[str, Theorem]) -> None:
         self.cited: dict[str, Theorem] = {}
@@ -87,7 +95,7 @@ class _Replay:
         return frozenset()
 
     def _inference(self, inference: Inference) -> Assumptions:
-        rule, listed_as = INFERENCES[inference.rule]
+        rule, listed_as = _INFERENCES[inference.rule]
         premises = [Sequent(self.assumptions(premise), premise.conclusion) for premise in inference.premises]
         used = frozenset().union(*map(self.assumptions, inference.using))
         remaining = rule(Use(inference.conclusion, premises, inference.terms, self._algebra(inference.using)))

@@ -23,6 +23,7 @@ from verify.prover.averages import add_identities, add_indicators, with_averages
 from verify.prover.cases import by_cases, disjunctions, signs_under_bars
 from verify.prover.conditions import Deeper, side
 from verify.prover.context import Context
+from verify.prover.explicit import by_formula, on_box
 from verify.prover.integrals import integral_facts
 from verify.prover.linear import linear_in
 from verify.prover.mentions import Mentions
@@ -51,6 +52,7 @@ def _attempts(context: Context, focus: Sequence[Proof], depth: int, prove: Deepe
     if cited := [fact for fact in context.cited if fact.conclusion.op is Op.FORALL]:
         instantiate(context, context.written, cited)
         yield refute(context, focus, LINEAR)
+    yield by_formula(context, focus, partial(prove, depth=-1))
     if has_averages := add_identities(context):
         yield refute(context, focus, LINEAR)
     add_indicators(context)
@@ -86,6 +88,7 @@ def _attempts(context: Context, focus: Sequence[Proof], depth: int, prove: Deepe
         yield refute(stages[-1], focus, LINEAR)
     for stage in stages:
         yield refute(stage, focus, PRODUCTS)
+    yield on_box(plain, focus)
     yield by_derivative(plain, focus, partial(prove, depth=-1))
     if depth < 0:
         return

@@ -16,11 +16,13 @@ from verify.prover.arithmetic import (
 from verify.prover.conditions import by_both_sides, by_identity, by_shape, side
 from verify.prover.context import Context
 from verify.prover.contradictions import find_contradiction
+from verify.prover.formulas import by_criterion, is_explicit, with_infima
 from verify.prover.induction import by_induction, induction_variable
 from verify.prover.instances import choices
 from verify.prover.mentions import Mentions, replaced
 from verify.prover.rows import POSITIVE
-from verify.prover.saturation import instantiate, use_cited, use_conditionals, use_tools
+from verify.prover.saturation import has_reasons, instantiate, use_cited, use_conditionals, use_tools
+from verify.prover.witnesses import by_failing_instance
 from verify.terms import REAL, Op, Term, as_term, body_at, substitute
 from verify.terms.build import FALSE, domain_of, forall, infimum, zero
 
@@ -36,6 +38,15 @@ def prove(context: Context, goal: Term, depth: int = MAX_DEPTH) -> Proof | None:
     if depth > 0 and (k := induction_variable(context, goal)) is not None:
         return _indexed(context, goal, k, depth)
     again = partial(prove, depth=depth)
+    if (informed := with_infima(context, goal, partial(prove, depth=min(depth, 0)))) is not None:
+        return prove(informed, goal, depth)
+    if goal.op in (Op.AND, Op.FORALL) and has_reasons(context):  # applied once, for all the parts
+        inner = context.child()
+        use_cited(inner, [goal, *inner.written], partial(prove, depth=max(depth - 1, 0)))
+        proof = prove(inner, goal, depth)
+        return proof and inner.close(proof)
+    if goal.op is Op.FORALL and (found := context.find(goal, context.universals)) is not None:
+        return found
     if goal.op in (Op.AND, Op.IMPLIES, Op.FORALL):
         return by_shape(context, goal, again)
     if comparison(goal) is not None:
@@ -43,7 +54,9 @@ def prove(context: Context, goal: Term, depth: int = MAX_DEPTH) -> Proof | None:
     if (proof := side(context, goal)) is not None:
         return proof
     if goal.op in (Op.OR, Op.NOT):
-        return _by_contradiction(context, goal, depth)
+        return _by_counterexample(context, goal, depth) or _by_contradiction(context, goal, depth)
+    if _is_about_formula(goal) and (proof := by_criterion(context, goal, partial(prove, depth=min(depth, 0)))):
+        return proof
     inner = context.child()
     inner.written.append(goal)
     proof = _by_lemma(inner, goal, depth)
@@ -64,6 +77,23 @@ def _indexed(context: Context, goal: Term, k: Term, depth: int) -> Proof | None:
         or by_induction(inner, goal, k, partial(prove, depth=depth))
         or prove(inner, goal, depth)
     )
+
+
+def _is_about_formula(goal: Term) -> bool:
+    return goal.op is Op.HAS and is_explicit(goal.args[0])
+
+
+def _by_counterexample(context: Context, goal: Term, depth: int) -> Proof | None:
+    """That a formula lacks a property."""
+    if goal.op is not Op.NOT:
+        return None
+    held = context.child(derive.assume(goal.args[0]))
+    if not any(_is_about_formula(fact.conclusion) for fact in held.properties[len(context.properties) :]):
+        return None
+    for universal in held.universals[len(context.universals) :]:
+        if (falsity := by_failing_instance(held, universal, partial(prove, depth=min(depth, 0)))) is not None:
+            return derive.by_contradiction(goal, held.close(falsity))
+    return None
 
 
 def _by_factors(context: Context, goal: Term) -> Proof | None:

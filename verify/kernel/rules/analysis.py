@@ -49,6 +49,10 @@ RULES = (
     Rule("order", "Squares, sums and products of nonnegative numbers are nonnegative."),
     Rule("chain-rule", "The chain, sum and product rules, and the derivatives of the elementary functions."),
     Rule("continuous-integrable", "A formula built from continuous functions can be integrated over an interval."),
+    Rule(
+        "enclosure",
+        "Interval arithmetic bounds a formula on each part of a box; so does a face, if a derivative keeps its sign.",
+    ),
     stated("norm", "The definition of the norm.", all_of([norm(u) >= 0, equal(norm(u) * norm(u), inner(u, u))])),
     stated("cauchy-schwarz", "The Cauchy–Schwarz inequality.", inner(u, v) <= norm(u) * norm(v)),
     stated("triangle", "The triangle inequality.", norm(u + v) <= norm(u) + norm(v)),
@@ -79,6 +83,18 @@ RULES = (
     stated("log", "log is the inverse of exp.", equal(_exp(_log), a), a > 0),
     stated("power", "The definition of a real power.", equal(a**b, _exp(b * _log)), a > 0),
     stated("circle", "sin² + cos² = 1.", equal(_sin**2 + _cos**2, 1)),
+    stated(
+        "angle-sum",
+        "The sine and cosine of a sum, and of an opposite.",
+        all_of(
+            [
+                equal(elementary("sin", a + b), _sin * elementary("cos", b) + _cos * elementary("sin", b)),
+                equal(elementary("cos", a + b), _cos * elementary("cos", b) - _sin * elementary("sin", b)),
+                equal(elementary("sin", -a), -_sin),
+                equal(elementary("cos", -a), _cos),
+            ]
+        ),
+    ),
     stated("pi", "The first digits of π.", all_of([100000 * PI > 314159, 100000 * PI < 314160])),
     stated(
         "one-sided-derivative",

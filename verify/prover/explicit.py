@@ -1,0 +1,155 @@
+"""Inequalities between formulas in elementary functions, or in the coordinates of ℝⁿ."""
+
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from itertools import combinations
+
+from flint import fmpq
+
+from verify.kernel import Inference, Proof
+from verify.kernel.atoms import Kind
+from verify.kernel.logic import in_coordinates
+from verify.kernel.polynomial import Polynomial, Quotient
+from verify.prover import derive, rows
+from verify.prover.arithmetic import LINEAR, PRODUCTS, fact_rows, refute, settle
+from verify.prover.boxes import by_enclosure, calls, constant_bounds, enclosed
+from verify.prover.cases import by_cases, signs_under_bars
+from verify.prover.conditions import Prove, side
+from verify.prover.context import Context, Search
+from verify.prover.identities import expand_calls
+from verify.prover.linear import coefficients
+from verify.prover.rows import Row
+from verify.prover.subdivision import atoms_within, coordinates_of
+from verify.terms import REAL, Op, Term, euclidean
+from verify.terms.build import all_of, elementary, equal, exists, variable
+
+TRANSCENDENTAL = ("exp", "log", "sin", "cos")
+MAX_DIMENSION = 4
+
+
+def _denied(context: Context, focus: Sequence[Proof]) -> Row | None:
+    found = fact_rows(context, focus)
+    return found[0] if len(found) == 1 and found[0].op is not Op.EQ and found[0].polynomial.degree() else None
+
+
+def _is_coordinate(context: Context, atom: int) -> bool:
+    kind, _, parts = context.atoms[atom]
+    return kind is Kind.INNER and Kind.BASIS in (context.atoms[parts[0]].kind, context.atoms[parts[2]].kind)
+
+
+def by_formula(context: Context, focus: Sequence[Proof], prove: Prove) -> Proof | None:
+    """Nothing is tried unless the goal has an elementary function or a coordinate, or is a curve in two scalars."""
+    if (denied := _denied(context, focus)) is None:
+        return None
+    within = atoms_within(context.atoms, denied.polynomial.atoms())
+    in_plane = any(_is_coordinate(context, atom) for atom in within)
+    if not in_plane and not calls(context, set(within), *TRANSCENDENTAL):
+        is_curve = denied.polynomial.degree() > 2 and len(within) - len(calls(context, set(within), "sqrt")) <= 2
+        return on_box(context, focus) if is_curve else None
+    inner = context.child()
+    for vector in sorted(focus[0].conclusion.free, key=lambda v: v.name) if in_plane else ():
+        if vector.sort in map(euclidean, range(2, MAX_DIMENSION + 1)):
+            inner.learn(Inference("coordinates", in_coordinates(vector), terms=(vector,)))
+    return _in_cases(inner, focus, prove)
+
+
+def on_box(context: Context, focus: Sequence[Proof]) -> Proof | None:
+    """For polynomials and roots in scalar variables."""
+    if (denied := _denied(context, focus)) is None:
+        return None
+    coordinates = coordinates_of(context.atoms, Quotient(denied.polynomial))
+    return by_enclosure(context, denied) if all(context.atom(a).op is Op.VARIABLE for a in coordinates) else None
+
+
+def _in_cases(context: Context, focus: Sequence[Proof], prove: Prove) -> Proof | None:
+    settle(context)
+    falsity = by_cases(context, signs_under_bars(context, focus), lambda branch: _in_cases(branch, focus, prove))
+    return falsity or next(filter(None, _attempts(context, focus, prove)), None)
+
+
+def _attempts(context: Context, focus: Sequence[Proof], prove: Prove) -> Iterator[Proof | None]:
+    if (denied := _denied(context, focus)) is None:
+        yield refute(context, focus, LINEAR)
+        return
+    if bounds := constant_bounds(context, fact_rows(context)):
+        yield refute(context.child(*bounds), focus, LINEAR)
+    expanded = context.child()
+    if expand_calls(expanded, denied.polynomial.atoms()):
+        yield refute(expanded, focus, LINEAR)
+    if (simpler := _denied(expanded, focus)) is None:
+        return
+    yield _as_quadratic_form(expanded, simpler, prove)
+    yield _exponentiated(context, denied)
+    yield _in_reciprocal(context, focus, denied)
+    yield by_enclosure(expanded, simpler)
+    yield by_enclosure(context, denied)
+
+
+def _as_quadratic_form(context: Context, denied: Row, prove: Prove) -> Proof | None:
+    """a·u² + 2b·uv + c·v² ≥ 0, from a ≥ 0, c ≥ 0 and ac ≥ b²."""
+    form = -denied.polynomial
+    outer = [atom for atom in sorted(form.atoms()) if _is_coordinate(context, atom)]
+    pairs = (p for p in combinations(outer, 2) if all(sum(map(m.count, p)) == 2 for m in form.terms))
+    if denied.op is not Op.GT or (pair := next(pairs, None)) is None:
+        return None
+    u, v = pair
+    weights = coefficients(form, form.atoms() - {u, v})
+    a, twice_b, c = (weights.get(monomial, Polynomial()) for monomial in ((u, u), (u, v), (v, v)))
+    signs = []
+    for p in (a, c, (a * c).scaled(fmpq(4)) - twice_b * twice_b):
+        if (proof := prove(context, rows.sign_statement(context, p, Op.GE))) is None:
+            return None
+        signs.append(Row(p, Op.GE, (proof,)))
+    first, second = (sign * rows.square(Polynomial.of((atom,))) for sign, atom in zip(signs, pair, strict=False))
+    doubled = denied.scaled(fmpq(2))
+    squares = [rows.square(first.polynomial - second.polynomial), signs[2] * rows.square(Polynomial.of(pair))]
+    return rows.contradiction(context, [denied * denied, doubled * first, doubled * second, *squares])
+
+
+def _exp_above_tangent(search: Search) -> Proof | None:
+    """exp(u) ≥ 1 + u, for all u."""
+    context, u = Context(search), variable("u")
+    row = enclosed(context, context.value(elementary("exp", u) - 1 - u).numerator, Op.GE)
+    return row and derive.generalize(u, row.facts[0])
+
+
+def _exponentiated(context: Context, denied: Row) -> Proof | None:
+    """From s ≥ 0 to exp(s) ≥ 1, which turns a sum of logarithms into a product."""
+    p = denied.polynomial
+    logs = [atom for atom in calls(context, p.atoms(), "log") if atom in p.atoms()]
+    if not logs or any(len(m) > 1 and not set(m).isdisjoint(logs) for m in p.terms):
+        return None
+    exponent = context.term(p.scaled(1 / reduce(fmpq.gcd, [p.terms[atom,] for atom in logs], fmpq(0))))
+    if (tangent := _exp_above_tangent(context.search)) is None:
+        return None
+    power = elementary("exp", exponent)
+    above = side(context.child(derive.specialize(tangent, [exponent])), power > 1 if denied.op is Op.GT else power >= 1)
+    if above is None:
+        return None
+    inner = context.child(above)
+    expand_calls(inner, inner.value(power).atoms())
+    if (raised := _denied(inner, [above])) is None:
+        return refute(inner, [above], LINEAR)
+    return by_enclosure(inner, raised) or refute(inner, [above], PRODUCTS, splits=0)
+
+
+def _in_reciprocal(context: Context, focus: Sequence[Proof], denied: Row) -> Proof | None:
+    """With u = 1/x for an x ≥ 1 that divides an argument, so that equality at infinity moves to u = 0."""
+    arguments = [context.atoms[atom].parts[1] for atom in calls(context, denied.polynomial.atoms(), *TRANSCENDENTAL)]
+    divisors = [context.atom(atom) for argument in arguments for atom in sorted(argument.denominator.atoms())]
+    x = next((x for x in divisors if x.op is Op.VARIABLE and side(context, x >= 1)), None)
+    if x is None:
+        return None
+    u = context.search.fresh("u", REAL)
+
+    def changed(to: Term) -> Term:
+        return all_of([to > 0, to <= 1, equal(x, 1 / to)])
+
+    if (proof := side(context, changed(1 / x))) is None:
+        return None
+    inner = context.child(Inference("witness", exists(u, changed(u)), (proof,), (1 / x,)))
+    inner.learn(inner.relations[-3])
+    inner.learn(inner.relations[-1])
+    settle(inner)
+    falsity = (simpler := _denied(inner, focus)) and by_enclosure(inner, simpler)
+    return falsity and inner.close(falsity)
