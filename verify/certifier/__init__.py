@@ -5,14 +5,18 @@ balls. Functions and sets come from families whose properties can be shown on a 
 raises `NotCertified`: nothing is sampled or assumed.
 
 Limits: a function variable is a matrix times one smooth profile for each coordinate. A function given by a formula
-has properties or an infimum only if it is linear or a sum of quadratics. There are no second derivatives.
+has properties only if it is linear or a sum of quadratics. There are no second derivatives. A sequence follows a
+recurrence or ends constant. A probability space has two to four outcomes.
 
 counterexample  `certify`, the one entry
+outcomes        a goal about chance, restated for a few outcomes
 cases           the ways in which a goal can fail
 strictness      why an undefined relation decides nothing
-instance        the families of functions and sets
+instance        the families of functions, sequences and sets
 truth           formulas
 universal       formulas under ∀
+tails, indices  formulas under ∀k ∈ ℕ, and limits
+infima, extent  bounds on a formula over the whole space
 recognition     formulas under ∀ that spell out a property
 sets            membership and inclusion
 bounds          properties of functions
@@ -25,8 +29,9 @@ description     instances as text
 from verify.certifier.cases import cases
 from verify.certifier.counterexample import Counterexample, certify
 from verify.certifier.description import describe
-from verify.certifier.instance import WAVES, Function, Instance, Profile, Region
+from verify.certifier.instance import WAVES, Function, Instance, Profile, Recurrence, Region, Sequence
 from verify.certifier.numbers import NotCertified, root
+from verify.certifier.outcomes import on_outcomes
 
 __all__ = [
     "WAVES",
@@ -35,9 +40,12 @@ __all__ = [
     "Instance",
     "NotCertified",
     "Profile",
+    "Recurrence",
     "Region",
+    "Sequence",
     "cases",
     "certify",
     "describe",
+    "on_outcomes",
     "root",
 ]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from verify.certifier.universal import conjuncts
+from verify.certifier.indices import conjuncts
 from verify.properties import unfold
 from verify.terms import Goal, Op, Term, body_at, unnamed
 from verify.terms.build import defined, fresh

@@ -11,9 +11,10 @@ from verify.certifier.instance import Instance
 from verify.certifier.intervals import largest_size, smallest_size
 from verify.certifier.matrices import entries
 from verify.certifier.numbers import PRECISION, NotCertified, ends
+from verify.certifier.outcomes import filtration_text, on_outcomes
 from verify.certifier.recognition import spelled_property
 from verify.certifier.strictness import possibly, surely
-from verify.certifier.truth import truth
+from verify.certifier.truth import scope_of, truth
 from verify.printing import text
 from verify.properties import asserted
 from verify.terms import Goal, Term
@@ -50,10 +51,10 @@ def certify(goal: Goal, instance: Instance) -> Counterexample:
     given = instance.values.keys() | instance.definitions.keys()
     reason = NotCertified("the instance does not give every variable a value")
     with ctx.workprec(PRECISION):
-        scope = Scope(instance)
+        scope = scope_of(instance)
         for variable in instance.definitions:
             scope.matrix(variable)  # it must be defined
-        for case in cases(goal):
+        for case in cases(on_outcomes(goal, instance.outcomes)):
             if all(formula.free <= given for formula in (*case.hypotheses, case.conclusion)):
                 try:
                     return _broken(goal, case, scope)
@@ -80,9 +81,8 @@ def _broken(goal: Goal, case: Goal, scope: Scope) -> Counterexample:
         _require(scope, any_of([*spelled, surely(hypothesis)]), True, "the hypothesis", hypothesis)
     subterms = (term for formula in (*case.hypotheses, claim) for term in formula.subterms())
     dimension = max((instance.dimension(space) for term in subterms for space in spaces_of(term.sort)), default=1)
-    return Counterexample(
-        _SEAL, goal, instance, dimension, describe(case, instance), text(claim), *_sides(scope, claim)
-    )
+    values = describe(case, instance) + filtration_text(goal, instance.outcomes)
+    return Counterexample(_SEAL, goal, instance, dimension, values, text(claim), *_sides(scope, claim))
 
 
 def _sides(scope: Scope, claim: Term) -> tuple[str, str]:

@@ -5,11 +5,11 @@ from contextlib import suppress
 
 from flint import arb, ctx, fmpq
 
-from verify.certifier.evaluation import Scope
-from verify.certifier.instance import WAVES, Function, Instance, Profile, Region
+from verify.certifier.instance import WAVES, Function, Instance, Profile, Region, Sequence
 from verify.certifier.intervals import Box, Interval, is_point
 from verify.certifier.matrices import Matrix, entries
 from verify.certifier.numbers import PRECISION, NotCertified, Number, Surd
+from verify.certifier.truth import scope_of
 from verify.printing import text
 from verify.terms import Goal, Op, Operator, Space, Term
 
@@ -30,8 +30,12 @@ def describe(goal: Goal, instance: Instance) -> tuple[tuple[str, str], ...]:
             lines.append((variable.name, _function(value)))
         elif isinstance(value, Region):
             lines.append((variable.name, " ∪ ".join(map(_box, dict.fromkeys(value.boxes)))))
-    scope = Scope(instance)
+        elif isinstance(value, Sequence):
+            lines.append((variable.name.removesuffix("_"), _sequence(variable, value)))
+    scope = scope_of(instance)
     shown = [t for t in subterms if t in free] + [t for t in subterms if t.op in (Op.NAMED, Op.INFIMUM)]
+    shown += [t for t in subterms if t.op is Op.APPLY and isinstance(instance.values.get(t.args[0]), Sequence)]
+    shown += [t for t in subterms if t.op is Op.LIMIT]
     for term in shown:
         if not term.free <= free:
             continue
@@ -99,6 +103,14 @@ def _function(f: Function) -> str:
     rows = [_combination(zip(row, (f"φ{i}(u{i})" for i in indices), strict=True)) for row in f.mixing]
     where = " and ".join(f"φ{i}(t) = {_profile(p)}" for i, p in zip(indices, f.profiles, strict=True))
     return f"u ↦ {rows[0] if len(rows) == 1 else '(' + ', '.join(rows) + ')'}, where {where}"
+
+
+def _sequence(x: Term, sequence: Sequence) -> str:
+    terms = [value_text(x(0), tuple((entry,) for entry in term)) for term in sequence.start]
+    if (rule := sequence.rule) is None:
+        return ", ".join([*terms, "and so on without change"])
+    following = x(rule.index + rule.offset if rule.offset else rule.index)
+    return ", ".join([*terms, f"{'then ' * bool(terms)}{text(following)} = {text(rule.value)}"])
 
 
 def _interval(side: Interval) -> str:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
 from itertools import pairwise
 
 from flint import arb, fmpq, fmpq_mpoly
 
 from verify.certifier import bounds, numbers
 from verify.certifier.calculus import applied, derivative, without_root
-from verify.certifier.instance import Function, Instance, Profile
+from verify.certifier.instance import Function, Instance, Profile, Sequence
 from verify.certifier.intervals import LINE, ZERO, Box, finite
 from verify.certifier.matrices import (
     Matrix,
@@ -26,20 +26,26 @@ from verify.certifier.matrices import (
 )
 from verify.certifier.numbers import NotCertified, Number
 from verify.certifier.polynomials import Split, monomials, on_cells, separated, settled, side, unknowns
-from verify.properties import constant_value
 from verify.terms import REAL, Map, Op, Operator, Term, unnamed
 from verify.terms.build import codomain_of, domain_of, fresh
 
 INTEGRAL_STRIPS = 256  # for an integrand that is no spline; the enclosure's width falls as their number grows
 
+MAX_INDEX = 2000  # of a sequence or a sum
+MAX_TERM_BITS = 4000  # a longer term of a recurrence becomes a ball
+
 _ONE = fmpq(1)
 
 
 class Scope:
-    """Values are matrices: a vector is a column, and a scalar is 1×1."""
+    """Values are matrices: a vector is a column, and a scalar is 1×1.
 
-    def __init__(self, instance: Instance) -> None:
-        self.instance = instance
+    `reasoned` gives the values that take an argument rather than a computation: indicators, infima and limits.
+    """
+
+    def __init__(self, instance: Instance, reasoned: Callable[[Scope, Term], Vector]) -> None:
+        self.instance, self.reasoned, self.root = instance, reasoned, self
+        self._terms: dict[Term, list[Vector]] = {}  # of sequences, as far as they were needed
         self.outer: Scope | None = None
         self.bound: Mapping[Term, Vector] = {}
         self.cell: Box = ()  # where the bound coordinates range, if they are unknowns
@@ -48,8 +54,9 @@ class Scope:
     def binding(self, values: Mapping[Term, Vector], cell: Box = ()) -> Scope:
         if cell and self.cell:
             raise NotCertified("quantifiers and integrals are nested too deeply")
-        inner = Scope(self.instance)
+        inner = Scope(self.instance, self.reasoned)
         inner.outer, inner.bound, inner.cell = self, values, cell or self.cell
+        inner.root = self.root
         return inner
 
     def around(self, term: Term) -> Scope:
@@ -121,6 +128,8 @@ class Scope:
             case Op.APPLY, (f, point) if isinstance(f.sort, Map):
                 if unnamed(f).op is not Op.VARIABLE:
                     return value(applied(f, point))
+                if isinstance(sequence := self.instance.values.get(unnamed(f)), Sequence):
+                    return _column(self.root._term(unnamed(f), sequence, self._index(point)))
                 return product(self._function_variable(f).mixing, _column(self._profiles(f, bounds.VALUE, point)))
             case Op.APPLY | Op.COMPOSE, (a, b):
                 return product(value(a), value(b))
@@ -130,7 +139,28 @@ class Scope:
                 return self._jacobian(f, point)
             case Op.INTEGRAL, (f, lower, upper):
                 return self._integral(f, self.scalar(lower), self.scalar(upper))
+            case Op.SUM, (f, first, last):
+                i, indices = fresh("i", REAL, f), range(self._index(first), self._index(last + 1))
+                parts = [self.binding({i: (fmpq(m),)}).vector(applied(f, i)) for m in indices]
+                return _column([total(part[j] for part in parts) for j in range(size(codomain_of(f)))])
+            case Op.INDICATOR | Op.INFIMUM | Op.LIMIT, _:
+                return _column(self.reasoned(self, term))
         return ((self._real(term),),)
+
+    def _index(self, term: Term) -> int:
+        value = self.scalar(term)
+        if not isinstance(value, fmpq) or value.q != 1 or not 0 <= value <= MAX_INDEX:
+            raise NotCertified(f"an index is not a natural number up to {MAX_INDEX}")
+        return int(value.p)
+
+    def _term(self, x: Term, sequence: Sequence, index: int) -> Vector:
+        if (rule := sequence.rule) is None:
+            return sequence.start[min(index, len(sequence.start) - 1)]
+        known = self._terms.setdefault(x, list(sequence.start))
+        while len(known) <= index:
+            value = self.binding({rule.index: (fmpq(len(known) - rule.offset),)}).vector(rule.value)
+            known.append(tuple(numbers.ball(x) if numbers.bits(x) > MAX_TERM_BITS else x for x in value))
+        return known[index]
 
     def _real(self, term: Term) -> Number:
         match term.op, term.args:
@@ -141,7 +171,7 @@ class Scope:
             case Op.POW, (base, exponent):
                 if (squared := without_root(term)) is not None:
                     return self.scalar(squared)
-                if (n := constant_value(exponent)) is not None and n.q == 1:
+                if isinstance(n := self.scalar(exponent), fmpq) and n.q == 1:
                     return numbers.integer_power(self.scalar(base), int(n.p))
                 return numbers.power(self.scalar(base), self.scalar(exponent))
             case Op.ELEMENTARY, (a,):
@@ -158,8 +188,6 @@ class Scope:
                 if len(flat) in (len(rows), len(rows[0])):
                     return numbers.root_of_squares(dot(flat, flat))
                 return operator_norm(rows)
-            case Op.INFIMUM, (f,):
-                return bounds.infimum(self.function(f))
         raise NotCertified(f"{term.op.value} has no value")
 
     def _variable(self, term: Term) -> Matrix:
@@ -225,5 +253,5 @@ class Scope:
         return _column([length * total(coordinate) for coordinate in zip(*parts, strict=True)])
 
 
-def _column(vector: Sequence[Number]) -> Matrix:
+def _column(vector: Vector | list[Number]) -> Matrix:
     return tuple((x,) for x in vector)

@@ -1,4 +1,4 @@
-"""What an instance is made of. Every function here is continuously differentiable everywhere."""
+"""What an instance is made of. A `Function` is continuously differentiable everywhere."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -6,10 +6,12 @@ from functools import cached_property
 
 from flint import fmpq
 
+from verify.certifier.indices import MAX_OFFSET, integer, offset
 from verify.certifier.intervals import ZERO, Box, Interval, Quadratic
 from verify.certifier.matrices import Matrix, Vector
 from verify.certifier.numbers import NotCertified, Number, Surd
-from verify.terms import REAL, Map, Op, Operator, Space, Subset, Term
+from verify.terms import REAL, Map, Op, Operator, Space, Subset, Term, substitute
+from verify.terms.ops import BINDERS
 
 Formula = Callable[[Number, Callable[[str, Number], Number]], Number]  # of t, given the elementary functions
 
@@ -115,7 +117,24 @@ class Region:
     boxes: tuple[Box, ...]
 
 
-Value = Vector | Matrix | Function | Region  # a scalar is a vector of length 1
+@dataclass(frozen=True)
+class Recurrence:
+    """The term at `index` + `offset` is `value`."""
+
+    index: Term
+    offset: int
+    value: Term
+
+
+@dataclass(frozen=True)
+class Sequence:
+    """Its first terms. The later ones follow the rule or, if there is none, repeat the last."""
+
+    start: tuple[Vector, ...]
+    rule: Recurrence | None = None
+
+
+Value = Vector | Matrix | Function | Region | Sequence  # a scalar is a vector of length 1
 
 
 @dataclass(frozen=True)
@@ -125,6 +144,7 @@ class Instance:
     dimensions: Mapping[Space, int]
     values: Mapping[Term, Value]
     definitions: Mapping[Term, Term] = field(default_factory=dict)
+    outcomes: int = 0  # for a goal about chance, whose variables are then those of `on_outcomes`
 
     def dimension(self, space: Space) -> int:
         dimension = space.dimension or self.dimensions.get(space, 0)
@@ -142,6 +162,28 @@ class Instance:
         for variable, term in self.definitions.items():
             if variable in self.values or variable.sort != term.sort or not term.free <= self.values.keys():
                 raise NotCertified(f"{variable.name} is not defined in terms of the given values")
+        self._check_recurrences()
+
+    def _check_recurrences(self) -> None:
+        """Each term rests on terms with a lower index, or with the same index in a sequence that is listed earlier."""
+        ruled = {x: value for x, value in self.values.items() if isinstance(value, Sequence) and value.rule}
+        for position, (x, sequence) in enumerate(ruled.items()):
+            if (rule := sequence.rule) is None:
+                continue
+            k = rule.index
+            value = substitute(rule.value, {v: term for v, term in self.definitions.items() if v is not k})
+            captures = any(k in self.definitions[v].free for v in (rule.value.free - {k}) & self.definitions.keys())
+            if captures or k.op is not Op.VARIABLE or k.sort != REAL or not 0 <= rule.offset <= MAX_OFFSET:
+                raise NotCertified(f"the recurrence of {x.name} has no proper index")
+            for term in value.subterms():
+                for y in (arg for arg in term.args if arg in ruled):
+                    index = term.args[1] if term.op is Op.APPLY else y
+                    fixed, c = integer(index), offset(index, k)
+                    listed = fixed is not None and fixed < len(ruled[y].start)
+                    if not listed and (c is None or (c, [*ruled].index(y)) >= (rule.offset, position)):
+                        raise NotCertified(f"the recurrence of {x.name} may be circular")
+                if term.op in BINDERS and term.args[0] is k:
+                    raise NotCertified(f"the recurrence of {x.name} binds its own index")
 
     def _fits(self, variable: Term, value: Value) -> bool:
         match variable.sort, value:
@@ -153,6 +195,11 @@ class Instance:
                 allowed = self._is_matrix(mixing, domain, codomain, lambda x: isinstance(x, fmpq))
                 summed = codomain != REAL or all(x == 1 for row in mixing for x in row)
                 return allowed and summed and len(profiles) == self.dimension(domain)
+            case Map(domain, codomain), Sequence(start, rule):
+                size = self.dimension(codomain)
+                exact = all(len(term) == size and all(map(_is_number, term)) for term in start)
+                goes_on = rule.value.sort == codomain and len(start) >= rule.offset if rule else bool(start)
+                return domain == REAL and exact and goes_on
             case Subset(space), Region(boxes):
                 sized = all(len(box) == self.dimension(space) for box in boxes)
                 return bool(boxes) and sized and all(_is_interval(side) for box in boxes for side in box)

@@ -135,15 +135,17 @@ def root_of_squares(x: Number) -> Number:
     return between(arb(max(low, fmpq(0))).sqrt(), arb(high).sqrt())
 
 
+def bits(x: Number) -> int:
+    """How long an exact number is."""
+    return max(int(c.height_bits() + n.bit_length()) for n, c in _terms(x)) if is_exact(x) else 1
+
+
 def integer_power(x: Number, exponent: int) -> Number:
     if exponent < 0:
         return integer_power(reciprocal(x), -exponent)
     if exponent == 0:
         return fmpq(1)
-    if isinstance(x, fmpq_mpoly):
-        cost = exponent * MAX_POWER_BITS // 16
-    else:
-        cost = exponent * (max(c.height_bits() + n.bit_length() for n, c in _terms(x)) if is_exact(x) else 1)
+    cost = exponent * MAX_POWER_BITS // 16 if isinstance(x, fmpq_mpoly) else exponent * bits(x)
     if cost > MAX_POWER_BITS:
         raise NotCertified("a power is too large")
     half = integer_power(x, exponent // 2)

@@ -3,7 +3,8 @@
 from functools import lru_cache
 from itertools import permutations, product
 
-from verify.certifier.universal import conjuncts, ordered
+from verify.certifier.indices import conjuncts
+from verify.certifier.universal import ordered
 from verify.properties import PROPERTIES, unfold
 from verify.terms import REAL, IllTyped, Map, Op, Operator, Subset, Term, substitute, unnamed
 from verify.terms.ops import ORDERS

@@ -31,6 +31,13 @@ def enclosure(scope: Scope, region: Term) -> tuple[Box, ...]:
     raise NotCertified("a set has no value")
 
 
+def covers(larger: tuple[Box, ...], smaller: tuple[Box, ...]) -> bool:
+    """False is not certain."""
+    return all(
+        any(all(overlap(a, b) == a for a, b in zip(box, outer, strict=True)) for outer in larger) for box in smaller
+    )
+
+
 def _minus(u: Vector, v: Vector) -> Vector:
     return tuple(a - b for a, b in zip(u, v, strict=True))
 
@@ -77,10 +84,7 @@ def is_subset(scope: Scope, smaller: Term, larger: Term) -> bool:
     if smaller is larger or larger.op is Op.WHOLE:
         return True
     if larger.op is Op.VARIABLE:
-        return all(
-            any(all(overlap(a, b) == a for a, b in zip(box, outer, strict=True)) for outer in enclosure(scope, larger))
-            for box in enclosure(scope, smaller)
-        )
+        return covers(enclosure(scope, larger), enclosure(scope, smaller))
     if larger.op is Op.IMAGE:
         same_map = smaller.op is Op.IMAGE and unnamed(smaller.args[0]) is unnamed(larger.args[0])
         return same_map and is_subset(scope, smaller.args[1], larger.args[1])

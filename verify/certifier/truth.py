@@ -2,17 +2,39 @@
 
 from collections.abc import Iterable
 
-from verify.certifier import bounds, sets
+from flint import fmpq
+
+from verify.certifier import bounds, infima, sets, tails
 from verify.certifier.cases import OPPOSITE
 from verify.certifier.evaluation import Scope
+from verify.certifier.indices import is_over_naturals
+from verify.certifier.instance import Instance
 from verify.certifier.intervals import ZERO, finite
-from verify.certifier.matrices import is_semidefinite
+from verify.certifier.matrices import Vector, is_semidefinite
 from verify.certifier.numbers import NotCertified, ends, sign
+from verify.certifier.strictness import possibly, surely
 from verify.certifier.universal import differentiability, holds_throughout, ordered
 from verify.properties import unfold
 from verify.terms import Op, Term, unnamed
 from verify.terms.build import adjoint, equal, forall, integral, negation
 from verify.terms.ops import ORDERS
+
+
+def scope_of(instance: Instance) -> Scope:
+    return Scope(instance, _reasoned)
+
+
+def _reasoned(scope: Scope, term: Term) -> Vector:
+    (argument,) = term.args
+    if term.op is Op.INFIMUM:
+        return (infima.infimum(scope, argument),)
+    if term.op is Op.LIMIT:
+        if (value := tails.limit_of(scope, argument, truth)) is None:
+            raise NotCertified("a sequence has no limit")
+        return value
+    if (holds := truth(scope, surely(argument))) != truth(scope, possibly(argument)):
+        raise NotCertified("an event is undefined")
+    return (fmpq(int(holds)),)
 
 
 def truth(scope: Scope, formula: Term) -> bool:
@@ -39,6 +61,13 @@ def truth(scope: Scope, formula: Term) -> bool:
         case Op.INTEGRABLE, (f, lower, upper):
             scope.matrix(integral(f, lower, upper))
             return True
+        case Op.NATURAL, (number,):
+            low, high = ends(scope.scalar(number))
+            return high >= 0 and low <= high.floor() and _shown(low == high)
+        case Op.CONVERGES, (f,):
+            return tails.limit_of(scope, f, truth) is not None
+        case Op.FORALL, _ if is_over_naturals(formula):
+            return tails.holds_for_naturals(scope, formula, truth)
         case Op.FORALL, _:
             return _shown(holds_throughout(scope, formula, {}, truth))
         case Op.EXISTS, (variable, body) if body.op in OPPOSITE:
@@ -85,9 +114,10 @@ def _has(scope: Scope, formula: Term) -> bool:
     subject = formula.args[0]
     match formula.data, formula.args[1:]:
         case "differentiable", _ if unnamed(subject).op is Op.VARIABLE:
+            scope.function(subject)  # a sequence is none
             return True
         case "bounded below", _:
-            return bounds.is_bounded_below(scope.function(subject))
+            return infima.is_bounded_below(scope, subject)
         case "convex", (domain,):
             return _shown(bounds.has_curvature(scope.function(subject), ZERO, sets.enclosure(scope, domain)))
         case "minimizer", (point, domain):

@@ -4,7 +4,7 @@ Guards narrow the variables to boxes where they can, and are otherwise dropped, 
 is then a polynomial on each cell, or is bounded by a function's range, or is enclosed on strips of an interval.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import pairwise, product
 
@@ -13,12 +13,14 @@ from flint import fmpq
 from verify.certifier import bounds
 from verify.certifier.calculus import derivative
 from verify.certifier.evaluation import Scope
+from verify.certifier.extent import Extent
+from verify.certifier.indices import conjuncts
 from verify.certifier.intervals import LINE, Box, finite, overlap
 from verify.certifier.matrices import dot, entries
 from verify.certifier.numbers import NotCertified, Number, between, ends, sign
 from verify.certifier.polynomials import is_nonnegative, monomials, on_cells, settled, unknowns
-from verify.certifier.sets import enclosure
-from verify.properties import conditions
+from verify.certifier.sets import covers, enclosure
+from verify.properties import conditions, differentiable, unfold
 from verify.terms import REAL, Op, Term, unnamed
 from verify.terms.build import all_of, domain_of
 from verify.terms.ops import ORDERS
@@ -27,14 +29,6 @@ STRIPS = 64
 
 Ranges = dict[Term, tuple[Box, ...]]  # where each bound variable may lie
 Truth = Callable[[Scope, Term], bool]
-
-
-def conjuncts(formula: Term) -> Iterator[Term]:
-    if formula.op is Op.AND:
-        for part in formula.args:
-            yield from conjuncts(part)
-    else:
-        yield formula
 
 
 def ordered(relation: Term) -> tuple[Term, Term, bool]:
@@ -47,7 +41,7 @@ def ordered(relation: Term) -> tuple[Term, Term, bool]:
 def differentiability(f: Term, point: Term) -> Term:
     """A sufficient condition."""
     if unnamed(f).op is Op.VARIABLE:
-        return all_of([])
+        return differentiable(unnamed(f))
     return all_of([*conditions(f(point)), *conditions(derivative(f, point))])
 
 
@@ -72,11 +66,14 @@ def holds_throughout(scope: Scope, formula: Term, ranges: Ranges, truth: Truth) 
             return holds_throughout(scope, differentiability(f, point), ranges, truth)
         case Op.NE, (left, right) if left.sort == REAL:
             return any(holds_throughout(scope, part, ranges, truth) for part in (left < right, left > right))
-        case Op.MEMBER, (_, region):
-            return unnamed(region).op is Op.WHOLE
+        case Op.MEMBER, (point, region):
+            if point in ranges and unnamed(region).op is Op.VARIABLE:
+                return covers(enclosure(scope, region), ranges[point])
+            meaning = unfold(formula)
+            return meaning is not None and holds_throughout(scope, meaning, ranges, truth)
     if formula.op not in ORDERS | {Op.EQ}:
         return False
-    for method in _as_polynomial, _by_range, _on_strips:
+    for method in _as_polynomial, _by_range, _by_shape, _on_strips:
         try:
             if method(scope, formula, ranges):
                 return True
@@ -157,6 +154,16 @@ def _by_range(scope: Scope, relation: Term, ranges: Ranges) -> bool:
     if strict and bounds.misses_infimum(f) and sign(bounds.infimum(f) - c) >= 0:
         return True
     return all(sign(finite(bounds.image(f, box)[0][0]) - c) >= strict for box in ranges[large.args[1]])
+
+
+def _by_shape(scope: Scope, relation: Term, ranges: Ranges) -> bool:
+    """The relation's conditions are shown apart from it, so it may be taken as defined."""
+    small, large, strict = ordered(relation)
+    if relation.op is Op.EQ:
+        return False
+    extent = Extent(ranges, scope.scalar)
+    low = extent.of(large - small)[0]
+    return (low is not None and sign(low) >= strict) or (extent.of(small)[1] == 0 and extent.is_positive(large))
 
 
 def _on_strips(scope: Scope, relation: Term, ranges: Ranges) -> bool:

@@ -2,28 +2,39 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from verify.certifier.calculus import applied, derivative, without_root
 from verify.properties import constant_value
-from verify.refuter import quadrature
+from verify.refuter import infima, quadrature, series
 from verify.refuter.arithmetic import HUGE, Array, Floats, Untestable, sizes, transposed
 from verify.refuter.families import SLOPE, VALUE, Boxes, Maps
-from verify.terms import REAL, Map, Op, Operator, Space, Term, unnamed
-from verify.terms.build import codomain_of, domain_of, fresh
+from verify.terms import REAL, Map, Op, Operator, Space, Term, is_opaque, unnamed
+from verify.terms.build import codomain_of, domain_of, fresh, is_sequence
 
 MAX_DEPTH = 3  # of nested integrals and quantifiers
 MAX_EXPONENT = 10_000
 FIT_CHECKS = (0.37, -2.9, 53.0, -710.0)  # where a formula must agree with the quadratic fitted to it
 
 
+@dataclass(frozen=True)
+class Frame:
+    """What all the trials of a batch share."""
+
+    dimensions: dict[Space, int]
+    horizon: int  # the last index of a sequence
+    truth: Callable[[Scope, Term], tuple[Array, Array]]  # where an event happens, and where it does not
+
+
 class Scope:
     """A value has shape (…, trial, row, column): a vector is a column, and each binder adds a leading axis."""
 
-    def __init__(self, arithmetic: Floats, dimensions: dict[Space, int], outer: Scope | None = None) -> None:
-        self.arithmetic, self.dimensions, self.outer = arithmetic, dimensions, outer
+    def __init__(self, arithmetic: Floats, frame: Frame, outer: Scope | None = None) -> None:
+        self.arithmetic, self.frame, self.horizon, self.outer = arithmetic, frame, frame.horizon, outer
         self.depth: int = outer.depth + 1 if outer else 0
         self.given: dict[Term, Any] = {}
         self._values: dict[Term, Any] = {}
@@ -31,12 +42,12 @@ class Scope:
         self._best: dict[tuple[str, Term, Term], Array] = {}
 
     def dimension(self, space: Space) -> int:
-        return space.dimension or self.dimensions[space]
+        return space.dimension or self.frame.dimensions[space]
 
     def binding(self, values: dict[Term, Array]) -> Scope:
         if self.depth == MAX_DEPTH:
             raise Untestable("quantifiers and integrals are nested too deeply")
-        inner = Scope(self.arithmetic, self.dimensions, self)
+        inner = Scope(self.arithmetic, self.frame, self)
         inner.given = values
         return inner
 
@@ -48,7 +59,7 @@ class Scope:
         return self.outer._around(term) if self.outer and term.free.isdisjoint(self.given) else self
 
     def value(self, term: Term) -> Any:
-        """An array, `Maps` or `Boxes`."""
+        """An array, `Maps`, `Boxes` or a `Table`."""
         scope = self._around(term)
         if term not in scope._values:
             scope._values[term] = scope._evaluate(term)
@@ -60,6 +71,11 @@ class Scope:
         if term not in scope._errors:
             scope._errors[term] = scope._inherited_error(term, size) + self.arithmetic.epsilon * size
         return scope._errors[term]
+
+    def estimated(self, term: Term, value: Array, error: Array) -> Array:
+        """The value, whose error is recorded."""
+        self._errors[term] = error + self.arithmetic.epsilon * sizes(value)
+        return value
 
     def best(self, name: str, subject: Term, domain: Term) -> Array:
         if (name, subject, domain) not in self._best:
@@ -111,19 +127,30 @@ class Scope:
             case Op.APPLY, (f, point) if isinstance(f.sort, Map):
                 if unnamed(f).op is not Op.VARIABLE:
                     return value(applied(f, point))
+                if is_sequence(unnamed(f)):
+                    return self.estimated(term, *series.looked_up(value(f), value(point)))
                 return _product(value(f).mixing, value(f).profiles(VALUE, value(point)[..., 0])[..., None])
             case Op.LAMBDA | Op.COMPOSE, _ if isinstance(term.sort, Map):
                 return self._fitted(term)
             case Op.APPLY | Op.COMPOSE, (a, b):
                 return _product(value(a), value(b))
             case Op.GRADIENT | Op.JACOBIAN, (f, point):
+                if is_sequence(f):
+                    raise Untestable("a sequence has no derivative")
                 if unnamed(f).op is Op.VARIABLE:
                     jacobian = value(f).mixing * value(f).profiles(SLOPE, value(point)[..., 0])[..., None, :]
                 else:  # undefined where the function is
                     jacobian = value(derivative(f, point)) + 0 * value(applied(f, point))
                 return transposed(jacobian) if term.op is Op.GRADIENT else jacobian
             case Op.INFIMUM, (f,):
-                return np.where(value(f).infimum() > -HUGE, value(f).infimum(), np.nan)
+                return self._infimum(term)
+            case Op.SUM, _:
+                return self.estimated(term, *series.summed(self, term))
+            case Op.LIMIT, (f,):
+                return self.estimated(term, *series.limit(self, f)[:2])
+            case Op.INDICATOR, (event,):
+                happens, fails = (np.zeros((1, 1, 1), dtype=bool) | mask for mask in self.frame.truth(self, event))
+                return self.estimated(term, np.where(happens | fails, arithmetic.array(happens * 1.0), np.nan), 0)
             case Op.INTEGRAL, _:
                 return self._integral(term)
         return self._enclosure(term)
@@ -134,7 +161,19 @@ class Scope:
             positive = base ** abs(int(n.p)) if n != 0 else base * 0 + 1
             return positive if n >= 0 else self.arithmetic.divide(1, positive)
         p, of = self.value(exponent), self.arithmetic.function
-        return np.where((base == 0) & (p >= 0), base + (p == 0).astype(int), of("exp", p * of("log", base)))
+        odd = series.whole_number(abs(p)) % 2
+        size = of("exp", p * of("log", abs(base)))
+        size = np.where(base < 0, size * (1 - 2 * odd), size)
+        return np.where((base == 0) & (p >= 0), base + (p == 0).astype(int), size)
+
+    def _infimum(self, term: Term) -> Array:
+        (f,) = term.args
+        exact = self.value(f).infimum()
+        unknown, least = np.isnan(exact.astype(float)), np.where(exact > -HUGE, exact, np.nan)
+        if is_opaque(f) or not unknown.any() or any(isinstance(v.sort, Map) for v in f.free):
+            return least
+        found, error = infima.least_found(self, f)
+        return self.estimated(term, np.where(unknown, found, least), error)
 
     def _integral(self, term: Term) -> Array:
         f, lower, upper = term.args

@@ -7,12 +7,13 @@ import numpy as np
 
 from verify.certifier.recognition import opened
 from verify.certifier.universal import ordered
-from verify.properties import unfold
+from verify.properties import conditions, unfold
+from verify.refuter import series
 from verify.refuter.arithmetic import HUGE, Array, Untestable, sizes, transposed
 from verify.refuter.evaluation import Scope
 from verify.refuter.families import FROM_ABOVE, Boxes, is_attainable
-from verify.terms import Op, Term, unnamed
-from verify.terms.build import domain_of, equal, inner, integral, jacobian, member, norm
+from verify.terms import REAL, Op, Space, Term, unnamed
+from verify.terms.build import all_of, domain_of, equal, infimum, inner, integral, jacobian, member, natural, norm
 from verify.terms.ops import ORDERS
 
 SAFETY = 16  # a gap counts once it is this many times its estimated error
@@ -68,6 +69,16 @@ def truth(scope: Scope, formula: Term) -> Truth:
             return _exactly(np.isfinite(sizes(scope.value(jacobian(f, point)))))
         case Op.INTEGRABLE, (f, lower, upper):
             return _exactly(np.isfinite(sizes(scope.value(integral(f, lower, upper)))))
+        case Op.NATURAL, (number,):
+            whole = np.isfinite(series.whole_number(scope.value(number)))
+            return Truth(whole, ~whole & np.isfinite(sizes(scope.value(number))))
+        case Op.CONVERGES, (f,):
+            limit = series.limit(scope, f)
+            return Truth(np.isfinite(sizes(limit.value)), limit.diverges)
+        case Op.DEFINED, (value,) if isinstance(value.sort, Space):
+            return Truth(np.isfinite(sizes(scope.value(value))), np.False_)
+        case Op.DEFINED, _:
+            return Truth(truth(scope, all_of(conditions(formula))).true, np.False_)
         case Op.MEMBER, (point, region):
             return _membership(scope, point, unnamed(region))
         case Op.SUBSET, (smaller, larger):
@@ -99,6 +110,11 @@ def probing(scope: Scope, formula: Term) -> tuple[Scope, Term]:
     values = {}
     for position, variable in enumerate(variables):
         points = scope.on_new_axis(scope.arithmetic.array(_probes(scope.dimension(domain_of(variable)), position)))
+        if variable.sort == REAL and natural(variable) in guards:
+            # Two of them must add up to an index within the horizon.
+            count = (scope.horizon + 1) // (2 if variables[1:] or scope.depth else 1)
+            indices = np.arange(PROBES) // count**position % count if variables[1:] else np.arange(count)
+            points = scope.on_new_axis(scope.arithmetic.array(indices[:, None] * 1.0))
         regions = [g.args[1] for g in guards if g.op is Op.MEMBER and g.args[0] is variable]
         if len(regions) == 1 and regions[0].free.isdisjoint(variables):
             points = moved_into(scope, regions[0], points, points[..., :1, :] < 0)
@@ -185,8 +201,7 @@ def _has(scope: Scope, formula: Term) -> Truth:
         case "differentiable", _ if unnamed(subject).op is Op.VARIABLE:
             return Truth(np.True_, np.False_)
         case "bounded below", _:
-            infimum = scope.value(subject).infimum()
-            return Truth(infimum > -HUGE, infimum <= -HUGE)
+            return Truth(np.isfinite(sizes(scope.value(infimum(subject)))), scope.value(subject).infimum() <= -HUGE)
         case "convex", (domain,):
             return _exactly(scope.best("convex", subject, domain) >= 0)
         case "minimizer", (point, domain):

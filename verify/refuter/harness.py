@@ -1,6 +1,6 @@
 """The two schedules: a quick one for every goal, and a long one for goals that are still open."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import chain, cycle
 from math import inf
@@ -9,12 +9,14 @@ from time import monotonic
 import numpy as np
 
 from verify.certifier import Counterexample, NotCertified, describe
+from verify.certifier.outcomes import is_random
 from verify.refuter.arithmetic import Untestable
 from verify.refuter.problem import problems
-from verify.refuter.realisation import realise
+from verify.refuter.realisation import realisations
 from verify.refuter.sampler import Sampler
 from verify.refuter.search import MAX_BATCH, OFFSPRING, Batch, Search, by_ratio, by_score, shapes
 from verify.refuter.shrinking import dimension_key
+from verify.refuter.unrolling import is_indexed
 from verify.terms import Goal, Op
 
 CLIMB_SHARE = 0.3  # of the harness's trials
@@ -22,6 +24,12 @@ STAGE = 500  # trials, after which the harness may breed from the admissible one
 GENERATIONS = 6
 CLOSE_LOOKS = 3  # random trials that the harness evaluates in mpmath
 ATTEMPTS = 6
+
+# Each size is a number of outcomes and a horizon. The larger ones are tried in the lowest dimension only.
+SIZES = ((2, 4), (3, 8))
+HUNT_SIZES = (*SIZES, (4, 4), (2, 32), (2, 128))
+LONG_HORIZON = 8  # beyond it a hunt makes one sweep, and no rounds
+SWEEP = 1000
 
 HUNT_TRIALS = 400_000
 HUNT_STAGES = 3
@@ -69,7 +77,7 @@ def run_trials(goal: Goal, settings: Settings) -> Trials:
             search.climb(first, GENERATIONS * bool(chains), max(chains, 1), by_score)
             search.look_closely(first, CLOSE_LOOKS)
 
-    return _searched(goal, settings, schedule, inf)
+    return _searched(goal, settings, SIZES, schedule, inf)
 
 
 def hunt(goal: Goal, settings: Settings, seconds: float) -> Trials:
@@ -77,6 +85,13 @@ def hunt(goal: Goal, settings: Settings, seconds: float) -> Trials:
 
     def schedule(search: Search, samplers: list[Sampler]) -> None:
         search.rng = np.random.default_rng([_seed(settings), HUNT_TRIALS])  # not the harness's trials again
+        shortest = min((sampler.frame.horizon for sampler in samplers), default=0)
+        long = [sampler for sampler in samplers if sampler.frame.horizon > max(shortest, LONG_HORIZON)]
+        for sampler in long:
+            if not search.is_over:
+                search.attempts = HUNT_ATTEMPTS
+                search.sample(sampler, SWEEP)
+        samplers = [sampler for sampler in samplers if sampler not in long]
         lowest = [sampler for sampler in samplers if _key(sampler) == _key(samplers[0])]
         # Most failures show in the lowest dimension, where trials are also cheapest, so it gets every other round.
         for sampler in chain.from_iterable(zip(cycle(lowest), cycle(samplers[len(lowest) :] or lowest))):
@@ -86,7 +101,7 @@ def hunt(goal: Goal, settings: Settings, seconds: float) -> Trials:
         if obstacle := search.obstacle():
             search.notes.append(f"an instance seemed to fail, but was not certified ({obstacle})")
 
-    return _searched(goal, settings, schedule, seconds)
+    return _searched(goal, settings, HUNT_SIZES, schedule, seconds)
 
 
 def _round(search: Search, sampler: Sampler) -> None:
@@ -102,7 +117,7 @@ def _seed(settings: Settings) -> int:
 
 
 def _key(sampler: Sampler) -> tuple[int, int]:
-    return dimension_key(tuple(sampler.dimensions.values()))
+    return dimension_key(tuple(sampler.dimensions[space] for space in sampler.problem.spaces))
 
 
 def _shares(samplers: list[Sampler], trials: int) -> list[int]:
@@ -112,20 +127,15 @@ def _shares(samplers: list[Sampler], trials: int) -> list[int]:
 
 
 def _searched(
-    goal: Goal, settings: Settings, schedule: Callable[[Search, list[Sampler]], None], seconds: float
+    goal: Goal,
+    settings: Settings,
+    sizes: Sequence[tuple[int, int]],
+    schedule: Callable[[Search, list[Sampler]], None],
+    seconds: float,
 ) -> Trials:
     search = Search(goal, _seed(settings), settings.digits, ATTEMPTS, monotonic() + seconds)
-    samplers: list[Sampler] = []
     with np.errstate(all="ignore"):  # NaN is how a trial says that it is undefined
-        for problem in problems(goal):
-            try:
-                family = [Sampler(problem, shape, _seed(settings)) for shape in shapes(problem, settings.max_dim)]
-                family[0].assess(np.zeros((1, len(family[0].is_choice))))
-            except (Untestable, NotCertified) as reason:
-                search.notes.append(f"cannot be tested: {reason}")
-            else:
-                samplers += family
-        samplers.sort(key=_key)
+        samplers = sorted(_samplers(search, settings, sizes), key=_key)
         schedule(search, samplers)
         ratio = search.tightest_ratio()
         _lower_dimension(search, samplers)
@@ -136,12 +146,38 @@ def _searched(
     )
 
 
+def _samplers(search: Search, settings: Settings, sizes: Sequence[tuple[int, int]]) -> list[Sampler]:
+    """Whatever cannot be tested leaves a note."""
+    goal, found = search.goal, list[Sampler]()
+    needed = dict.fromkeys((outcomes * is_random(goal), horizon * is_indexed(goal)) for outcomes, horizon in sizes)
+    for position, size in enumerate(needed):
+        try:
+            arranged = problems(goal, *size)
+        except (Untestable, NotCertified) as reason:
+            search.notes.append(f"cannot be tested: {reason}")
+            continue
+        for problem in arranged:
+            family = [
+                Sampler(problem, shape, _seed(settings))
+                for shape in shapes(problem, 1 if position else settings.max_dim)
+            ]
+            try:
+                family[0].assess(np.zeros((1, len(family[0].is_choice))))
+            except (Untestable, NotCertified) as reason:
+                search.notes.append(f"cannot be tested: {reason}")
+            else:
+                found += family
+    return found
+
+
 def _lower_dimension(search: Search, samplers: list[Sampler]) -> None:
     """Give each lower choice of dimensions one long round to match a counterexample."""
     if (found := search.counterexample) is None:
         return
     for sampler in samplers:
-        if _key(sampler) < dimension_key(tuple(found.instance.dimensions.values())):
+        if _key(sampler) < dimension_key(
+            tuple(n for space, n in found.instance.dimensions.items() if space.is_arbitrary)
+        ):
             search.counterexample = None
             _round(search, sampler)
             if search.counterexample:
@@ -153,7 +189,9 @@ def _tightest(search: Search) -> tuple[tuple[str, str], ...]:
     if search.tightest is None:
         return ()
     try:
-        return describe(search.tightest.sampler.problem.case, realise(search.tightest.sampler, search.tightest.row))
+        return describe(
+            search.tightest.sampler.problem.case, next(realisations(search.tightest.sampler, search.tightest.row))
+        )
     except NotCertified:  # its numbers are too large to write down
         return ()
 
@@ -165,4 +203,6 @@ def _caveats(search: Search, samplers: list[Sampler]) -> list[str]:
     formulas = {f for sampler in samplers for f in (*sampler.problem.hypotheses, sampler.problem.conclusion)}
     if search.admissible and any(t.op in (Op.FORALL, Op.EXISTS) for formula in formulas for t in formula.subterms()):
         notes.append("quantifiers were tested at sample points only")
+    if search.admissible and any(sampler.problem.unrolling.entries for sampler in samplers):
+        notes.append(f"sequences were tested up to index {max(sampler.frame.horizon for sampler in samplers)}")
     return notes

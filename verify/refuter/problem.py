@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from functools import lru_cache
 from zlib import crc32
 
-from verify.certifier import cases
+from verify.certifier import cases, on_outcomes
+from verify.certifier.indices import conjuncts, solutions
+from verify.certifier.outcomes import WEIGHTS
 from verify.certifier.recognition import opened, spelled_property
-from verify.certifier.universal import conjuncts, ordered
+from verify.certifier.universal import ordered
 from verify.properties import conditions, unfold
 from verify.refuter.formulas import WITH_CONSTANT
-from verify.terms import REAL, Family, Goal, Map, Op, Operator, Space, Subset, Term, substitute, unnamed
+from verify.refuter.unrolling import Unrolling, is_indexed, least_horizon, naturals
+from verify.terms import REAL, Goal, Map, Op, Operator, Space, Subset, Term, substitute, unnamed
 from verify.terms.build import equal, fresh, infimum, member
 from verify.terms.ops import ORDERS
 from verify.terms.sorts import spaces_of
@@ -27,15 +30,20 @@ class Problem:
     unattained: frozenset[Term]  # functions that must stay above their infimum
     islands: tuple[frozenset[Term], ...]  # groups of variables with no link to the conclusion
     spaces: tuple[Space, ...]  # of unknown dimension
+    sums_of_spaces: tuple[Space, ...]  # the L² spaces
+    outcomes: int
+    naturals: frozenset[Term]
+    unrolling: Unrolling
 
 
-def problems(goal: Goal) -> list[Problem]:
+def problems(goal: Goal, outcomes: int, horizon: int) -> list[Problem]:
     found = []
-    for case in cases(goal):
+    for case in cases(on_outcomes(goal, outcomes)):
         written = tuple(part for hypothesis in case.hypotheses for part in _plain(hypothesis))
         spelled = tuple(h if (statement := spelled_property(h)) is None else statement for h in written)
+        unrolling = Unrolling.of(case, max(horizon, least_horizon(case)) if is_indexed(case) else 0)
         # A property has exact constants, but may demand a sign that the formula does not.
-        found += [_arranged(case, hypotheses) for hypotheses in dict.fromkeys([spelled, written])]
+        found += [_arranged(case, given, outcomes, unrolling) for given in dict.fromkeys([spelled, written])]
     return found
 
 
@@ -55,24 +63,31 @@ def _shape(term: Term) -> int:
     return crc32(f"{term.op.name} {data} {term.sort == REAL} {[_shape(arg) for arg in term.args]}".encode())
 
 
-def _arranged(case: Goal, given: tuple[Term, ...]) -> Problem:
+def _arranged(case: Goal, given: tuple[Term, ...], outcomes: int, unrolling: Unrolling) -> Problem:
+    counts = naturals(case)
     seen = {term: position for position, term in enumerate(case.conclusion.subterms())}
     formulas = sorted(set(given), key=lambda h: (_shape(h), [seen.get(t, -1) for t in h.subterms()], given.index(h)))
     unattained = {f for h in formulas if (f := _above_infimum(h)) is not None}
     formulas = [case.conclusion, *map(_as_infimum_bound, formulas)]
     definitions: dict[Term, Term] = {}
-    while found := next(filter(None, (_definition(h, case, formulas) for h in formulas[1:])), None):
+    while found := next(filter(None, (_definition(h, case, formulas, counts) for h in formulas[1:])), None):
         variable, value, extra = found
         formulas = [substitute(formula, {variable: value}) for formula in formulas] + extra
         definitions = {name: substitute(term, {variable: value}) for name, term in definitions.items()}
         definitions[variable] = value
-    conclusion, *hypotheses = formulas
-    everything = [*formulas, *definitions.values()]
+    repeated = [part for h in formulas[1:] if unrolling.is_unrolled(h) for part in unrolling.instances(h)]
+    conclusion, *single = (unrolling.folded(h) for h in formulas if h is formulas[0] or not unrolling.is_unrolled(h))
+    everything = [conclusion, *single, *repeated, *definitions.values(), *unrolling.entries]
     subterms = list(dict.fromkeys(term for formula in everything for term in formula.subterms()))
     free = frozenset().union(*(formula.free for formula in everything))
-    variables = _in_order([term for term in subterms if term in free], hypotheses)
-    aims = [aim for hypothesis in hypotheses for aim in _aims(hypothesis)]
-    constraints = {v: tuple(aim for aim in aims if _chosen_for(aim, variables) is v) for v in variables}
+    wishes = [aim for h in single for aim in unrolling.by_index(h, counts)]
+    variables = _with_entries([term for term in subterms if term in free], single, repeated + wishes, unrolling, counts)
+    constraints = _constraints(variables, [*single, *repeated, *wishes])
+    # A recurrence holds by construction.
+    constraints |= {entry: _equation_for(entry, constraints[entry]) for entry in unrolling.ruled}
+    built = {equation for entry in unrolling.ruled for equation in constraints[entry]}
+    hypotheses = [*single, *(h for h in repeated if h not in built), *unrolling.ends_defined()]
+    links = [h.free for h in (*single, *repeated)] + [frozenset([x, *each]) for x, each in unrolling.entries.items()]
     spaces = dict.fromkeys(space for term in subterms for space in spaces_of(term.sort) if space.dimension is None)
     return Problem(
         case,
@@ -82,9 +97,49 @@ def _arranged(case: Goal, given: tuple[Term, ...]) -> Problem:
         tuple(variables),
         constraints,
         frozenset(unattained),
-        _islands(conclusion, hypotheses),
-        tuple(spaces),
+        _islands(conclusion.free, links),
+        tuple(space for space in spaces if space.is_arbitrary),
+        tuple(space for space in spaces if space.values),
+        outcomes,
+        counts,
+        unrolling,
     )
+
+
+def _constraints(variables: list[Term], hypotheses: list[Term]) -> dict[Term, tuple[Term, ...]]:
+    """Each aim goes to the last variable of its formula; that of a property, to the last of its constant."""
+    places = {variable: place for place, variable in enumerate(variables)}
+    found: dict[Term, list[Term]] = {variable: [] for variable in variables}
+    for aim in (aim for hypothesis in hypotheses for aim in _aims(hypothesis)):
+        if free := aim.args[1].free if aim.data in WITH_CONSTANT and aim.args[1].free else aim.free:
+            found[max(free, key=places.__getitem__)].append(aim)
+    return {variable: tuple(aims) for variable, aims in found.items()}
+
+
+def _equation_for(entry: Term, aims: tuple[Term, ...]) -> tuple[Term, ...]:
+    """The first aim that gives the entry, without its guards."""
+    bodies = (aim.args[1] if aim.op is Op.IMPLIES else aim for aim in aims)
+    return tuple(body for body in bodies if body.op is Op.EQ and entry in dict(solutions(body)))[:1]
+
+
+def _with_entries(
+    variables: list[Term], single: list[Term], repeated: list[Term], unrolling: Unrolling, counts: frozenset[Term]
+) -> list[Term]:
+    """Counts and probabilities come first. Terms of sequences wait only for the variables that steer them."""
+    first = [v for v in variables if v in counts] + [weight for weight in WEIGHTS if weight in variables]
+    entries = unrolling.in_order()
+    named = {x[0] for x in unrolling.entries.values() if any(x[0] in h.free and h.op is not Op.EQ for h in single)}
+    early = (named | set(unrolling.initial())) - unrolling.ruled
+    later = [entry for entry in entries if entry not in early]
+    others = {*first, *later, *unrolling.entries}
+    ordered_ones = _in_order([v for v in dict.fromkeys(variables + entries) if v not in others], single + repeated)
+    steering: set[Term] = set()
+    for h in repeated:
+        last = next((entry for entry in reversed(later) if entry in h.free), None)
+        if last is not None and (last not in unrolling.ruled or _equation_for(last, (h,))):
+            steering |= h.free
+    cut = max((place + 1 for place, v in enumerate(ordered_ones) if v in steering or v in early), default=0)
+    return [*first, *ordered_ones[:cut], *later, *unrolling.entries, *ordered_ones[cut:]]
 
 
 def _lower_bound(hypothesis: Term) -> tuple[Term, Term, bool] | None:
@@ -111,12 +166,13 @@ def _as_infimum_bound(hypothesis: Term) -> Term:
     return c < infimum(f) if strict and _above_infimum(hypothesis) is None else c <= infimum(f)
 
 
-def _definition(hypothesis: Term, case: Goal, formulas: list[Term]) -> tuple[Term, Term, list[Term]] | None:
+def _definition(
+    hypothesis: Term, case: Goal, formulas: list[Term], counts: frozenset[Term]
+) -> tuple[Term, Term, list[Term]] | None:
     """A variable that the hypothesis determines, its value, and what that value assumes."""
     if hypothesis.op is Op.EQ:
-        left, right = hypothesis.args
-        solutions = [*_solutions(left, right), *_solutions(right, left)]
-        return next(((v, value, []) for v, value in solutions if v not in value.free), None)
+        found = ((v, value) for v, value in solutions(hypothesis) if v.op is Op.VARIABLE and v not in counts)
+        return next(((v, value, []) for v, value in found if v not in value.free), None)
     if hypothesis.op is not Op.MEMBER or hypothesis.args[0].op is not Op.VARIABLE:
         return None
     point, region = hypothesis.args[0], unnamed(hypothesis.args[1])
@@ -130,20 +186,6 @@ def _definition(hypothesis: Term, case: Goal, formulas: list[Term]) -> tuple[Ter
         z = fresh(f"preimage of {point.name}", sort.domain, *avoid)
         return point, region.args[0](z), [member(z, region.args[1])]
     return None
-
-
-def _solutions(side: Term, other: Term) -> Iterator[tuple[Term, Term]]:
-    match side.op, side.args:
-        case Op.VARIABLE, _:
-            yield side, other
-        case Op.NAMED, (a,):
-            yield from _solutions(a, other)
-        case Op.NEG, (a,):
-            yield from _solutions(a, -other)
-        case Op.ADD, (a, b):
-            yield from (*_solutions(a, other - b), *_solutions(b, other - a))
-        case Op.SUB, (a, b):
-            yield from (*_solutions(a, other + b), *_solutions(b, a - other))
 
 
 def _in_order(variables: list[Term], hypotheses: list[Term]) -> list[Term]:
@@ -162,7 +204,7 @@ def _in_order(variables: list[Term], hypotheses: list[Term]) -> list[Term]:
 def _stage(variable: Term, hypotheses: list[Term]) -> tuple[int, bool]:
     """Functions and sets, then points, then the constants of properties, then the other scalars."""
     if not isinstance(variable.sort, Space):
-        return [Family, Map, Operator, Subset].index(type(variable.sort)) - 1, False
+        return [Map, Operator, Subset].index(type(variable.sort)), False
     mine = [h for h in hypotheses if variable in h.free]
     if variable.sort != REAL:  # a minimizer has no freedom, so others may be placed around it
         return 3, not any(h.data == "minimizer" and h.args[1] is variable for h in mine)
@@ -192,15 +234,9 @@ def _aims(hypothesis: Term) -> Iterator[Term]:
             yield equal(left, right)
 
 
-def _chosen_for(aim: Term, variables: list[Term]) -> Term | None:
-    """The last variable of a formula; of a property, the last of its constant."""
-    free = aim.args[1].free if aim.data in WITH_CONSTANT and aim.args[1].free else aim.free
-    return next((variable for variable in reversed(variables) if variable in free), None)
-
-
-def _islands(conclusion: Term, hypotheses: list[Term]) -> tuple[frozenset[Term], ...]:
-    groups = [conclusion.free]
-    for hypothesis in hypotheses:
-        linked = [group for group in groups if group & hypothesis.free]
-        groups = [group for group in groups if group not in linked] + [hypothesis.free.union(*linked)]
-    return tuple(group for group in groups if group and not group & conclusion.free)
+def _islands(mainland: frozenset[Term], links: list[frozenset[Term]]) -> tuple[frozenset[Term], ...]:
+    groups = [mainland]
+    for link in links:
+        linked = [group for group in groups if group & link]
+        groups = [group for group in groups if group not in linked] + [link.union(*linked)]
+    return tuple(group for group in groups if group and not group & mainland)

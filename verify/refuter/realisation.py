@@ -1,19 +1,34 @@
 """From one row of genes to an exact instance. Nothing here needs to be right: the certifier checks the result."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache
+from itertools import product
 from typing import Any
 
 import numpy as np
 from flint import fmpq
 
-from verify.certifier import WAVES, Function, Instance, NotCertified, Profile, Region, root
+from verify.certifier import (
+    WAVES,
+    Counterexample,
+    Function,
+    Instance,
+    NotCertified,
+    Profile,
+    Region,
+    Sequence,
+    certify,
+    root,
+)
 from verify.certifier.instance import Value
+from verify.certifier.matrices import Vector
 from verify.certifier.numbers import Number
 from verify.refuter.arithmetic import HUGE, Array, Digits
+from verify.refuter.evaluation import Scope
 from verify.refuter.families import Boxes, Maps
 from verify.refuter.sampler import Sampler
-from verify.terms import Operator, Term
+from verify.terms import Goal, Operator, Term
 
 WORKING_DIGITS = 100
 MAX_HEIGHT = 10**36  # of a numerator or denominator that is recognised
@@ -72,10 +87,46 @@ def _number(x: Any) -> Number:
     return _rational(x) if found is None else found
 
 
-def realise(sampler: Sampler, row: Array) -> Instance:
-    scope = sampler.build(row[None], _exact())
-    values = {variable: _value(variable, value) for variable, value in scope.given.items()}
-    return Instance(sampler.dimensions, values, sampler.problem.definitions)
+def realisations(sampler: Sampler, row: Array) -> Iterator[Instance]:
+    """One for each way of ending the sequences that have no rule, the shortest first."""
+    scope, problem = sampler.build(row[None], _exact()), sampler.problem
+    unrolling, entries = problem.unrolling, set(problem.unrolling.in_order())
+    values = {v: _value(v, x) for v, x in scope.given.items() if v not in entries and v not in unrolling.entries}
+    reach = max((int(scope.given[k][0, 0, 0]) for k in problem.naturals if k in scope.given), default=0)
+    seen = []
+    for length, ends_at_zero in product((reach + 1, reach + 2, unrolling.horizon + 1), (False, True)):
+        sequences: dict[Term, Value] = {}
+        for x, terms in unrolling.entries.items():
+            if x in unrolling.rules:
+                start, rule = unrolling.rules[x]
+                sequences[x] = Sequence(_vectors(scope, terms[:start]), rule)
+            else:
+                sequences[x] = _ended(_vectors(scope, terms[:length]), ends_at_zero)
+        if sequences not in seen:
+            seen.append(sequences)
+            yield Instance(sampler.dimensions, values | sequences, problem.definitions, problem.outcomes)
+
+
+def certified(goal: Goal, sampler: Sampler, row: Array) -> Counterexample:
+    """Raises `NotCertified` with the last reason."""
+    reason = NotCertified("there is no instance")
+    for instance in realisations(sampler, row):
+        try:
+            return certify(goal, instance)
+        except NotCertified as failure:
+            reason = failure
+    raise reason
+
+
+def _vectors(scope: Scope, entries: tuple[Term, ...]) -> tuple[Vector, ...]:
+    return tuple(tuple(map(_number, scope.given[entry][0, :, 0])) for entry in entries)
+
+
+def _ended(terms: tuple[Vector, ...], at_zero: bool) -> Sequence:
+    terms += ((fmpq(0),) * len(terms[0]),) * at_zero
+    while len(terms) > 1 and terms[-2] == terms[-1]:
+        terms = terms[:-1]
+    return Sequence(terms)
 
 
 def _value(variable: Term, value: Any) -> Value:

@@ -1,27 +1,31 @@
 """From genes to instances of one problem in given dimensions, and how each instance fares."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
+from verify.certifier.outcomes import embeddings
 from verify.certifier.recognition import opened
 from verify.certifier.universal import ordered
-from verify.refuter import families, genes, points, scalars
-from verify.refuter.arithmetic import FLOATS, Array, Floats, Mask, Untestable, sizes
-from verify.refuter.evaluation import Scope
+from verify.refuter import equations, families, genes, points, scalars
+from verify.refuter.arithmetic import FLOATS, Array, Floats, Mask, sizes
+from verify.refuter.evaluation import Frame, Scope
 from verify.refuter.families import PROFILE_GENES, Boxes, Maps
 from verify.refuter.formulas import WITH_CONSTANT, gap, truth
 from verify.refuter.problem import Problem
-from verify.terms import OUTCOMES, REAL, Family, Map, Op, Operator, Space, Subset, Term, unnamed
-from verify.terms.build import infimum
+from verify.refuter.series import Table
+from verify.terms import REAL, Map, Op, Operator, Space, Subset, Term, unnamed
+from verify.terms.build import all_of, domain_of, infimum
 from verify.terms.ops import ORDERS, RELATIONS
-from verify.terms.sorts import spaces_of
 
 TIGHT_SHARE = 0.5  # of the trials have the best constant in every property, and of the constants in the rest
 REDRAWN_VARIABLES = 3  # on average, when a trial is bred from an admissible one
 EDGE_SHARE = 0.25
+UNIFORM_SHARE = 0.7  # of the trials choose all terms of a sequence by the same genes, after the first
+GROWTH = 8  # rounding errors that each step of a recurrence adds
 PILOT = 512  # trials spent on meeting the hypotheses that have no link to the conclusion
 RELIABLE = 1e-6  # a ratio counts if the sides are known to this relative error
 TIE_SCORE, FAILURE_SCORE = -1e20, -1e30
@@ -42,14 +46,17 @@ class Outcome:
 class Sampler:
     def __init__(self, problem: Problem, dimensions: tuple[int, ...], seed: int) -> None:
         self.problem, self.seed = problem, seed
-        for term in (t for formula in (*problem.hypotheses, problem.conclusion) for t in formula.subterms()):
-            if isinstance(term.sort, Family) or any(s == OUTCOMES or s.values for s in spaces_of(term.sort)):
-                raise Untestable(f"{term.sort} has no numerical value")
         self.dimensions: dict[Space, int] = dict(zip(problem.spaces, dimensions, strict=True))
+        self.fixed: dict[Term, Array] = {}  # the parts of L², as blocks of the identity
+        for space in problem.sums_of_spaces:
+            parts = embeddings(space, problem.outcomes)
+            self.dimensions[space] = len(parts) * self.dimension(domain_of(parts[0]))
+            self.fixed |= zip(parts, np.hsplit(np.eye(self.dimensions[space]), len(parts)), strict=True)
+        self.frame = Frame(self.dimensions, problem.unrolling.horizon, truth)
         self.columns: dict[Term, slice] = {}
         choices: list[bool] = []
         for variable in problem.variables:
-            layout = self._layout(variable)
+            layout = [] if self._is_determined(variable) else self._layout(variable)
             self.columns[variable] = slice(len(choices), len(choices) + len(layout))
             choices += layout
         self.is_choice = np.array(choices, dtype=bool)  # a kind or a branch, not a number
@@ -57,6 +64,14 @@ class Sampler:
 
     def dimension(self, space: Space) -> int:
         return space.dimension or self.dimensions[space]
+
+    def _is_determined(self, variable: Term) -> bool:
+        unrolling = self.problem.unrolling
+        return variable in self.fixed or variable in unrolling.entries or variable in unrolling.ruled
+
+    @cached_property
+    def _free(self) -> dict[Term, slice]:
+        return {variable: columns for variable, columns in self.columns.items() if not self._is_determined(variable)}
 
     def _mask(self, variables: frozenset[Term]) -> Mask:
         mask = np.zeros(len(self.is_choice), dtype=bool)
@@ -98,12 +113,12 @@ class Sampler:
 
     @cached_property
     def _pools(self) -> dict[Term, Array]:
-        functions = [variable for variable in self.problem.variables if isinstance(variable.sort, Map)]
+        functions = [variable for variable in self._free if isinstance(variable.sort, Map)]
         return {f: genes.profile_pool(self.seed, frozenset(self._demands(f))) for f in functions}
 
     def _random(self, rng: np.random.Generator, count: int) -> Array:
         rows, all_tight = genes.numbers(rng, count, len(self.is_choice)), rng.random(count) < TIGHT_SHARE
-        for variable, columns in self.columns.items():
+        for variable, columns in self._free.items():
             block = rows[:, columns]
             if isinstance(variable.sort, Map):
                 pool, n = self._pools[variable], self.dimension(variable.sort.domain)
@@ -116,10 +131,17 @@ class Sampler:
                 first, second, _ = np.split(block[:, 1:], 3, axis=1)
                 centred = rng.random(count) < genes.EXTREMAL_SHARE
                 second[centred] = -first[centred]
+            elif variable in self.problem.naturals:
+                block[:, 0], spread = 0, rng.random(count) < UNIFORM_SHARE
+                block[spread, 1] = rng.integers(self.frame.horizon, size=spread.sum())
             elif isinstance(variable.sort, Space):
                 block[:, 0] = rng.integers(2, size=count)
                 if any(aim.data in WITH_CONSTANT for aim in self.problem.constraints[variable]):
                     block[all_tight | (rng.random(count) < TIGHT_SHARE), 1] = 0
+        uniform = rng.random(count) < UNIFORM_SHARE if self.problem.unrolling.entries else None
+        for entries in self.problem.unrolling.entries.values():
+            for before, entry in pairwise(entry for entry in entries[1:] if entry in self._free):
+                rows[uniform, self.columns[entry]] = rows[uniform, self.columns[before]]
         for f in self._pools:
             for domain in dict.fromkeys(unnamed(h.args[-1]) for h in self._properties(f)):
                 if isinstance(domain.sort, Subset) and domain in self.columns:
@@ -144,19 +166,38 @@ class Sampler:
     def bred(self, rng: np.random.Generator, parents: Array, count: int) -> Array:
         """Copies of the parents with some variables drawn anew, which meet rare hypotheses far more often."""
         rows, fresh = parents[rng.integers(len(parents), size=count)], self.draw(rng, count)
-        for columns in self.columns.values():
-            anew = rng.random(count) < min(REDRAWN_VARIABLES / len(self.columns), 0.5)
+        for columns in self._free.values():
+            anew = rng.random(count) < min(REDRAWN_VARIABLES / len(self._free), 0.5)
             rows[anew, columns] = fresh[anew, columns]
         return rows
 
+    def plain(self, rng: np.random.Generator, count: int) -> Array:
+        """Trials in which every number is simple and every profile is one quadratic."""
+        rows = self.draw(rng, count)
+        simple = rng.choice(genes.SIMPLE, rows.shape, p=genes.SIMPLE_ODDS)
+        rows = np.where(self.is_choice | ~self.movable | np.isin(rows, genes.SIMPLE), rows, simple)
+        rows[:, self.kinds] = families.QUADRATIC
+        return rows
+
+    @cached_property
+    def kinds(self) -> Mask:
+        """The genes that give the kind of a profile."""
+        return self.is_choice & self._mask(frozenset(self._pools))
+
     def build(self, rows: Array, arithmetic: Floats) -> Scope:
-        scope = Scope(arithmetic, self.dimensions)
+        scope = Scope(arithmetic, self.frame)
         for variable, columns in self.columns.items():
             scope.given[variable] = self._value(scope, variable, rows[:, columns])
         return scope
 
     def _value(self, scope: Scope, variable: Term, block: Array) -> Array:
         count, array, aims = len(block), scope.arithmetic.array, self.problem.constraints[variable]
+        if variable in self.fixed:
+            return array(self.fixed[variable][None])
+        if variable in self.problem.unrolling.entries:
+            return _table(scope, self.problem.unrolling.entries[variable], count)
+        if variable in self.problem.unrolling.ruled:
+            return self._next_term(scope, variable, count)
         match variable.sort:
             case Map(domain, codomain):
                 n, m = self.dimension(domain), self.dimension(codomain)
@@ -169,10 +210,28 @@ class Sampler:
             case Subset():
                 return Boxes.decode(block[:, :1], *np.split(array(block[:, 1:]), 3, axis=1))
         branch, point = block[:, :1, None] > 0, array(block[:, 1:, None])
-        located = points.placed(scope, variable, aims, point, branch)
-        if located is None and variable.sort == REAL:
-            return scalars.choose(scope, variable, aims, point, branch)
-        return points.shaped(scope, variable, aims, point if located is None else located)
+        if variable in self.problem.naturals:
+            return scalars.choose_natural(scope, variable, aims, point)
+        value = _point(scope, variable, aims, point, branch)
+        guarded = [aim.args for aim in aims if aim.op is Op.IMPLIES and variable not in aim.args[0].free]
+        guards = [(guard,) for guard in dict.fromkeys(guard for guard, _ in guarded)]
+        for group in dict.fromkeys([*guards, sum(guards, ())] if guards else ()):
+            more = [*aims, *(body for guard, body in guarded if guard in group)]
+            value = np.where(truth(scope, all_of(group)).true, _point(scope, variable, more, point, branch), value)
+        return value
+
+    def _next_term(self, scope: Scope, entry: Term, count: int) -> Array:
+        """Its error adds to that of the term before. A true running bound would soon swamp every value."""
+        unknown = np.full((count, self.dimension(domain_of(entry)), 1), np.nan)
+        value = equations.solved(scope, entry, self.problem.constraints[entry], unknown)
+        error = GROWTH * scope.arithmetic.epsilon * sizes(value)
+        if (before := self._previous.get(entry)) is not None:
+            error = error + scope.error(before) + GROWTH * scope.arithmetic.epsilon * sizes(scope.value(before))
+        return scope.estimated(entry, value, error)
+
+    @cached_property
+    def _previous(self) -> dict[Term, Term]:
+        return {entry: before for each in self.problem.unrolling.entries.values() for before, entry in pairwise(each)}
 
     def assess(self, rows: Array, arithmetic: Floats = FLOATS) -> Outcome:
         scope, claim, count = self.build(rows, arithmetic), self.problem.conclusion, len(rows)
@@ -189,6 +248,20 @@ class Sampler:
             score = np.where(tied, TIE_SCORE, (-excess if claim.op is Op.NE else excess) / smallest)
         score = np.where(admissible, np.nan_to_num(score, nan=TIE_SCORE), FAILURE_SCORE * (1 + failures))
         return Outcome(admissible, admissible & false, admissible & tied, np.where(admissible, ratio, np.nan), score)
+
+
+def _point(scope: Scope, variable: Term, aims: Sequence[Term], point: Array, branch: Array) -> Array:
+    located = points.placed(scope, variable, aims, point, branch)
+    if located is None and variable.sort == REAL:
+        value = scalars.choose(scope, variable, aims, point, branch)
+    else:
+        value = points.shaped(scope, variable, aims, point if located is None else located)
+    return equations.solved(scope, variable, aims, value)
+
+
+def _table(scope: Scope, entries: Sequence[Term], count: int) -> Table:
+    values = np.stack(np.broadcast_arrays(*map(scope.value, entries), np.zeros((count, 1, 1)))[:-1])
+    return Table(values, np.stack([np.broadcast_to(scope.error(entry), (count, 1, 1)) for entry in entries]))
 
 
 def _bend_at_edges(rng: np.random.Generator, function: Array, region: Array) -> None:

@@ -23,8 +23,8 @@ class Limit(NamedTuple):
     strict: bool
 
 
-def choose(scope: Scope, variable: Term, aims: Sequence[Term], gene: Array, negative: Array) -> Array:
-    """A gene of 0 is at a limit where that is allowed. `negative` picks a sign where a limit depends on it."""
+def _room(scope: Scope, variable: Term, aims: Sequence[Term], gene: Array, negative: Array) -> tuple[Array, ...]:
+    """The lower and upper limit, and whether each is excluded."""
     low, high = gene * 0 - FAR, gene * 0 + FAR
     low_open = high_open = np.zeros(gene.shape, dtype=bool)
     for aim in sorted(aims, key=lambda aim: (len(aim.free) > 1 or variable not in aim.args, aim.op is not Op.HAS)):
@@ -34,6 +34,21 @@ def choose(scope: Scope, variable: Term, aims: Sequence[Term], gene: Array, nega
             high_open = np.where(lowers, strict | (high_open & (value == high)), high_open)
             low_open = np.where(raises, strict | (low_open & (value == low)), low_open)
             low, high = np.where(raises, value, low), np.where(lowers, value, high)
+    return low, high, low_open, high_open
+
+
+def choose_natural(scope: Scope, variable: Term, aims: Sequence[Term], gene: Array) -> Array:
+    """The gene counts up from the least value allowed."""
+    low, high, low_open, high_open = _room(scope, variable, aims, gene, np.zeros(gene.shape, dtype=bool))
+    low, high = low.astype(float), high.astype(float)
+    least = np.maximum(np.where(low_open, np.floor(low) + 1, np.ceil(low)), 0)
+    most = np.clip(np.where(high_open, np.ceil(high) - 1, np.floor(high)), 0, scope.horizon - 1)
+    return scope.arithmetic.array(np.minimum(least + np.round(sizes(gene)), most))
+
+
+def choose(scope: Scope, variable: Term, aims: Sequence[Term], gene: Array, negative: Array) -> Array:
+    """A gene of 0 is at a limit where that is allowed. `negative` picks a sign where a limit depends on it."""
+    low, high, low_open, high_open = _room(scope, variable, aims, gene, negative)
     has_low, has_high, size = low > -HUGE, high < HUGE, abs(gene)
     from_high = has_high & (~has_low | ((gene < 0) != (low_open & ~high_open)))
     is_open = np.where(from_high, high_open, low_open)

@@ -8,11 +8,11 @@ from time import monotonic
 
 import numpy as np
 
-from verify.certifier import Counterexample, NotCertified, certify
+from verify.certifier import Counterexample, NotCertified
 from verify.refuter import genes
 from verify.refuter.arithmetic import Array, Digits
 from verify.refuter.problem import Problem
-from verify.refuter.realisation import realise
+from verify.refuter.realisation import certified
 from verify.refuter.sampler import Outcome, Sampler
 from verify.refuter.shrinking import cost, dimension_key, shrink, shrink_with_care
 from verify.terms import Goal
@@ -21,6 +21,7 @@ from verify.terms.build import FALSE
 ATTEMPTS_PER_BATCH = 2
 MAX_SHAPES = 9  # choices of dimensions for one problem
 MAX_BATCH = 4000  # trials evaluated at once, which bounds memory
+PLAIN_TRIALS = 2000
 OFFSPRING = 4
 RARE = 0.25  # a share of admissible trials
 
@@ -148,7 +149,7 @@ class Search:
         sampler, row = self._rejected
         try:
             if sampler.assess(row[None], self.digits).broken[0]:
-                certify(Goal(sampler.problem.case.hypotheses, FALSE), realise(sampler, row))
+                certified(Goal(sampler.problem.case.hypotheses, FALSE), sampler, row)
         except NotCertified as reason:
             return str(reason)
         return ""
@@ -164,7 +165,7 @@ class Search:
                 continue
             self._tried.add(key)
             try:
-                certify(self.goal, realise(sampler, batch.rows[i]))
+                certified(self.goal, sampler, batch.rows[i])
             except NotCertified:
                 self.attempts -= 1
                 self._rejected = self._rejected if batch.outcome.tied[i] else (sampler, batch.rows[i])
@@ -175,12 +176,16 @@ class Search:
     def _shrunk(self, sampler: Sampler, row: Array) -> Counterexample:
         def is_certified(candidate: Array) -> bool:
             try:
-                certify(self.goal, realise(sampler, candidate))
+                certified(self.goal, sampler, candidate)
             except NotCertified:
                 return False
             return True
 
+        if row[sampler.kinds].any():  # no single change turns a spline into the quadratic that would do
+            plain = sampler.plain(self.rng, PLAIN_TRIALS)
+            plain = plain[sampler.assess(plain).broken]
+            row = next(filter(is_certified, plain[np.argsort(cost(sampler, plain))][:ATTEMPTS_PER_BATCH]), row)
         seen = sampler.assess(row[None]).broken[0]
         quick = shrink(sampler, row, lambda rows: sampler.assess(rows).broken) if seen else row
         row = quick if seen and is_certified(quick) else shrink_with_care(sampler, row, is_certified)
-        return certify(self.goal, realise(sampler, row))
+        return certified(self.goal, sampler, row)

@@ -1,0 +1,218 @@
+"""Sequences up to a horizon: each term is a variable, and a hypothesis for all k is one for each index."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import reduce
+from operator import eq, ge, gt, le, lt, ne
+
+from verify.certifier import Recurrence
+from verify.certifier.calculus import applied
+from verify.certifier.indices import MAX_OFFSET, conjuncts, integer, is_over_naturals, offset, solutions
+from verify.properties import constant_value
+from verify.refuter.arithmetic import Untestable
+from verify.terms import REAL, Family, Goal, Map, Op, Term, as_term, body_at, substitute, unnamed
+from verify.terms.build import (
+    FALSE,
+    TRUE,
+    all_of,
+    codomain_of,
+    defined,
+    equal,
+    implies,
+    indicator,
+    is_sequence,
+    variable,
+    zero,
+)
+from verify.terms.ops import ORDERS
+
+MAX_HORIZON = 200
+SHORT_HORIZON = 8  # up to which a hypothesis at one unknown index is aimed for
+
+_COMPARISONS = {Op.LE: le, Op.LT: lt, Op.GE: ge, Op.GT: gt, Op.EQ: eq, Op.NE: ne}
+_SEQUENCE_USES = (Op.APPLY, Op.SUM, Op.LIMIT, Op.CONVERGES, Op.NAMED, Op.COMPOSE)
+
+
+def _subterms(formulas: Iterable[Term]) -> list[Term]:
+    return list(dict.fromkeys(term for formula in formulas for term in formula.subterms()))
+
+
+def _indices(subterms: Iterable[Term]) -> Iterator[Term]:
+    for term in subterms:
+        if term.op is Op.SUM:
+            yield from term.args[1:]
+        elif term.op is Op.APPLY and is_sequence(term.args[0]):
+            yield term.args[1]
+
+
+def _whole_parts(term: Term) -> Iterator[Term]:
+    if term.op is Op.VARIABLE:
+        yield term
+    elif term.op in (Op.ADD, Op.SUB, Op.MUL, Op.NEG, Op.NAMED):
+        for arg in term.args:
+            yield from _whole_parts(arg)
+
+
+def naturals(case: Goal) -> frozenset[Term]:
+    """The variables that are said to be natural numbers, or serve as indices."""
+    formulas = (*case.hypotheses, case.conclusion)
+    stated = [h.args[0] for h in case.hypotheses if h.op is Op.NATURAL]
+    used = [v for f in formulas for index in _indices(f.subterms()) for v in _whole_parts(index) if v in f.free]
+    return frozenset([*used, *(v for number in stated for v in _whole_parts(number))])
+
+
+def is_indexed(case: Goal) -> bool:
+    subterms = _subterms((*case.hypotheses, case.conclusion))
+    return any(is_sequence(term) or term.op in (Op.NATURAL, Op.SUM) for term in subterms)
+
+
+def least_horizon(case: Goal) -> int:
+    """Past every index that is written as a number, or that a natural number must reach."""
+    counts = naturals(case)
+    floors = [
+        h.args[h.op in (Op.GE, Op.GT, Op.EQ)] for h in case.hypotheses if h.op in {*ORDERS, Op.EQ} and h.free <= counts
+    ]
+    written = [*_indices(_subterms((*case.hypotheses, case.conclusion))), *floors]
+    return min(max((n + 2 for term in written if (n := integer(term)) is not None), default=0), MAX_HORIZON)
+
+
+@dataclass
+class Unrolling:
+    """`entries` lists the sequences in the order in which their terms with one index get their values."""
+
+    horizon: int
+    entries: dict[Term, tuple[Term, ...]] = field(default_factory=dict)
+    rules: dict[Term, tuple[int, Recurrence]] = field(default_factory=dict)  # with the first index that it gives
+    ruled: frozenset[Term] = frozenset()  # the entries that a rule gives
+    _folded: dict[Term, Term] = field(default_factory=dict)
+
+    @staticmethod
+    def of(case: Goal, horizon: int) -> "Unrolling":
+        subterms = _subterms((*case.hypotheses, case.conclusion))
+        if any(isinstance(term.sort, Family) for term in subterms):
+            raise Untestable("a family of functions has no numerical value unless it is random")
+        waiting = sorted((t for t in subterms if t.op is Op.VARIABLE and is_sequence(t)), key=lambda x: x.name)
+        if any(term.op not in _SEQUENCE_USES and not set(term.args).isdisjoint(waiting) for term in subterms):
+            raise Untestable("a sequence is used as a function of a real number")
+        plan = Unrolling(horizon)
+        for h in case.hypotheses if waiting else ():
+            for x, rule in _recurrences(h):
+                if x not in plan.rules and (start := plan._start(h, rule)) is not None:
+                    plan.rules[x] = start, rule
+        while waiting:
+            ready = (x for x in waiting if x in plan.rules and _same_index(plan.rules[x][1]).isdisjoint(waiting))
+            x = next(ready, min(waiting, key=plan.rules.__contains__))
+            if x in plan.rules and not _same_index(plan.rules[x][1]).isdisjoint(waiting):
+                del plan.rules[x]
+            plan.entries[x] = tuple(variable(f"{x.name}[{m}]", codomain_of(x)) for m in range(horizon + 1))
+            waiting.remove(x)
+        plan.ruled = frozenset(entry for x, (start, _) in plan.rules.items() for entry in plan.entries[x][start:])
+        plan._folded.clear()
+        return plan
+
+    def _start(self, hypothesis: Term, rule: Recurrence) -> int | None:
+        guard = hypothesis.args[1].args[0]
+        allowed = (
+            m for m in range(self.horizon) if self.folded(substitute(guard, {rule.index: as_term(m)})) is not FALSE
+        )
+        return next((m + rule.offset for m in allowed), None)
+
+    def in_order(self) -> list[Term]:
+        return [entry for column in zip(*self.entries.values(), strict=True) for entry in column]
+
+    def initial(self) -> list[Term]:
+        """The entries that come before a rule takes over."""
+        return [entry for x, (start, _) in self.rules.items() for entry in self.entries[x][:start]]
+
+    def ends_defined(self) -> list[Term]:
+        return [defined(self.entries[x][-1]) for x in self.rules]
+
+    def is_unrolled(self, hypothesis: Term) -> bool:
+        return is_over_naturals(hypothesis) and not hypothesis.free.isdisjoint(self.entries)
+
+    def instances(self, hypothesis: Term) -> Iterator[Term]:
+        for m in range(self.horizon + 1):
+            yield from filter(self._is_within, _parts(self.folded(body_at(hypothesis, as_term(m)))))
+
+    def by_index(self, hypothesis: Term, counts: frozenset[Term]) -> Iterator[Term]:
+        """What a hypothesis at an unknown index k asks of a free sequence, for each value of k."""
+        if self.horizon <= SHORT_HORIZON and hypothesis.free & (self.entries.keys() - self.rules.keys()):
+            for k in sorted(hypothesis.free & counts, key=lambda k: k.name):
+                for m in map(as_term, range(self.horizon)):
+                    if (known := self.folded(substitute(hypothesis, {k: m}))).free.isdisjoint(self.entries):
+                        yield implies(equal(k, m), known)
+
+    def _is_within(self, formula: Term) -> bool:
+        return formula.free.isdisjoint(self.entries) or all(
+            (integer(index) or 0) <= self.horizon for index in _indices(formula.subterms())
+        )
+
+    def folded(self, term: Term) -> Term:
+        """With entries for terms at known indices, and without what those indices settle."""
+        if term not in self._folded:
+            args = tuple(map(self.folded, term.args))
+            self._folded[term] = self._simplified(Term(term.op, args, term.data)) if args else term
+        return self._folded[term]
+
+    def _simplified(self, term: Term) -> Term:
+        match term.op, term.args:
+            case Op.APPLY, (f, index) if isinstance(f.sort, Map) and (m := integer(index)) is not None:
+                if unnamed(f) in self.entries:
+                    return self.entries[unnamed(f)][m] if 0 <= m <= self.horizon else term
+                if unnamed(f).op is Op.LAMBDA and not f.free.isdisjoint(self.entries):
+                    return self.folded(applied(f, index))
+            case Op.SUM, (f, first, last) if not f.free.isdisjoint(self.entries):
+                a, b = integer(first), integer(last)
+                if a is not None and b is not None and 0 <= a <= b + 1 <= SHORT_HORIZON + 1:
+                    parts = (self.folded(applied(f, as_term(m))) for m in range(a, b + 1))
+                    return reduce(Term.__add__, parts, zero(term.sort))
+            case Op.NATURAL, (number,) if (m := integer(number)) is not None:
+                return TRUE if m >= 0 else FALSE
+            case op, (left, right) if op in _COMPARISONS and left.sort == REAL:
+                if (x := constant_value(left)) is not None and (y := constant_value(right)) is not None:
+                    return TRUE if _COMPARISONS[op](x, y) else FALSE
+            case Op.AND, parts:
+                return FALSE if FALSE in parts else all_of(part for part in parts if part is not TRUE)
+            case Op.IMPLIES, (premise, conclusion) if premise in (TRUE, FALSE):
+                return conclusion if premise is TRUE else TRUE
+            case Op.MUL, (factor, _) if factor is as_term(0) or factor is indicator(FALSE):
+                return zero(term.sort)
+        return term
+
+
+def _parts(formula: Term) -> Iterator[Term]:
+    for part in conjuncts(formula):
+        if part.op is Op.IMPLIES:
+            yield from (implies(part.args[0], inner) for inner in _parts(part.args[1]))
+        else:
+            yield part
+
+
+def _recurrences(hypothesis: Term) -> Iterator[tuple[Term, Recurrence]]:
+    if not is_over_naturals(hypothesis) or hypothesis.args[1].op is not Op.IMPLIES:
+        return
+    k, body = hypothesis.args
+    for equation in (part for part in conjuncts(body.args[1]) if part.op is Op.EQ):
+        for entry, value in solutions(equation):
+            if entry.op is Op.APPLY and is_sequence(x := unnamed(entry.args[0])) and x.op is Op.VARIABLE:
+                c, others = offset(entry.args[1], k), [_lag(index, k) for index in _indices(value.subterms())]
+                if (
+                    c is not None
+                    and c >= 0
+                    and all(d <= c for d in others)
+                    and x not in _same_index(Recurrence(k, c, value))
+                ):
+                    yield x, Recurrence(k, c, value)
+
+
+def _lag(index: Term, k: Term) -> int:
+    """How far an index is ahead of k. A fixed one counts as behind, and an unknown one as ahead."""
+    if (c := offset(index, k)) is not None:
+        return c
+    return -1 if integer(index) is not None else MAX_OFFSET + 1
+
+
+def _same_index(rule: Recurrence) -> set[Term]:
+    """The sequences whose term with the same index the rule needs."""
+    entries = (term for term in rule.value.subterms() if term.op is Op.APPLY and is_sequence(term.args[0]))
+    return {unnamed(term.args[0]) for term in entries if offset(term.args[1], rule.index) == rule.offset}
