@@ -3,9 +3,11 @@
 from verify.symbolic import Lemma
 
 from .classes import class_linear, l2_monotone
+from .events import EVENTS
 from .jacobian import JACOBIAN
 from .lemma26 import LEMMA26
 from .lemma27 import LEMMA27, erratum5
+from .ntk_bound import NTK_BOUND
 from .remainder import quadratic_remainder
 
 NETWORKS: tuple[Lemma, ...] = (
@@ -15,5 +17,7 @@ NETWORKS: tuple[Lemma, ...] = (
     *JACOBIAN,
     *LEMMA26,
     *LEMMA27,
+    *EVENTS,
+    *NTK_BOUND,
     erratum5,
 )
