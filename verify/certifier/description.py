@@ -16,6 +16,7 @@ from verify.terms import Goal, Op, Operator, Space, Term
 SHOWN_DIGITS = 20
 MAX_DENOMINATOR = 100  # beyond it, a terminating fraction is shown as a decimal
 MAX_DECIMALS = 30
+MAX_SHOWN_BITS = 128  # a fraction with a longer denominator is rounded
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
@@ -34,7 +35,8 @@ def describe(goal: Goal, instance: Instance) -> tuple[tuple[str, str], ...]:
             lines.append((variable.name.removesuffix("_"), _sequence(variable, value)))
     scope = scope_of(instance)
     shown = [t for t in subterms if t in free] + [t for t in subterms if t.op in (Op.NAMED, Op.INFIMUM)]
-    shown += [t for t in subterms if t.op is Op.APPLY and isinstance(instance.values.get(t.args[0]), Sequence)]
+    entries_used = (t for t in goal.conclusion.subterms() if t.op is Op.APPLY)
+    shown += [t for t in entries_used if isinstance(instance.values.get(t.args[0]), Sequence)]
     shown += [t for t in subterms if t.op is Op.LIMIT]
     for term in shown:
         if not term.free <= free:
@@ -62,6 +64,8 @@ def number_text(x: Number, digits: int = SHOWN_DIGITS) -> str:
         return shown.replace("-", "−")
     if isinstance(x, Surd):
         return _combination((c, "" if n == 1 else f"√{n}") for n, c in x.terms)
+    if x.q.bit_length() > MAX_SHOWN_BITS:
+        return "≈ " + arb(x).str(digits, radius=False).replace("-", "−")
     places = next((k for k in range(MAX_DECIMALS) if (x * 10**k).q == 1), None)
     if x.q <= MAX_DENOMINATOR or places is None:
         return str(x).replace("-", "−")

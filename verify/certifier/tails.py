@@ -96,10 +96,10 @@ def _settling_index(scope: Scope, k: Term, body: Term) -> int:
 
 
 def _without_recurrences(scope: Scope, formula: Term, k: Term, least: int) -> Term:
-    """For k ≥ least, with true in place of the equations that define sequences."""
+    """For k ≥ least, with true in place of the relations whose sides a recurrence makes equal."""
     if formula.op in (Op.AND, Op.IMPLIES):
         return Term(formula.op, tuple(_without_recurrences(scope, part, k, least) for part in formula.args))
-    if formula.op is Op.EQ and not scope.around(Term(Op.FORALL, (k, formula))).outer:
+    if formula.op in (Op.EQ, Op.LE, Op.GE) and not scope.around(Term(Op.FORALL, (k, formula))).outer:
         for entry, value in solutions(formula):
             sequence = _sequences(scope).get(unnamed(entry.args[0])) if entry.op is Op.APPLY else None
             if sequence and (rule := sequence.rule) and rule.index is k and rule.value is value:

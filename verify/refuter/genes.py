@@ -16,6 +16,7 @@ STYLES = np.array(
 )  # shares: simple, extreme
 SPLINE_ODDS = (0.3, 0.2, 0.13, 0.13)  # the waves share the rest
 EXTREMAL_SHARE = 0.4
+SETTLING_SHARE = 0.8
 POOL = 2048  # profiles drawn at once, of which those with the required properties are kept
 CHOICE_COST = 4
 
@@ -47,9 +48,15 @@ def profile_pool(seed: int, demands: frozenset[str]) -> Array:
         genes[:, 0] = families.QUADRATIC
     if "linear" in demands:
         genes[:, [1, 3]] = 0
+    if "settling" in demands:  # so that most have a limit, and many tend to 0
+        settling = rng.random(POOL) < SETTLING_SHARE
+        curvature, knot = genes[settling, 3], abs(genes[settling, 4])
+        floor = np.where(rng.random(len(knot)) < 0.5, 0, genes[settling, 1])
+        parts = floor + curvature * knot**2 / 2, -curvature * knot, curvature, 0 * knot, knot, curvature, 0 * knot
+        genes[settling] = np.stack([0 * knot + families.TWO_KNOTS, *parts], axis=1)
     maps = Maps.decode(FLOATS, genes[:, None], np.ones((POOL, 1, 1)))
     keep = np.ones(POOL, dtype=bool)
-    for name in demands - {"quadratic", "linear"}:
+    for name in demands - {"quadratic", "linear", "settling"}:
         if name == "bounded below":
             keep &= maps.infimum()[:, 0, 0] > -HUGE
         elif name == "unattained":

@@ -29,6 +29,7 @@ ATTEMPTS = 6
 SIZES = ((2, 4), (3, 8))
 HUNT_SIZES = (*SIZES, (4, 4), (2, 32), (2, 128))
 LONG_HORIZON = 8  # beyond it a hunt makes one sweep, and no rounds
+CLIMBED_HORIZON = 32
 SWEEP = 1000
 
 HUNT_TRIALS = 400_000
@@ -90,7 +91,8 @@ def hunt(goal: Goal, settings: Settings, seconds: float) -> Trials:
         for sampler in long:
             if not search.is_over:
                 search.attempts = HUNT_ATTEMPTS
-                search.sample(sampler, SWEEP)
+                batch = search.sample(sampler, SWEEP)
+                search.climb(batch, GENERATIONS * (sampler.frame.horizon <= CLIMBED_HORIZON), HUNT_CHAINS, by_ratio)
         samplers = [sampler for sampler in samplers if sampler not in long]
         lowest = [sampler for sampler in samplers if _key(sampler) == _key(samplers[0])]
         # Most failures show in the lowest dimension, where trials are also cheapest, so it gets every other round.
@@ -190,7 +192,7 @@ def _tightest(search: Search) -> tuple[tuple[str, str], ...]:
         return ()
     try:
         return describe(
-            search.tightest.sampler.problem.case, next(realisations(search.tightest.sampler, search.tightest.row))
+            search.tightest.sampler.problem.case, [*realisations(search.tightest.sampler, search.tightest.row)][-1]
         )
     except NotCertified:  # its numbers are too large to write down
         return ()

@@ -88,17 +88,21 @@ def _number(x: Any) -> Number:
 
 
 def realisations(sampler: Sampler, row: Array) -> Iterator[Instance]:
-    """One for each way of ending the sequences that have no rule, the shortest first."""
+    """One for each way of ending the sequences that have no rule, the shortest first.
+
+    The very first lets each inequality between successive terms be an equation.
+    """
     scope, problem = sampler.build(row[None], _exact()), sampler.problem
     unrolling, entries = problem.unrolling, set(problem.unrolling.in_order())
     values = {v: _value(v, x) for v, x in scope.given.items() if v not in entries and v not in unrolling.entries}
     reach = max((int(scope.given[k][0, 0, 0]) for k in problem.naturals if k in scope.given), default=0)
     seen = []
-    for length, ends_at_zero in product((reach + 1, reach + 2, unrolling.horizon + 1), (False, True)):
+    endings = product([unrolling.rules], (reach + 1, reach + 2, unrolling.horizon + 1), (True, False))
+    for rules, length, ends_at_zero in [(unrolling.tight | unrolling.rules, reach + 1, False), *endings]:
         sequences: dict[Term, Value] = {}
         for x, terms in unrolling.entries.items():
-            if x in unrolling.rules:
-                start, rule = unrolling.rules[x]
+            if x in rules:
+                start, rule = rules[x]
                 sequences[x] = Sequence(_vectors(scope, terms[:start]), rule)
             else:
                 sequences[x] = _ended(_vectors(scope, terms[:length]), ends_at_zero)

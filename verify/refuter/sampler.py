@@ -108,7 +108,9 @@ class Sampler:
             yield "bounded below"
         if f in self.problem.unattained:
             yield "unattained"
-        if any(len(opened(h)[0]) > 1 for h in formulas):  # the certifier can show these only for quadratics
+        if any(t.op in (Op.LIMIT, Op.CONVERGES) and t.args[0] is f for h in formulas for t in h.subterms()):
+            yield "settling"
+        elif any(len(opened(h)[0]) > 1 for h in formulas):  # the certifier can show these only for quadratics
             yield "quadratic"
 
     @cached_property

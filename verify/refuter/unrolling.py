@@ -83,6 +83,7 @@ class Unrolling:
     horizon: int
     entries: dict[Term, tuple[Term, ...]] = field(default_factory=dict)
     rules: dict[Term, tuple[int, Recurrence]] = field(default_factory=dict)  # with the first index that it gives
+    tight: dict[Term, tuple[int, Recurrence]] = field(default_factory=dict)  # an inequality, read as a rule
     ruled: frozenset[Term] = frozenset()  # the entries that a rule gives
     _folded: dict[Term, Term] = field(default_factory=dict)
 
@@ -96,9 +97,10 @@ class Unrolling:
             raise Untestable("a sequence is used as a function of a real number")
         plan = Unrolling(horizon)
         for h in case.hypotheses if waiting else ():
-            for x, rule in _recurrences(h):
-                if x not in plan.rules and (start := plan._start(h, rule)) is not None:
-                    plan.rules[x] = start, rule
+            for found, relations in (plan.rules, (Op.EQ,)), (plan.tight, (Op.LE, Op.GE)):
+                for x, rule in _recurrences(h, relations):
+                    if (found is plan.rules or x in rule.value.free) and (start := plan._start(h, rule)) is not None:
+                        found.setdefault(x, (start, rule))
         while waiting:
             ready = (x for x in waiting if x in plan.rules and _same_index(plan.rules[x][1]).isdisjoint(waiting))
             x = next(ready, min(waiting, key=plan.rules.__contains__))
@@ -188,11 +190,11 @@ def _parts(formula: Term) -> Iterator[Term]:
             yield part
 
 
-def _recurrences(hypothesis: Term) -> Iterator[tuple[Term, Recurrence]]:
+def _recurrences(hypothesis: Term, relations: tuple[Op, ...]) -> Iterator[tuple[Term, Recurrence]]:
     if not is_over_naturals(hypothesis) or hypothesis.args[1].op is not Op.IMPLIES:
         return
     k, body = hypothesis.args
-    for equation in (part for part in conjuncts(body.args[1]) if part.op is Op.EQ):
+    for equation in (part for part in conjuncts(body.args[1]) if part.op in relations):
         for entry, value in solutions(equation):
             if entry.op is Op.APPLY and is_sequence(x := unnamed(entry.args[0])) and x.op is Op.VARIABLE:
                 c, others = offset(entry.args[1], k), [_lag(index, k) for index in _indices(value.subterms())]
