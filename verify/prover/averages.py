@@ -1,11 +1,10 @@
 """Goals with finite sums or expectations, which the normal form has already taken term by term.
 
-Either the whole goal is one sum or expectation of something nonnegative, or every fact about a general
-term is summed, and the linear program combines the sums. Telescoping is then one more equation.
+Either the goal is shown `termwise`, or every fact about a general term is summed,
+and the linear program combines the sums. Telescoping is then one more equation.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 
 from flint import fmpq
@@ -14,72 +13,29 @@ from verify.kernel import Combination, Inference, Product, Proof
 from verify.kernel.algebra import comparison
 from verify.kernel.atoms import Kind
 from verify.kernel.logic import indicator_meaning
+from verify.kernel.measurability import interchange
 from verify.kernel.polynomial import UNIT, Quotient
 from verify.prover import derive
 from verify.prover.arithmetic import LINEAR, PRODUCTS, fact_rows, refute, settle, with_atom_rows
 from verify.prover.conditions import Deeper, Prove, by_identity, side
 from verify.prover.context import Context
-from verify.prover.mentions import Mentions, replaced
+from verify.prover.mentions import Mentions
 from verify.prover.norms import add_norm_facts
+from verify.prover.outcomes import facts_on, indicator_bounds
+from verify.prover.ranges import Range, averages_in, ranges
 from verify.prover.rows import as_fact
 from verify.prover.saturation import instantiate, use_conditionals, use_tools
-from verify.terms import OUTCOMES, REAL, Op, Term, as_term, body_at, substitute, value_at
-from verify.terms.build import all_of, domain_of, function, inner, natural, norm, zero
-from verify.terms.ops import BINDERS
+from verify.prover.termwise import Sharing, by_terms, sharings
+from verify.terms import OUTCOMES, REAL, Op, Term, as_term, body_at, substitute, unnamed, value_at
+from verify.terms.build import domain_of, function, inner, norm
 
 MAX_EXPANDED = 8  # terms of a sum with constant limits
 MAX_LIFTED = 200
 
-_AVERAGES = (Op.SUM, Op.EXPECTATION)
 
-
-@dataclass(frozen=True)
-class Range:
-    """What an average runs over: the limits of a sum, or none for an expectation."""
-
-    limits: tuple[Term, ...]
-    index: Term
-
-    def total(self, body: Term) -> Term:
-        return Term(Op.SUM if self.limits else Op.EXPECTATION, (function(self.index, body), *self.limits))
-
-    def count(self) -> Term:
-        return self.limits[1] + 1 - self.limits[0] if self.limits else as_term(1)
-
-    def within(self) -> Term:
-        i = self.index
-        return all_of([natural(i), self.limits[0] <= i, i <= self.limits[1]] if self.limits else [])
-
-    def monotone(self, body: Term) -> Proof:
-        f = function(self.index, body)
-        if self.limits:
-            return derive.rule("sum-monotone", phi=f, a=self.limits[0], b=self.limits[1])
-        return derive.rule("mean-monotone", Z=f)
-
-
-def _written(context: Context) -> list[Term]:
-    """The averages that are written outside any binder, the goal's first."""
-    found, pending = dict[Term, None](), context.written[::-1]
-    while pending:
-        if (term := pending.pop()).op in _AVERAGES:
-            found[term] = None
-        if term.op not in BINDERS:
-            pending += term.args[::-1]
-    return list(found)
-
-
-def _ranges(context: Context) -> Iterator[tuple[Range, list[Term]]]:
-    groups: dict[object, list[Term]] = {}
-    for term in _written(context):
-        groups.setdefault(tuple(map(context.value, term.args[1:])), []).append(term)
-    for first, *others in groups.values():
-        index = context.search.fresh("i", REAL) if first.op is Op.SUM else context.search.fresh("ω", OUTCOMES)
-        yield Range(first.args[1:], index), [first, *others]
-
-
-def _apply(context: Context, conditional: Proof, prove: Prove = side) -> bool:
+def _apply(context: Context, conditional: Proof) -> bool:
     if conditional.conclusion.op is Op.IMPLIES:
-        if (guard := prove(context, conditional.conclusion.args[0])) is None:
+        if (guard := side(context, conditional.conclusion.args[0])) is None:
             return False
         conditional = derive.detach(conditional, guard)
     context.add(conditional)
@@ -88,15 +44,7 @@ def _apply(context: Context, conditional: Proof, prove: Prove = side) -> bool:
 
 def _average_atoms(context: Context) -> list[Term]:
     atoms = sorted({atom for row in fact_rows(context) for atom in row.polynomial.atoms()})
-    terms = (term for atom in atoms for term in _outside_binders(context.atom(atom)))
-    return list(dict.fromkeys(term for term in terms if term.op in _AVERAGES))
-
-
-def _outside_binders(term: Term) -> Iterator[Term]:
-    yield term
-    if term.op not in BINDERS:
-        for arg in term.args:
-            yield from _outside_binders(arg)
+    return averages_in([context.atom(atom) for atom in atoms])
 
 
 def add_identities(context: Context) -> bool:
@@ -107,12 +55,14 @@ def add_identities(context: Context) -> bool:
         new = [term for term in averages if ("identities", term) not in context.done]
         if not new:
             return bool(averages)
-        values = {context.value(term) for term in averages}
+        values = {context.value(term) for term in averages + averages_in(context.written)}  # some may be solved for
         for term in new:
             context.done.add(("identities", term))
             _add_inner(context, term)
             if term.op is Op.SUM:
                 _add_sum_identities(context, term, values)
+            else:
+                _add_mean_identities(context, term)
     return True
 
 
@@ -156,26 +106,55 @@ def _add_sum_identities(context: Context, total: Term, others: set[Quotient]) ->
         _apply(context, derive.rule("telescope", gamma=f, **limits))
 
 
-def add_termwise_bound(context: Context, focus: Sequence[Proof], prove: Prove) -> bool:
-    """Try to show the goal term by term."""
-    compared = comparison(focus[0].conclusion) if len(focus) == 1 else None
-    if compared is None or compared[0] not in (Op.GE, Op.GT):
+def _add_mean_identities(context: Context, mean: Term) -> None:
+    """A sum comes out; a conditional expectation drops out, or comes in where a fact gives its value."""
+    omega = context.search.fresh("ω", OUTCOMES)
+    (random,) = mean.args
+    body = unnamed(value_at(random, omega))
+    if body.op is Op.SUM and all(omega not in limit.free for limit in body.args[1:]):
+        _apply(context, Inference("interchange", interchange(random), terms=(random,)))
+    for weight, factor in _factorings(context, body, omega):
+        if factor.op is Op.APPLY and factor.args[0].op is Op.CONDITIONAL and factor.args[1] is omega:
+            _add_tower(context, weight, factor.args[0], omega)
+        for equation in facts_on(context, random, partial(_forecasts, context, function(omega, factor)), side, omega):
+            before, after = (each if weight is None else inner(weight, each) for each in equation.conclusion.args)
+            if _add_tower(context, weight, equation.conclusion.args[0].args[0], omega):
+                same = derive.rule("same-random", Y=function(omega, before), X=function(omega, after), k=as_term(0))
+                if (guard := by_identity(context.child(equation), body_at(same.conclusion.args[0], omega))) is not None:
+                    context.add(derive.detach(same, derive.generalize(omega, guard, same.conclusion.args[0])))
+
+
+def _factorings(context: Context, body: Term, omega: Term) -> Iterator[tuple[Term | None, Term]]:
+    """The body as ⟨weight, factor⟩, or as itself."""
+    yield None, body
+    value = context.value(body)
+    for atom in sorted(value.numerator.atoms()) if body.sort == REAL else ():
+        term, rest = context.atom(atom), context.term(value / Quotient.atom(atom))
+        if term.op is Op.INNER:
+            yield from ((rest * u, v) for u, v in (term.args, term.args[::-1]) if omega in v.free)
+        elif term is not body:
+            yield rest, term
+
+
+def _forecasts(context: Context, random: Term, formula: Term) -> bool:
+    """Whether the formula gives the value of its conditional expectation."""
+    if formula.op is not Op.EQ or formula.args[0].op is not Op.APPLY:
         return False
-    slack = -compared[1]
-    for over, averages in _ranges(context):
-        rest = replaced(slack, {average: zero(average.sort) for average in averages})
-        body = replaced(slack, {average: value_at(average.args[0], over.index) for average in averages}) - rest
-        if rest is slack or context.value(over.total(body)) != context.value(slack - rest):
-            continue
-        spread = [body + rest / over.count()] if side(context, over.count() > 0) else []
-        for summand in spread + ([body] if over.limits else []):
-            if _apply(context, over.monotone(summand), prove):
-                return True
-    return False
+    forecast = formula.args[0].args[0]
+    return forecast.op is Op.CONDITIONAL and context.algebra.form(forecast.args[0]) == context.algebra.form(random)
+
+
+def _add_tower(context: Context, weight: Term | None, forecast: Term, omega: Term) -> bool:
+    random, time = forecast.args
+    if omega in forecast.free:
+        return False
+    if weight is None:
+        return _apply(context, derive.rule("tower", X=random, k=time))
+    return _apply(context, derive.rule("tower-product", X=random, Y=function(omega, weight), k=time))
 
 
 def add_lifted_facts(context: Context) -> None:
-    for over, averages in _ranges(context):
+    for over, averages in ranges(context, context.written):
         general = context.assuming(over.within())
         summands = [value_at(average.args[0], over.index) for average in averages]
         summands = [summand if summand.sort == REAL else norm(summand) for summand in summands]
@@ -205,6 +184,7 @@ def _general_facts(general: Context, over: Range, summands: Sequence[Term]) -> l
         general.add(derive.rule("norm", u=vector))
         for spread in (vector, over.count() * vector - over.total(vector)):
             general.add(_square(spread))
+    _add_squared_bounds(general, over)
     add_norm_facts(general, [])
     moving = [
         row
@@ -222,6 +202,15 @@ def _general_facts(general: Context, over: Range, summands: Sequence[Term]) -> l
     plain = [(term, general.term(general.value(term))) for term in ties]
     halves = [by_identity(general, half) for a, b in plain for half in (a <= b, b <= a)]
     return [*filter(None, halves), *(as_fact(general, row) for row in moving + opposite)]
+
+
+def _add_squared_bounds(general: Context, over: Range) -> None:
+    """‖v‖² ≤ c², from ‖v‖ ≤ c. The linear program could not multiply these once they are summed."""
+    for formula in [fact.conclusion for fact in general.relations if fact.conclusion.op is Op.LE]:
+        size, bound = formula.args
+        if size.op is Op.NORM and over.index in size.free - bound.free:
+            if (squared := side(general, size**2 <= bound**2)) is not None:
+                general.add(squared)
 
 
 def _square(root: Term) -> Proof:
@@ -255,16 +244,27 @@ def _lift(context: Context, general: Context, over: Range, fact: Proof) -> None:
 def with_averages(
     plain: Context, full: Context, focus: Sequence[Proof], depth: int, prove: Deeper
 ) -> Iterator[Proof | None]:
-    termwise = plain.child()
-    termwise.done.add("termwise")
-    if add_termwise_bound(termwise, focus, partial(prove, depth=max(depth - 1, -1))):
-        add_identities(termwise)
-        yield refute(termwise, focus, LINEAR)
+    plans = sharings(plain, focus) if any(fact in plain.relations for fact in focus) else []
+    yield from _termwise(plain, focus, plans, partial(prove, depth=-1))
     lifted = full.child()
     add_lifted_facts(lifted)
     yield refute(lifted, focus, LINEAR)
     if depth >= 0:
         yield refute(lifted, focus, PRODUCTS)
+    if depth > 0:
+        yield from _termwise(plain, focus, plans, partial(prove, depth=depth - 1))
+
+
+def _termwise(
+    context: Context, focus: Sequence[Proof], plans: Sequence[Sharing], prove: Prove
+) -> Iterator[Proof | None]:
+    for sharing in plans:
+        attempt = context.child()
+        attempt.done.add("termwise")
+        yield by_terms(attempt, focus[0], sharing, prove)
+        if len(attempt.relations) > len(context.relations):
+            add_identities(attempt)
+            yield refute(attempt, focus, LINEAR)
 
 
 def add_indicators(context: Context) -> None:
@@ -272,4 +272,6 @@ def add_indicators(context: Context) -> None:
         if context.atoms[atom].kind is Kind.INDICATOR:
             (event,) = context.atom(atom).args
             context.add(Inference("indicator", indicator_meaning(event), terms=(event,)))
+            for bound in indicator_bounds(context, event):
+                context.add(bound)
             use_conditionals(context)

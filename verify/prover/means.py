@@ -16,7 +16,7 @@ from verify.prover import derive
 from verify.prover.context import Context
 from verify.prover.linear import coefficients, solve
 from verify.prover.outcomes import Side, facts_on, indicator_bounds
-from verify.terms import OUTCOMES, REAL, Op, Term, as_term, body_at, is_opaque, unnamed, value_at
+from verify.terms import OUTCOMES, REAL, Op, Term, as_term, body_at, unnamed, value_at
 from verify.terms.build import codomain_of, equal, function, has_mean, norm, variable, zero
 
 MAX_NESTING = 8  # of goals of this kind within each other
@@ -168,9 +168,8 @@ def _by_rule(context: Context, monomial: Monomial, side: Side) -> Iterator[Proof
             yield from _applied(context, derive.rule("mean-product", X=X, Y=Y), side)
     if len(factors) > 1:
         yield _dominated(context, random, factors, side)
-    if term.op is Op.APPLY and is_opaque(term.args[0]):
-        for sameness in _definitions(context, random, as_term(0), side):
-            yield from _applied(context, sameness[1], side)
+    for sameness in _definitions(context, random, as_term(0), side):
+        yield from _applied(context, sameness[1], side)
 
 
 def _dominated(context: Context, random: Term, factors: Sequence[Term], side: Side) -> Proof | None:

@@ -76,6 +76,7 @@ RULES = (
                 equal(expectation(Y), expectation(X)),
                 implies(has_mean(X), has_mean(Y)),
                 implies(measurable(X, k), measurable(Y, k)),
+                implies(has_mean(X), forall([omega], equal(conditional(Y, k)(omega), _forecast(omega)))),
             ]
         ),
         forall([omega], equal(Y(omega), X(omega))),
