@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from verify import properties as p
 from verify.printing import declarations, text
-from verify.terms import REAL, Map, Op, Operator, Space, Subset, Term, as_term
+from verify.terms import OUTCOMES, REAL, Family, Map, Op, Operator, Space, Subset, Term, as_term
 from verify.terms import build as b
 
 G, H = Space("G"), Space("H")
@@ -19,6 +19,14 @@ a, c, t, L, alpha = map(b.variable, ["a", "c", "t", "L", "alpha"])
 f, F, phi = b.variable("f", Map(H, REAL)), b.variable("F", Map(H, H)), b.variable("phi", Map(REAL, REAL))
 A, D = b.variable("A", Operator(H, H)), b.variable("D", Subset(H))
 step = b.named("y", x - alpha * b.gradient(f, x))
+k, i, omega = b.variable("k"), b.variable("i"), b.OUTCOME
+xs, gs, X = b.sequence("x", H), b.sequence("g", Map(OUTCOMES, H)), b.variable("X", Map(OUTCOMES, REAL))
+N, other = b.variable("N", Family(OUTCOMES, H, REAL)), b.variable("omega′", OUTCOMES)
+
+
+def mean(value, outcome=omega):
+    return b.expectation(b.function(outcome, value))
+
 
 CASES = {
     "f(y) − f* ≤ ⟨∇f(x), y − x⟩ + L/2·‖y − x‖²": (
@@ -56,10 +64,23 @@ CASES = {
     "for all x ∈ H with x ∈ [x, y]: false": b.forall([x], b.FALSE, [b.member(x, b.segment(x, y))]),
     "if (there is t ∈ ℝ: t > a), then not (true)": b.implies(b.exists(t, t > a), b.negation(b.TRUE)),
     "(a > 0 or c > 0) and t > 0": b.all_of([b.any_of([a > 0, c > 0]), t > 0]),
+    "for all k ∈ ℕ: x_{k+1} = x_k − x₀": b.forall([k], b.equal(xs(k + 1), xs(k) - xs(0)), [b.natural(k)]),
+    "∑_{i=0}^{k−1} ‖x_i‖ ≤ (∑_{i=1}^k (i + 1)) + 1": (
+        b.finite_sum(b.function(i, b.norm(xs(i))), 0, k - 1) <= b.finite_sum(b.function(i, i + 1), 1, k) + 1
+    ),
+    "(x_k) converges and lim_{k→∞} x_k = x": b.all_of([b.converges(xs), b.equal(b.limit(xs), x)]),
+    "V_k := f(x_k)": b.defined(b.named("V_", b.function(k, f(xs(k))))),
+    "ℙ[X ≥ t] ≤ 𝔼[X²·𝟙[X > 0]]": mean(b.indicator(X(omega) >= t)) <= mean(X(omega) ** 2 * b.indicator(X(omega) > 0)),
+    "𝔼[g_k | ℱ_k] = 0 almost surely": b.forall([omega], b.equal(b.conditional(gs(k), k)(omega), 0)),
+    "g₀ is ℱ_{k+1}-measurable and 𝔼[X] exists": b.all_of([b.measurable(gs(0), k + 1), b.has_mean(X)]),
+    "version(class(X))(ω) + N[ω](x)": b.version(b.class_of(X))(omega) + N(omega)(x),
+    "f is not convex": b.negation(p.convex(f)),
     # Different symbols never look the same.
     "for all y′ ∈ H: f(y) ≤ f(y′)": b.forall([y], f(step) <= f(y)),
     "for all x ∈ H: f(x − α·∇f(x)) ≤ 0": b.forall([x], f(step) <= 0),
     "y − (x − α·∇f(x))": y - step,
+    "𝔼[𝔼[X(ω)·X]]": mean(mean(X(omega) * X(other), other)),
+    "x[0] − x₀": xs(0) - b.variable("x_0", H),
     "alpha + α": alpha + b.variable("α"),
     "(x ∈ ℝ)·(x ∈ H)": b.variable("x") * x,
     "inf(f) − f* + f_star": b.infimum(f) - b.variable("f*") + b.variable("f_star"),
@@ -81,6 +102,11 @@ def test_declarations_group_free_variables_by_sort():
     terms = [L * f(x) <= alpha * f(y), b.forall([v], b.member(A(v), D)), b.norm(plane) > 0]
     expected = ["dim E = 2", "f : H → ℝ", "A : H → H bounded linear", "x, y ∈ H", "D ⊂ H", "w ∈ E", "L, α ∈ ℝ"]
     assert declarations(terms) == expected
+
+
+def test_declarations_of_sequences_and_random_vectors():
+    lines = declarations([b.norm(xs(0) + gs(0)(omega)) <= mean(X(omega))])
+    assert lines[:3] == ["(x_k) ⊂ H", "(g_k) ⊂ H random", "X ∈ ℝ random"]
 
 
 def value(term):

@@ -19,6 +19,7 @@ SCOPE = vars(language) | {
     "sympy": sympy, "Fraction": Fraction, "G": G, "H": H, "E": E, "a": a, "b": b, "t": t,
     "x": H.vector("x"), "y": H.vector("y"), "u": G.vector("u"), "D": G.subset("D"),
     "f": H.function("f"), "F": G.map("F", H), "A": G.operator("A", H), "phi": Reals.function("phi"),
+    "s": H.sequence("s"), "g": H.random("g"), "mean": language.E,
     "r": sympy.Symbol("r", real=True), "p": sympy.Symbol("p", positive=True),
 }  # fmt: skip
 
@@ -44,6 +45,8 @@ sympy.sqrt(2) * x => √2·x
 r**2 - 2 * r + 1 <= a / r => r² − 2·r + 1 ≤ a/r
 0.999 * a + 1e-3 + Fraction(1, 3) + Rational(0.1) => 0.999·a + 0.001 + 1/3 + 0.1
 Rational("1/3") < Rational(1, 2) => 1/3 < 1/2
+always(t, norm(s[t + 1]) <= summation(a**b, (b, 0, t))) => for all t ∈ ℕ: ‖s_{t+1}‖ ≤ ∑_{b=0}^t a^b
+norm(mean(g) - limit(s)) <= P(norm(g(omega)) > a) => ‖𝔼[g] − (lim_{k→∞} s_k)‖ ≤ ℙ[‖g‖ > a]
 (a / b).subs(a, b) => b/b
 (a - b).subs({a: b, b: a}) => b − a
 sympy.Max(a + 1, b).subs(a, 3) => max(3 + 1, b)
@@ -108,6 +111,15 @@ reals("a a") => repeated
 Space("E", dimension=0) => at least 1
 G.map("F", "H") => expected a space
 integral(t, t) => limits
+summation(t, t) => limits
+s[-1] => none at -1
+s[0.5] => none at 1/2
+norm(s) => write s[k]
+norm(g) => write X(omega)
+mean(a > 0) => write P
+P(a) => expected a statement
+L2("H") => expected a space
+Reals.function("a_") => marks a sequence
 forall(2 * t, t > 0) => only a variable
 """)
 
@@ -135,7 +147,8 @@ def test_every_construct_round_trips():
 
 def test_every_property_can_be_written():
     code = """LG(f, a), BJ(F, a), PL(f, a), UC(F, a), lipschitz(F, a), convex(f), convex(D), strongly_convex(f, a),
-        differentiable(F), bounded_below(f), bounded(D), minimizer(x, f), linear(F), self_adjoint(H.identity()),
+        differentiable(F), bounded_below(f), bounded(D), minimizer(x, f), linear(F), square_integrable(g),
+        self_adjoint(H.identity()),
         positive_semidefinite(H.identity()), coercive(H.identity(), a)"""
     assert {to_term(statement).data for statement in eval(f"[{code}]", SCOPE)} == set(properties.PROPERTIES)
 

@@ -8,6 +8,7 @@ value       the base class, statements, and conversion to and from terms
 scalar      scalars, as SymPy expressions
 objects     vectors, operators, functions, sets and spaces
 notation    calculus, sets and logic
+indexed     sequences, sums, limits and probability
 properties  LG, PL, convex and the rest
 lemma       hypotheses, claims, chains and citations
 plain       plain SymPy expressions

@@ -7,7 +7,7 @@ from verify.symbolic.errors import LanguageError
 from verify.symbolic.notation import forall, function
 from verify.symbolic.objects import Function, Out, SpaceOf, Vector
 from verify.symbolic.scalar import Real, Scalar
-from verify.symbolic.value import Statement, construct
+from verify.symbolic.value import Statement, construct, to_formula
 from verify.terms import OUTCOMES, build
 from verify.terms.sorts import square_integrable_space
 
@@ -53,13 +53,18 @@ def almost_surely(statement: Statement) -> Statement:
 def E(value: Real) -> Scalar: ...
 @overload
 def E(value: Vector) -> Vector: ...
+@overload
+def E(value: Function[Vector, Out]) -> Out: ...
 def E(value: Any) -> Any:
-    """The expectation of an expression in ω."""
-    return construct(build.expectation, function(omega, value))
+    """The expectation of an expression in ω, or of a random vector."""
+    if isinstance(value, Statement):
+        raise LanguageError("E takes a scalar or a vector: for the probability of a statement, write P(…)")
+    return construct(build.expectation, value if isinstance(value, Function) else function(omega, value))
 
 
 def indicator(event: Statement) -> Scalar:
-    return construct(build.indicator, event)
+    """1 where it holds, and 0 elsewhere."""
+    return construct(build.indicator, to_formula(event))
 
 
 def P(event: Statement) -> Scalar:
@@ -86,6 +91,8 @@ def conditional(random: Function[Vector, Out], time: Real) -> Function[Vector, O
 
 def L2(values: SpaceOf[Any]) -> SpaceOf[Vector]:
     """The Hilbert space of square-integrable random vectors, up to null sets."""
+    if not isinstance(values, SpaceOf):
+        raise LanguageError(f"expected a space, such as H or Reals, but got {values!r}")
     return SpaceOf(square_integrable_space(values.sort))
 
 

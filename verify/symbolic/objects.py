@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any, Generic, NoReturn, Self, TypeAlias, TypeVar, cast, overload
 
 from verify import terms
+from verify.properties import constant_value
 from verify.symbolic.errors import LanguageError
 from verify.symbolic.literals import checked_name, split_names
 from verify.symbolic.scalar import Real, Scalar
@@ -100,6 +101,8 @@ class Mapping(Linear, Generic[In, Out]):
 def _applied(f: Term, argument: Term) -> Term:
     if isinstance(argument.sort, Subset):
         return build.image(f, argument)
+    if build.is_sequence(f) and (index := constant_value(argument)) is not None and (index < 0 or index.q != 1):
+        raise LanguageError(f"a sequence has terms at 0, 1, 2, …, and none at {index}")
     # A written 0 is the origin of any space.
     return f(build.zero(build.domain_of(f)) if argument is terms.as_term(0) else argument)
 
@@ -174,6 +177,7 @@ class SpaceOf(Set, Generic[In]):
         return _declare(name, terms.Operator(self.sort, _sort(codomain)))
 
     def sequence(self, name: str) -> Function[Scalar, In]:
+        """Its terms are x[0], x[1], …"""
         return construct(lambda: build.sequence(checked_name(name), self.sort))
 
     def random(self, name: str) -> Function[Vector, In]:
@@ -214,7 +218,10 @@ class Space(SpaceOf[Vector]):
 
 
 def _declare(name: str, sort: Sort) -> V:  # type: ignore[type-var]
-    return construct(lambda: build.variable(checked_name(name), sort))
+    symbol = build.variable(checked_name(name), sort)
+    if build.is_sequence(symbol):
+        raise LanguageError(f'a final _ marks a sequence: write sequence("{name[:-1]}"), or use another name')
+    return construct(lambda: symbol)
 
 
 def _sort(space: object) -> terms.Space:

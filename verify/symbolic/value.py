@@ -17,7 +17,7 @@ from verify.printing import text
 from verify.symbolic import plain
 from verify.symbolic.errors import LanguageError
 from verify.symbolic.literals import number
-from verify.terms import FORMULA, IllTyped, Op, Sort, Term, build, substitute
+from verify.terms import FORMULA, OUTCOMES, IllTyped, Map, Op, Sort, Term, build, substitute
 
 V = TypeVar("V", bound="Value")
 
@@ -159,7 +159,19 @@ def from_term(term: Term) -> Value:
 
 def construct(builder: Callable[..., Term], *operands: object) -> V:  # type: ignore[type-var]
     """Apply a term builder to objects of the language. The result's sort settles its class."""
+    parts: list[Term] = []
     try:
-        return cast(V, from_term(builder(*map(to_term, operands))))
+        parts += map(to_term, operands)
+        return cast(V, from_term(builder(*parts)))
     except IllTyped as error:
-        raise LanguageError(str(error)) from None
+        raise LanguageError(f"{error}{_advice(parts)}") from None
+
+
+def _advice(operands: list[Term]) -> str:
+    """A sequence or random vector is often written where its value is meant."""
+    for operand in operands:
+        if build.is_sequence(operand):
+            return f": for a term of the sequence, write {operand.name[:-1]}[k]"
+        if isinstance(operand.sort, Map) and operand.sort.domain == OUTCOMES:
+            return ": for the value of a random vector X, write X(omega)"
+    return ""

@@ -1,0 +1,41 @@
+"""Terms as readable Unicode mathematics.
+
+Sums and products read from left to right, so `L/2·t` is (L/2)·t. Within one text, two different
+symbols never look the same: a bound variable gains a prime, and a definition is written out.
+
+symbols     the names of symbols, spaces and types
+layout      brackets, and which name each symbol has where
+values      numbers, vectors, functions and sets
+indexed     sequences, sums, limits and probability
+statements  relations, properties and logic
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from verify.printing.statements import Printer
+from verify.printing.symbols import kind_of, space_name, symbol_name
+from verify.terms import REAL, Sort, Space, Subset, Term
+from verify.terms.build import is_sequence
+from verify.terms.sorts import spaces_of
+
+__all__ = ["declarations", "symbol_name", "text"]
+
+
+def text(term: Term) -> str:
+    """One line, with the brackets that it needs."""
+    return Printer([term]).text(term)
+
+
+def declarations(terms: Iterable[Term]) -> list[str]:
+    """What the free variables are, such as `f : H → ℝ` and `x, y ∈ H`, and which spaces have a fixed dimension."""
+    terms = list(terms)
+    printer = Printer(terms)
+    by_sort: dict[tuple[Sort, bool], list[str]] = defaultdict(list)
+    for symbol in printer.free:
+        by_sort[symbol.sort, is_sequence(symbol)].append(printer.names[symbol])
+    spaces = dict.fromkeys(space for term in terms for part in term.subterms() for space in spaces_of(part.sort))
+    lines = [f"dim {space_name(s)} = {s.dimension}" for s in spaces if s.dimension and not s.name.startswith("ℝ")]
+    for sort, counted in sorted(by_sort, key=lambda key: (isinstance(key[0], Space | Subset), key[0] == REAL)):
+        lines.append(f"{', '.join(by_sort[sort, counted])} {kind_of(sort, is_counted=counted)}")
+    return lines

@@ -1,0 +1,104 @@
+"""Brackets, and which name each symbol has where."""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Iterable
+from enum import IntEnum, auto
+from typing import NamedTuple, Self
+
+from verify.printing.symbols import kind_of, printable, symbol_name
+from verify.terms import Op, Term
+from verify.terms.build import domain_of, fresh, function, is_sequence
+
+
+class Level(IntEnum):
+    """How tightly a text holds together, loosest first."""
+
+    OPEN = auto()  # reaches as far to the right as it can
+    CONNECTIVE = auto()
+    RELATION = auto()
+    SUM = auto()
+    SIGNED = auto()
+    PRODUCT = auto()
+    COMPOSITION = auto()
+    POWER = auto()
+    STARRED = auto()
+    CALL = auto()
+    ATOM = auto()
+
+
+class Text(NamedTuple):
+    text: str
+    level: Level = Level.ATOM
+
+    def at(self, level: Level) -> str:
+        return self.text if self.level >= level else f"({self.text})"
+
+
+class Layout(ABC):
+    """`names` has the symbols in scope. A definition that is not among them is written out."""
+
+    def __init__(self, terms: list[Term]) -> None:
+        parts = list(dict.fromkeys(part for term in terms for part in term.subterms()))
+        free = frozenset().union(*(term.free for term in terms))
+        self.free = [part for part in parts if part in free]
+        self.names: dict[Term, str] = {}
+        namesakes: dict[str, list[Term]] = defaultdict(list)
+        for symbol in self.free + [part for part in parts if part.op is Op.NAMED]:
+            name = symbol_name(symbol.name, symbol.sort)
+            namesakes[f"({name}_k)" if is_sequence(symbol) else name].append(symbol)
+        for name, symbols in namesakes.items():
+            variables = [symbol for symbol in symbols if symbol.op is Op.VARIABLE]
+            if len(variables or symbols) == 1:
+                self.names[symbols[0]] = name
+            elif len({variable.name for variable in variables}) == len(variables):
+                self.names |= {variable: printable(variable.name) for variable in variables}
+            else:
+                self.names |= {v: f"({printable(v.name)} {kind_of(v.sort)})" for v in variables}
+        self.stems = {  # the x of x_k
+            symbol: name[1:].removesuffix("_k)") for symbol, name in self.names.items() if name.endswith("_k)")
+        }
+        self.outcome: Term | None = None  # the one that goes without saying
+
+    def text(self, term: Term, level: Level = Level.OPEN) -> str:
+        return self._show(term).at(level)
+
+    def _list(self, terms: Iterable[Term]) -> str:
+        return ", ".join(map(self.text, terms))
+
+    def _show(self, term: Term) -> Text:
+        if term in self.names:
+            return Text(self.names[term])
+        shown = self._construct(term)
+        if shown is None:
+            raise NotImplementedError(f"no notation for {term.op.value}")
+        return shown
+
+    @abstractmethod
+    def _construct(self, term: Term) -> Text | None:
+        """The notation for the term's outermost construct."""
+
+    def _inside(self, bound: Term, binder: Term) -> Self:
+        """The printer for a binder's body. A definition that depends on the bound variable loses its name there."""
+        inner = type(self)([])
+        inner.names = {symbol: name for symbol, name in self.names.items() if bound not in symbol.free}
+        inner.stems = {symbol: stem for symbol, stem in self.stems.items() if symbol in inner.names}
+        inner.outcome = None if self.outcome is bound else self.outcome
+        taken = {inner.names.get(part) for part in binder.subterms()}
+        name = symbol_name(bound.name, bound.sort)
+        while name in taken:
+            name += "′"
+        inner.names[bound] = name
+        return inner
+
+    def _opened(self, f: Term, name: str, *limits: Term) -> tuple[Self, Term, Term]:
+        """The printer for a function's body, its variable and the body. The variable differs from those of `limits`."""
+        if f.op is not Op.LAMBDA:
+            point = fresh(name, domain_of(f), f)
+            f = function(point, f(point))
+        bound, body = f.args
+        inside = self._inside(bound, f)
+        if any(bound in limit.free for limit in limits):  # never "∫₀^t … dt"
+            while inside.names[bound] in self.names.values():
+                inside.names[bound] += "′"
+        return inside, bound, body

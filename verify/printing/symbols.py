@@ -1,0 +1,56 @@
+"""The names of symbols, spaces and types."""
+
+import re
+
+from verify.terms import OUTCOMES, REAL, Family, Map, Operator, Sort, Space, Subset
+
+# No pi, which is the constant, and no omicron, which looks like o.
+_LETTERS = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi rho sigma tau upsilon phi chi psi"
+_GREEK = dict(zip(_LETTERS.split(), "αβγδεζηθικλμνξρστυφχψ", strict=True)) | {"omega": "ω"}
+_GREEK |= {word.title(): letter.upper() for word, letter in _GREEK.items() if letter in "γδθλξσφψω"}
+RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+LOWERED = str.maketrans("-0123456789", "₋₀₁₂₃₄₅₆₇₈₉")
+
+
+def symbol_name(name: str, sort: Sort = REAL) -> str:
+    """`lambda_F` as λ_F, `x_0` as x₀, and a vector's `x_star` as x*. On anything else a star has its own meaning."""
+    if isinstance(sort, Space) and sort != REAL:
+        name = re.sub(r"_star(?=′*$)", "*", name)
+    if isinstance(sort, Map | Family):
+        name = name.removesuffix("_")  # which marks a sequence
+    name = re.sub(r"[A-Za-z]+", lambda word: _GREEK.get(word[0], word[0]), name)
+    return printable(re.sub(r"(?<=.)_([0-9]+)(?=[*′]*$)", lambda index: index[1].translate(LOWERED), name))
+
+
+def printable(name: str) -> str:
+    return name if name.isprintable() else ascii(name)
+
+
+def space_name(space: Space) -> str:
+    return printable(re.sub(r"\^([0-9]+)$", lambda power: power[1].translate(RAISED), space.name))
+
+
+def kind_of(sort: Sort, *, is_counted: bool = False) -> str:
+    """`is_counted` is for a sequence."""
+    match sort:
+        case Map(_, codomain) if is_counted:
+            return f"⊂ {space_name(codomain)}"
+        case Family(_, domain, codomain) if is_counted:
+            return (
+                f"⊂ {space_name(codomain)} random"
+                if domain == OUTCOMES
+                else f"{kind_of(Map(domain, codomain))} for each k"
+            )
+        case Map(domain, codomain) if domain == OUTCOMES:
+            return f"∈ {space_name(codomain)} random"
+        case Map(domain, codomain):
+            return f": {space_name(domain)} → {space_name(codomain)}"
+        case Operator(domain, codomain):
+            return f": {space_name(domain)} → {space_name(codomain)} bounded linear"
+        case Family(index, domain, codomain):
+            return f": {space_name(index)} → ({space_name(domain)} → {space_name(codomain)})"
+        case Subset(space):
+            return f"⊂ {space_name(space)}"
+        case Space():
+            return f"∈ {space_name(sort)}"
+    return f": {sort}"
