@@ -116,7 +116,7 @@ def test_verdicts_and_statuses(tmp_path):
         "both-false": (r"Let $L > 0$. Then $1/2L < 0$.", "refuted", 1),
         "either": (r"Let $L > 1$. Then $1/2L < 1$.", "undecided", 3),
         "empty": (r"Let $0 < a < 0$. Then $a = 1$.", "vacuous", 1),
-        "beyond": (r"Let $a \in \mathbb{R}$. Assume $\lim_{k \to \infty} a > 0$. Then $a > 0$.", "unsupported", 3),
+        "beyond": (r"Let $a \in \mathbb{R}$. Assume $\limsup_{k \to \infty} a > 0$. Then $a > 0$.", "unsupported", 3),
         "broken": (r"Let $a \in H$. Then $a \ge 0$.", "unreadable", 2),
     }
     (tmp_path / "a.tex").write_text("".join(lemma(each[0], name) for name, each in statements.items()))

@@ -98,11 +98,11 @@ def test_a_malformed_formula_has_a_place_and_a_cause(read, written, cause, place
 @pytest.mark.parametrize(
     ("written", "construct"),
     [
-        (r"\sum_{i=0}^{k-1} a", "sums"),
+        (r"\sum_i a", "no range"),
         (r"\mathbb{E}[\|x\|^2]", "expectations"),
         (r"\mathbb{P}(a \ge t)", "probabilities"),
-        (r"\lim_{k \to \infty} a", "limits"),
-        (r"\|x_{k+1}\|", "sequences"),
+        (r"\lim_{t \to 0} a", "limits"),
+        (r"\|x_{k/2}\|", "sequences"),
         (r"\|x^{(k)}\|", "sequences"),
         (r"\|x\|_1", "norms other than"),
         (r"f^*(y)", "conjugate"),
@@ -120,6 +120,7 @@ def test_what_has_no_term_is_named(read, written, construct):
 PIECES = (
     r"x y f A F a L e 0 2 .5 + - / ^ _ * ' , | \| ( ) [ ] { } \{ \} \langle \rangle \le = \in \to : := H \mathbb{R} "
     r"\nabla \partial \circ \frac \sqrt \int dt \log \max \inf \cdot \top \left \right & \\ \quad \text{and} \tag "
+    r"\sum_{i=0}^n \lim_{k\to\infty} \mathbb{E} \mathbb{P} \mid \mathcal{F}_k x_k x_{k+1} x_0 k \mathbb{N} \dots "
     r"\forall \implies \overset \bar $ . Let Then be convex for all on Define where such that"
 )
 

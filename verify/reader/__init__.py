@@ -31,6 +31,7 @@ sequences    recurrences, and indices with no written range
 descriptions what "be convex and L-smooth" says
 clauses      a sentence's clauses and quantifiers
 statement    hypotheses and the claim
+renaming     symbols that a proof gives a new meaning
 proof        steps, and the prose that governs them
 surroundings hypotheses that may stand outside a result
 document     a whole file

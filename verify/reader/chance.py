@@ -128,6 +128,25 @@ class Chance:
             raise unsupported("two filtrations", node.token)
         return ranging.whole_number(self.read(found[1]), self.scope, found[1])
 
+    def law(self, space: Node) -> Term | None:
+        """For L^2(μ), a random point whose law is μ. The measure may be left out if there is only one."""
+        head, *rest = space.parts("product")
+        exponents = [script.args[0].text for script in head.scripts if script.kind == "sup"]
+        if head.atom.text != "L" or exponents != ["2"] or len(head.scripts) > 1 or len(rest) > 1:
+            return None
+        named = [names.name_of(each.args[0]) if each.kind == "bracket" else None for each in rest]
+        found = [point for name, point in self.scope.measures.items() if named in ([], [name])]
+        return found[0](OUTCOME) if len(found) == 1 else None
+
+    def in_mean_square(self, bracket: Node, point: Term) -> Term:
+        """A norm or inner product of functions in L²."""
+        values = [applied(self.read(entry), point) for entry in bracket.entries]
+        if bracket.is_bracket("⟨⟩") and len(values) == 2:
+            return build.expectation(as_random(build.inner(*values)))
+        if bracket.is_bracket("‖‖") and len(values) == 1:
+            return build.elementary("sqrt", build.expectation(as_random(build.norm(values[0]) ** 2)))
+        raise Unread("only a norm or an inner product can have this subscript", bracket.token)
+
     def integral(self, node: Node, rest: deque[Node]) -> Term:
         """∫ f dμ or ∫ f(x) dμ(x), as the expectation at a random point whose law is μ."""
         *scripts, integrand, letter = node.args

@@ -156,11 +156,20 @@ class Clauses:
         elif body.ranges and not quantified:
             self._bound_names(body.ranges)
             raise NotUnderstood("nothing here mentions what “for all” ranges over", body.ranges[0].token)
+        self._doubt_trailing_range(plain if body.mood == "assume" else [])
         found = [formula for clause in self.sharing(plain) for formula in self.hypotheses(clause, body.mood)]
         if quantified:
             formula = self.universal(replace(body, clauses=quantified), is_claimed=False)
             found.append(self.sequences.closed(formula, body.token, is_recurrence=False))
         return found
+
+    def _doubt_trailing_range(self, clauses: Sequence[Clause]) -> None:
+        """Many write "f(x) ≥ 0, x ∈ H" for "for all x ∈ H"."""
+        used: set[str] = set()
+        for link in (link for clause in clauses for link in self.links(clause)):
+            if link.sign.text == "∈" and names.name_of(link.left) in used:
+                self.scope.doubts.append(doubt("this may mean “for all”: say so, or put it first", link.left.token))
+            used |= names.mentioned(link.left) | names.mentioned(link.right) if link.sign.text != "∈" else set()
 
     def hypotheses(self, clause: Clause, mood: str) -> list[Term]:
         """Of a clause with no quantifier, in which an index may need one."""
@@ -350,7 +359,8 @@ class Clauses:
     def _quantified(self, clause: Clause) -> list[Term]:
         """A bare side of an inequality is declared, as it would be outside the quantifier."""
         if clause.description:
-            return self.clause(clause, "claim")
+            is_of_terms = all(map(self.scope.usage.sequence_of, subjects_of(clause)))
+            return self.clause(clause, "assume" if is_of_terms else "claim")
         links = self.links(clause)
         self.facts.declare(
             [link for link in links if link.sign.text in ORDERS or self.scope.usage.sequence_of(link.left)]

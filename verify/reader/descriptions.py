@@ -303,12 +303,13 @@ class Descriptions:
 
 def _is_whole_range(scripts: Sequence[Node]) -> bool:
     """Those of (a_k)_{k ∈ ℕ}, (a_k)_{k ≥ 1} or (a_k)_{k=0}^∞."""
-    below, *above = [script.args[0] for script in sorted(scripts, key=lambda each: each.kind) if script.args] or [None]
-    if below is None or below.kind == "letter":
-        return not above
-    _, sign, start = (*below.parts("chain"), below, below)[:3]
+    limits = [script.args[0] for script in sorted(scripts, key=lambda each: each.kind) if script.args]
+    if not limits or limits[0].kind != "chain" or len(limits[0].args) != 3:
+        return len(scripts) == len(limits) <= 1 and all(each.kind == "letter" for each in limits)
+    below, *above = limits
+    _, sign, start = below.args
     starts = start.is_name("N") if sign.text == "∈" else sign.text in ("≥", "=") and start.text in ("0", "1")
-    return starts and len(below.args) == 3 and all(each and each.is_name("∞") for each in above)
+    return starts and all(each.is_name("∞") for each in above)
 
 
 def _function_of_gradient(value: Term) -> Term | None:

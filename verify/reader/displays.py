@@ -17,7 +17,18 @@ from verify.reader.notation import (
     TIMES,
     UNSEEN,
 )
-from verify.reader.tokens import Fault, Token, Tokens, argument, doubt, environment, option, spelling, text_at
+from verify.reader.tokens import (
+    Fault,
+    Token,
+    Tokens,
+    argument,
+    doubt,
+    environment,
+    option,
+    spelling,
+    text_at,
+    unsupported,
+)
 
 _PUNCTUATION = (".", ",", ";")
 _FORALL = ("\\forall", "∀")
@@ -83,6 +94,8 @@ def pieces(body: Tokens) -> Iterator[Chain | Token]:
             chain = Chain()
         elif continues is None:
             chain.fault = doubt("cannot tell whether this row continues the one above it", row.formula[0])
+        if text_at(row.remark, 0) in RELATIONS:
+            chain.fault = unsupported("chains side by side in one display", row.remark[0]).fault
         repeated = row.starts_with(RELATIONS) and RELATIONS.get(text_at(chain.tokens, len(chain.tokens) - 1))
         if repeated and repeated == RELATIONS[row.formula[0].text]:
             chain.tokens.pop()
@@ -189,6 +202,8 @@ def _start_of_remark(row: Tokens) -> int:
             columns += text == "&"
             gap = position if gap is None else gap
         elif _is_solid(row[position]):
+            if has_relation and text in RELATIONS and gap is not None and spelling(row[gap:position]).count("&") > 1:
+                return position  # of another column
             is_apart = gap is not None and has_relation and text not in (*RELATIONS, *SIGNS, *TIMES, *_PUNCTUATION)
             after = text_at(row, argument(row, position + 1)[1]) if text in TEXTS else ""
             if text in ("\\tag", *_FORALL, *REFERENCES) or (text in TEXTS and after not in ("_", "(", "^")):

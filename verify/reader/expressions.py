@@ -39,7 +39,7 @@ class Expressions:
                 with typed_at(node.token):
                     return value if node.text == "+" else pointwise(lambda each: -each, value)
             case "term":
-                return self._quotient(node)
+                return self._quotient(ranging.with_arguments(node, self.scope))
             case "formula":
                 raise Unread("a comma is out of place here", node.args[1].token)
             case "chain":
@@ -98,6 +98,10 @@ class Expressions:
         with typed_at(factor.token):
             if factor.is_name(*ELEMENTARY):
                 return self._elementary(factor, rest)
+            if rest and _is_mixed_number(factor, rest[0]):
+                question = "this may be a mixed number or a product: write + or \\cdot"
+                if self.scope.choose(f"mixed {factor} {rest[0]}", 2, question, factor.token) == 1:
+                    return [self.term(factor) + self.term(rest.popleft())]
             if name := self.chance.operator(factor, rest):
                 return [self._scripted(*self.chance.applied(name, factor, rest))]
             if factor.kind == "integral" and factor.args[-1].text in self.scope.measures:
@@ -209,6 +213,8 @@ class Expressions:
     def _factor(self, factor: Node) -> Value:
         if factor.atom.kind != "letter":
             scripts = names.ordered_scripts(factor)
+            if scripts and scripts[0].kind == "sub" and (point := self.chance.law(scripts[0].args[0])) is not None:
+                return self._scripted(self.chance.in_mean_square(factor, point), tuple(scripts[1:]))
             if factor.is_bracket("‖‖", "||") and scripts and scripts[0].kind == "sub":
                 if names.suffix(scripts.pop(0)) != "_2":
                     raise unsupported("norms other than the Euclidean and operator norms", factor.token)
@@ -300,7 +306,7 @@ class Expressions:
                 case "integral":
                     return self._integral(node)
                 case "ranging" if node.args[0].is_name("E"):
-                    return self.chance.mean(*node.args)
+                    return self.chance.mean(node.args[0], node.args[1])
                 case "ranging":
                     return ranging.ranged(node.args[0], node.args[1], self.scope, self.term)
                 case "bracket":
@@ -376,6 +382,11 @@ class Expressions:
 def _symbol_of(value: Term) -> Term:
     """The sequence of a term. Anything else is returned as it is."""
     return value.args[0] if value.op in (Op.APPLY, Op.AT) and build.is_sequence(value.args[0]) else value
+
+
+def _is_mixed_number(whole: Node, part: Node) -> bool:
+    digits = [each.text for each in (whole, *part.args) if each.kind == "number" and each.text.isdigit()]
+    return part.kind == "fraction" and len(digits) == 3 and int(digits[1]) < int(digits[2])
 
 
 def _next(rest: deque[Node], owner: Node) -> Node:

@@ -8,7 +8,7 @@ from verify import properties
 from verify.reader import chance, names, ranging, regions
 from verify.reader.expressions import Expressions
 from verify.reader.formulas import Node
-from verify.reader.notation import OPS, ORDERS, UNSUPPORTED
+from verify.reader.notation import INDEX_LETTERS, OPS, ORDERS, UNSUPPORTED
 from verify.reader.products import applied
 from verify.reader.scope import Scope, typed_at
 from verify.reader.tokens import NotUnderstood, Unread, unsupported
@@ -74,6 +74,8 @@ class Facts:
             return None
         if sign == "∈" and (is_counting(right) or right.is_name("Z")):
             return REAL
+        if sign == "∈" and (point := self.expressions.chance.law(right)) is not None:
+            return self.scope.value_sort(name) if self.scope.is_function(name) else Map(build.domain_of(point), REAL)
         space = self.expressions.space(right)
         if space is None and len(regions.sides(right)) > 1:
             space = euclidean(len(regions.sides(right)))
@@ -159,7 +161,7 @@ class Facts:
 
     def convergence(self, term: Node, limit: Node | None) -> list[Term]:
         """Of an expression with one index."""
-        letters = ranging.free_letters(term) & self.scope.usage.indices
+        letters = ranging.free_letters(term) & (self.scope.usage.indices | (INDEX_LETTERS - self.scope.symbols.keys()))
         letters = letters if len(letters) == 1 else letters - self.scope.symbols.keys()
         if len(letters) != 1:
             raise unsupported("limits other than those of a sequence with one index", term.token)
@@ -176,6 +178,8 @@ class Facts:
     def _membership(self, point: Term, domain: Node) -> Iterator[Term]:
         if _is_argmin(domain):
             yield properties.minimizer(self._minimised(domain), point)
+        elif (random := self.expressions.chance.law(domain)) is not None:
+            yield properties.square_integrable(chance.as_random(applied(point, random)))
         elif is_counting(domain) or domain.is_name("Z"):
             yield from self._counting(point, domain)
         elif (point.sort == REAL and regions.is_interval(domain)) or len(regions.sides(domain)) > 1:
@@ -203,9 +207,7 @@ class Facts:
             return build.whole(space)
         if node.kind == "bracket" and node.text == "[]" and len(node.entries) == 2:
             ends = [self.expressions.term(end) for end in node.entries]
-            lower, upper = map(properties.constant_value, ends)
-            is_ordered = lower is not None and upper is not None and lower <= upper
-            if ends[0].sort != REAL or is_ordered:  # a segment has no direction, but [1, 0] is empty
+            if ends[0].sort != REAL or regions.are_ordered(*ends):  # a segment has no direction, but [1, 0] is empty
                 with typed_at(node.token):
                     return build.segment(*ends)
         if (name := names.name_of(node)) is None:

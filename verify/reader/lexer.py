@@ -161,6 +161,8 @@ def _simple(token: Token) -> Lexeme:
         return Lexeme("INTEGRAL", text, token)
     if text.isalpha():
         return Lexeme("LETTER", text, token)
+    if text == "\\not":
+        raise unsupported("a relation struck out with \\not", token)
     raise Unread(f"unknown command {text}" if text[1:].isalpha() else f"unexpected {text}", token)
 
 

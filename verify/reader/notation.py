@@ -24,6 +24,7 @@ LETTERS = {
     )
     for name in _GREEK.split()
 } | _table(r"ε \varepsilon; ϵ \epsilon; φ \varphi; ϕ \phi; ϑ \vartheta; ϱ \varrho; ℓ \ell; μ µ; ⊤ \top \intercal ᵀ")
+LETTER_VARIANTS = {"ϵ": "ε", "ϕ": "φ", "ϑ": "θ", "ϱ": "ρ"}
 
 RELATIONS = _table(
     r"≤ \le \leq \leqslant \leqq ⩽ ≦; ≥ \ge \geq \geqslant \geqq ⩾ ≧; < \lt; > \gt; =; ≠ \ne \neq; ∈ \in; ∉ \notin;"

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise, product
 
-from verify.reader import displays, names
+from verify.reader import displays, names, renaming
 from verify.reader.clauses import Clauses
 from verify.reader.descriptions import meanings
 from verify.reader.facts import Definition, Link
@@ -25,9 +25,10 @@ from verify.reader.wording import (
     GOVERNING,
     INTRODUCING,
     OF_EVENTS,
+    SUBSTITUTING,
     SUPPOSING,
 )
-from verify.terms import Op, Reason, Step, Term, as_term, build
+from verify.terms import Op, Reason, Sort, Step, Term, as_term, build
 
 _INTRODUCERS = ("let", "define")
 _ALREADY_IN_USE = "is already in use, so it is not clear what is assumed of it"
@@ -59,11 +60,42 @@ class ProofReader:
         self.scope.usage.survey(nodes, taken=self.scope.symbols)
         for sentence in written:
             self._on_event |= any(isinstance(item, Word) and item.text in OF_EVENTS for item in sentence)
-            self._commentary(self._after_introduction(sentence))
+            self._sentence(self._after_introduction(sentence))
         if len(self.steps) > MAX_STEPS:
             part = self.steps[MAX_STEPS].part
             fault = Fault(f"this proof has more than {MAX_STEPS} steps", part.line, part.column)
             self.steps[MAX_STEPS:] = [ProofStep(replace(part, fault=fault))]
+
+    def _sentence(self, items: list[Item]) -> None:
+        """A "for all t ≥ 0" lasts for its sentence, and what was assumed of t does not hold there."""
+        for node in renaming.redefined(items):
+            for name in self.scope.symbols.keys() & renaming.subject_names(node):
+                self._replace(name, self.scope.symbols[name].sort, node.token)
+        outer: dict[str, Term] = {}
+        local: list[Term] = []
+        for node in renaming.ranges(items):
+            about = {name: self._about(name) for name in renaming.subject_names(node) if name in self.scope.symbols}
+            with suppress(Unread):
+                links = self.clauses.facts.links(node)
+                said = set(self.clauses.facts.formulas(links)) if any(about.values()) else set()
+                for name in (name for name, formulas in about.items() if not formulas <= said):
+                    outer.setdefault(name, self.scope.symbols[name])
+                    self._replace(name, outer[name].sort, node.token)
+                    local += self.clauses.facts.formulas(links)
+        self._given += local
+        self._commentary(items)
+        for formula in local:
+            self._given.remove(formula)
+        self.scope.symbols |= outer
+
+    def _about(self, name: str) -> set[Term]:
+        """What is assumed of a variable."""
+        context = [each for each in (*self.hypotheses, *self._given) if each.op not in (Op.DEFINED, Op.NATURAL)]
+        return {each for each in context if self.scope.symbols[name] in each.free}
+
+    def _replace(self, name: str, sort: Sort, at: Token) -> None:
+        self.scope.symbols[name] = build.fresh(name, sort, *self.scope.symbols.values(), *self.hypotheses, *self._given)
+        self._doubts.append(doubt(f"{name} {_ALREADY_IN_USE}", at))
 
     def _after_introduction(self, items: list[Item]) -> list[Item]:
         """Reads "Let …" or "Define …", and returns what the sentence goes on to say."""
@@ -152,6 +184,12 @@ class ProofReader:
     def _renew(self, clause: Clause) -> None:
         """A declaration may repeat an earlier one or bring a new variable. If that matters it is new, and in doubt."""
         facts, links = self.clauses.facts, self.clauses.links(clause)
+        bounded = [node for node in clause.subjects if not any(facts.declared_sort(link) for link in links)]
+        for name in [name for node in bounded for name in renaming.subject_names(node) if name in self.scope.symbols]:
+            about = self._about(name)  # "Let t ≥ 0" is a case of the statement's t, but replaces the proof's
+            is_new = "arbitrary" in meanings(clause.description) or about.isdisjoint(self.hypotheses)
+            if is_new and about and not about <= set(facts.formulas(links)):
+                self._replace(name, self.scope.symbols[name].sort, clause.subjects[0].token)
         for link in links:
             name, sort = names.name_of(link.left) or "", facts.declared_sort(link)
             if sort is None or (symbol := self.scope.symbols.get(name)) is None:
@@ -159,8 +197,7 @@ class ProofReader:
             context = [*self.hypotheses, *self._given]
             about = {each for each in context if each.op is not Op.DEFINED and symbol in each.free}
             if symbol.op is Op.NAMED or sort != symbol.sort or not about <= set(facts.formulas(links)):
-                self.scope.symbols[name] = build.fresh(name, sort, *self.scope.symbols.values(), *context)
-                self._doubts.append(doubt(f"{name} {_ALREADY_IN_USE}", link.left.token))
+                self._replace(name, sort, link.left.token)
 
     def _define(self, definition: Definition) -> None:
         """A name that is in use gets its new meaning, and keeps none of the hypotheses on the old one."""
@@ -310,13 +347,14 @@ def _conditions(items: Sequence[Item]) -> list[Maths]:
     """The relations that the sentence supposes, or substitutes, and does not assert."""
     found: list[Maths] = []
     cue = ""  # the word that leads to the next formula
-    for item in items:
+    for item, following in pairwise([*items, None]):
         if isinstance(item, Word):
             is_waiting = cue in SUPPOSING and not found
             if not is_waiting and not (item.text in ("that", "and", "or") and cue in CONDITIONAL) and item.text != "-":
                 cue = item.text
         elif isinstance(item, Maths) and item.relations and not item.fault and ":=" not in item.relations:
             is_plain = item.is_displayed or cue in ASSERTING or (cue == "and" and not found)
+            is_plain &= item.is_displayed or not (isinstance(following, Word) and following.text in SUBSTITUTING)
             if cue in CONDITIONAL or (not is_plain and _is_about_a_symbol(item)):
                 found.append(item)
             else:

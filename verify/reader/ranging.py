@@ -6,7 +6,7 @@ from dataclasses import replace
 from verify.properties import constant_value
 from verify.reader import names
 from verify.reader.formulas import Node
-from verify.reader.notation import INDEX_LETTERS
+from verify.reader.notation import ELEMENTARY, INDEX_LETTERS
 from verify.reader.products import pointwise
 from verify.reader.scope import Scope, typed_at
 from verify.reader.tokens import Unread, unsupported
@@ -84,6 +84,21 @@ def with_reaches(node: Node, scope: Scope) -> Node:
         end = at + 1 + 2 * reach
         parts[at:end] = [gathered(parts[at], parts[at + 1 : end])]
     return replace(node, args=tuple(parts))
+
+
+def with_arguments(node: Node, scope: Scope) -> Node:
+    """In log x/2, the function may or may not reach past the slash."""
+    for at in range(0, len(node.args) - 2, 2):
+        factors = node.args[at].parts("product")
+        last = max((n for n, factor in enumerate(factors[:-1]) if factor.is_name(*ELEMENTARY)), default=None)
+        if last is None or factors[last + 1].is_bracket("()", "[]", "\\{\\}") or node.args[at + 1].text != "/":
+            continue
+        question = f"it is not clear how far {factors[last].atom.text} reaches: put brackets round its argument"
+        if scope.choose(f"argument {node.args[at]}", 2, question, factors[last].token) == 1:
+            inside = _joined("term", [_joined("product", factors[last + 1 :]), *node.args[at + 1 : at + 3]])
+            call = _joined("product", [*factors[: last + 1], Node("bracket", inside.token, "()", (inside,))])
+            return with_arguments(replace(node, args=(*node.args[:at], call, *node.args[at + 3 :])), scope)
+    return node
 
 
 def _script(operator: Node, kind: str) -> Node | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from verify.properties import unfold
+from verify.properties import constant_value, unfold
 from verify.reader.formulas import Node
 from verify.reader.ranging import Read
 from verify.reader.tokens import Unread
@@ -13,6 +13,21 @@ MAX_SIDES = 8
 
 def is_interval(node: Node) -> bool:
     return node.kind == "bracket" and node.text in ("[]", "()", "[)", "(]") and len(node.entries) == 2
+
+
+def are_ordered(lower: Term, upper: Term) -> bool:
+    """By their form: two numbers in order, or ends such as −π and π/2."""
+    first, last = constant_value(lower), constant_value(upper)
+    if first is not None and last is not None:
+        return bool(first <= last)
+    is_at_most_zero = first <= 0 if first is not None else lower.op is Op.NEG and _is_positive(lower.args[0])
+    return bool(is_at_most_zero) and _is_positive(upper)
+
+
+def _is_positive(end: Term) -> bool:
+    if end.op in (Op.MUL, Op.DIV):
+        return all(map(_is_positive, end.args))
+    return end.op is Op.PI or (end.op is Op.NUMBER and bool(end.data > 0))
 
 
 def sides(node: Node) -> list[Node]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TypeVar
 
-from verify.reader.notation import INDEX_LETTERS, SPACE_LETTERS, VECTOR_LETTERS
+from verify.reader.notation import INDEX_LETTERS, LETTER_VARIANTS, SPACE_LETTERS, VECTOR_LETTERS
 from verify.reader.tokens import MAX_TERM_DEPTH, Fault, Token, Unread, doubt, unsupported
 from verify.reader.usage import Usage
 from verify.terms import OUTCOMES, REAL, Family, IllTyped, Map, Op, Operator, Sort, Space, Term, build
@@ -62,6 +62,7 @@ class Scope:
         self.ambiguities: dict[str, tuple[int, Fault]] = {}  # how many readings each has
         self._depths: dict[Term, int] = {}
         self._guesses = 0
+        self._variants: dict[str, Token] = {}
 
     def declare(self, name: str, sort: Sort, at: Token) -> Term:
         name = self.usage.key(name)
@@ -77,6 +78,8 @@ class Scope:
         return symbol
 
     def _variable(self, name: str, sort: Sort, at: Token) -> Term:
+        if name in LETTER_VARIANTS:
+            self._variants.setdefault(name, at)
         if name in self.usage.random:
             if not isinstance(sort, Space):
                 raise unsupported("random functions, operators and sets", at)
@@ -236,6 +239,12 @@ class Scope:
         free = frozenset().union(*(formula.free for formula in formulas))
         found = [
             doubt(f"{each.name.rstrip('_')} is not declared", at) for each, at in self.guessed.items() if each in free
+        ]
+        letters = {each.name for each in free}
+        found += [
+            doubt(f"{name} and {LETTER_VARIANTS[name]} may be meant as one symbol", at)
+            for name, at in self._variants.items()
+            if {name, LETTER_VARIANTS[name]} <= letters
         ]
         if self.filtration and all(part.op is not Op.MEASURABLE for each in formulas for part in each.subterms()):
             found += [doubt("nothing is said to be adapted to this filtration", at) for at in self.filtration.values()]

@@ -176,8 +176,7 @@ def parse_sentence(written: Sequence[Item]) -> Sentence:
         if (
             body is None
             or body.probability
-            or sentence.proviso
-            and is_before(sentence.proviso.token, probability.token)
+            or (sentence.proviso and is_before(sentence.proviso.token, probability.token))
         ):
             raise NotUnderstood("cannot tell what has this probability", probability.token)
         body.probability = probability
@@ -218,7 +217,11 @@ def _not_understood(found: list[Unit], error: lark.UnexpectedInput) -> NotUnders
     while position and found[position - 1].terminal == "WORD":
         position -= 1
     unit = found[position]
-    is_plain = unit.terminal in ("WORD", "RESERVED") and unit.meaning != "reserved"
+    is_disjunction = unit.terminal == "OR" and all(each.maths for each in found[position - 1 : position + 2 : 2])
+    if unit.terminal == "SOME" or is_disjunction:
+        construct = "“or” between statements" if is_disjunction else "a claim that something exists"
+        return NotUnderstood(f"not supported: {construct}", unit.token, unsupported=True)
+    is_plain = unit.terminal in ("WORD", "RESERVED", "OR") and unit.meaning != "reserved"
     place = "this formula" if unit.maths else f"“{unit.meaning}”" if is_plain else "this word"
     return NotUnderstood(f"this sentence is not understood, from {place} on", unit.token)
 

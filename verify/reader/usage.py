@@ -146,7 +146,9 @@ def _placed(node: Node) -> Iterator[tuple[str, Node]]:
 
 
 def _counted(node: Node) -> set[str]:
-    """The index and limits of a sum."""
+    """The index and limits of a sum, or the end of 1, …, n."""
+    if node.kind == "range":
+        return names.mentioned(node)
     if not node.is_name("sum"):
         return set()
     return {name for script in node.scripts for name in names.mentioned(script)}

@@ -95,7 +95,8 @@ _PHRASES = {
         "natural": "natural number, natural numbers",
     },
     # No rule takes these, since they change what the words around them say.
-    "RESERVED": {"reserved": "no, non, nor, neither, or, either, respectively, except, unless, but, only, almost"},
+    "OR": {"or": "or"},
+    "RESERVED": {"reserved": "no, non, nor, neither, either, respectively, except, unless, but, only, almost"},
 }
 PHRASES = {
     tuple(phrase.split()): (terminal, meaning)
@@ -114,11 +115,13 @@ GOVERNING = _words(
     "scaling translating translation shifting restrict restricting replace replacing rename renaming relabel swap "
     "swapping choose choosing chosen pick picking exists exist some such enough sufficiently suffices suffice "
     "equivalent equivalently iff would false wrong fails cannot not either or consider considering may denote denotes "
-    "given"
+    "given impossible never nor violate violates violated violating fail untrue incorrect erroneous"
 )
 # These do so when a formula comes after them in the sentence.
 INTRODUCING = _words("let letting fix fixing set setting put putting define defining defined take taking write where")
 OF_EVENTS = _words("probability event events")  # after these, a random relation may hold only on an event
+EVERY = _words("all every any each")
+REDEFINING = _words("redefine redefining redefined reassign")
 SUPPOSING = _words("suppose supposing assume assuming")  # their relation may come much later
 # A relation that follows one of these is a condition, and no step.
 CONDITIONAL = INTRODUCING | _words(
@@ -130,6 +133,7 @@ ASSERTING = _words(
     "since because as so hence thus therefore then have has get gets gives give yields yield obtain implies imply "
     "that follows find now also finally moreover clearly shows consequently , :"
 )
+SUBSTITUTING = _words("gives give yields yield shows leads")  # "t = 1" before one of these is a condition
 CONNECTIVES = _words("and so hence thus therefore then note observe we")
 CITING = _words("assumption assumptions condition conditions")  # with a number, they stand outside the result
 
