@@ -127,7 +127,7 @@ def _ends(context: Context, p: Polynomial, coordinates: set[int]) -> list[Polyno
 
 def constant_bounds(context: Context, given: Sequence[Row]) -> list[Proof]:
     """Rational bounds on each constant, such as log 2, in the rows."""
-    found = []
+    found: list[Proof] = []
     for atom in sorted(set[int]().union(*(row.polynomial.atoms() for row in given))):
         if formula_of(context.atoms, atom) is None or coordinates_of(context.atoms, Quotient.atom(atom)):
             continue

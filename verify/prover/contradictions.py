@@ -9,6 +9,7 @@ from verify.kernel.logic import in_coordinates
 from verify.kernel.polynomial import Quotient
 from verify.prover import derive
 from verify.prover.arithmetic import (
+    FEW_PRODUCTS,
     HIGHER,
     HIGHEST,
     LINEAR,
@@ -35,6 +36,7 @@ from verify.terms import REAL, Op, Space, euclidean
 from verify.terms.build import FALSE, equal
 
 FEW_FACTS = 6
+LINEAR_ONLY = -2  # the depth at which no products are tried
 
 
 def find_contradiction(context: Context, focus: Sequence[Proof], depth: int, prove: Deeper) -> Proof | None:
@@ -52,6 +54,7 @@ def _attempts(context: Context, focus: Sequence[Proof], depth: int, prove: Deepe
     if cited := [fact for fact in context.cited if fact.conclusion.op is Op.FORALL]:
         instantiate(context, context.written, cited)
         yield refute(context, focus, LINEAR)
+    yield refute(context, focus, FEW_PRODUCTS, splits=0)
     yield by_formula(context, focus, partial(prove, depth=-1))
     if has_averages := add_identities(context):
         yield refute(context, focus, LINEAR)
@@ -70,11 +73,14 @@ def _attempts(context: Context, focus: Sequence[Proof], depth: int, prove: Deepe
         if not stages or len(context.relations) > before:
             yield refute(context, focus, LINEAR)
             stages.append(context.child())
-            add_norm_facts(stages[-1], focus)
-            yield refute(stages[-1], focus, MULTIPLES)
+    for stage in stages if depth > LINEAR_ONLY else ():
+        add_norm_facts(stage, focus)
+        yield refute(stage, focus, MULTIPLES)
     in_goal = any(term.op in (Op.SUM, Op.EXPECTATION) for fact in focus for term in fact.conclusion.subterms())
     if has_averages and (in_goal or "termwise" not in context.done):
         yield from with_averages(plain, stages[-1], focus, depth, prove)
+    if depth <= LINEAR_ONLY:
+        return
     in_branch = partial(find_contradiction, focus=focus, depth=depth - 1, prove=prove)
     if has_bars:
         yield by_cases(context, disjunctions(context, focus), in_branch)

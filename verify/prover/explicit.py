@@ -24,7 +24,7 @@ from verify.terms import REAL, Op, Term, euclidean
 from verify.terms.build import all_of, elementary, equal, exists, variable
 
 TRANSCENDENTAL = ("exp", "log", "sin", "cos")
-MAX_DIMENSION = 4
+PLANES = tuple(map(euclidean, (2, 3, 4)))
 
 
 def _denied(context: Context, focus: Sequence[Proof]) -> Row | None:
@@ -48,7 +48,7 @@ def by_formula(context: Context, focus: Sequence[Proof], prove: Prove) -> Proof 
         return on_box(context, focus) if is_curve else None
     inner = context.child()
     for vector in sorted(focus[0].conclusion.free, key=lambda v: v.name) if in_plane else ():
-        if vector.sort in map(euclidean, range(2, MAX_DIMENSION + 1)):
+        if vector.sort in PLANES:
             inner.learn(Inference("coordinates", in_coordinates(vector), terms=(vector,)))
     return _in_cases(inner, focus, prove)
 
@@ -110,7 +110,7 @@ def _exp_above_tangent(search: Search) -> Proof | None:
     """exp(u) ≥ 1 + u, for all u."""
     context, u = Context(search), variable("u")
     row = enclosed(context, context.value(elementary("exp", u) - 1 - u).numerator, Op.GE)
-    return row and derive.generalize(u, row.facts[0])
+    return None if row is None else derive.generalize(u, row.facts[0])
 
 
 def _exponentiated(context: Context, denied: Row) -> Proof | None:
@@ -151,5 +151,5 @@ def _in_reciprocal(context: Context, focus: Sequence[Proof], denied: Row) -> Pro
     inner.learn(inner.relations[-3])
     inner.learn(inner.relations[-1])
     settle(inner)
-    falsity = (simpler := _denied(inner, focus)) and by_enclosure(inner, simpler)
+    falsity = None if (simpler := _denied(inner, focus)) is None else by_enclosure(inner, simpler)
     return falsity and inner.close(falsity)

@@ -5,7 +5,8 @@ from itertools import product
 
 from flint import fmpq
 
-from verify.kernel import Proof
+from verify.kernel import Combination, Multiple, Product, Proof
+from verify.kernel.algebra import comparison
 from verify.kernel.intervals import End, Interval
 from verify.properties import bounded_below, polyak_lojasiewicz
 from verify.prover import derive
@@ -15,7 +16,7 @@ from verify.prover.context import Context
 from verify.prover.instances import solve_for
 from verify.prover.subdivision import enclosure_of
 from verify.prover.tools import Tool
-from verify.terms import REAL, Map, Op, Term, as_term, euclidean, is_opaque
+from verify.terms import REAL, Map, Op, Term, as_term, euclidean, is_opaque, value_at
 from verify.terms.build import (
     coordinates,
     differentiable_at,
@@ -28,6 +29,7 @@ from verify.terms.build import (
 )
 
 LIKELY_MINIMIZERS = tuple(map(fmpq, ("0", "1", "-1", "2", "-2", "1/2", "-1/2", "3", "-3")))
+DERIVATIVES = (Op.GRADIENT, Op.JACOBIAN, Op.DIFFERENTIABLE_AT)
 SPACES = (REAL, euclidean(2), euclidean(3))
 
 
@@ -38,8 +40,30 @@ def is_explicit(f: Term) -> bool:
     return all(free.sort in SPACES for free in f.free)
 
 
+def with_positive_roots(context: Context, goal: Term) -> Context:
+    """The chain rule needs to know that the roots in a formula are not zero."""
+    inner = context
+    for term in goal.subterms() if comparison(goal) or goal.op is Op.DIFFERENTIABLE_AT else ():
+        if term.op in DERIVATIVES and term.free <= goal.free and not is_opaque(term.args[0]):
+            for root in (part for part in value_at(*term.args).subterms() if part.data == "sqrt"):
+                if root.free <= goal.free and (root > 0) not in inner.known and (proof := _positive(inner, root)):
+                    inner = inner.child(proof)
+    return inner
+
+
+def _positive(context: Context, root: Term) -> Proof | None:
+    defining = derive.rule("root", a=root.args[0])
+    positive, guard = side(context, root.args[0] > 0), side(context, defining.conclusion.args[0])
+    if positive is None or guard is None:
+        return None
+    nonnegative, squared = derive.parts(derive.detach(defining, guard))
+    products = Product(fmpq(1), (positive,)), Product(fmpq(1), (nonnegative, derive.assume(derive.opposite(root > 0))))
+    return derive.by_contradiction(root > 0, Combination(products, (Multiple(squared, as_term(1)),), context.using))
+
+
 def _gradient_formula(context: Context, f: Term) -> Term | None:
-    inner, point = context.child(), context.search.fresh("u", domain_of(f))
+    point = context.search.fresh("u", domain_of(f))
+    inner = with_positive_roots(context.child(), differentiable_at(f, point))
     if side(inner, differentiable_at(f, point)) is None:
         return None
     return function(point, inner.term(inner.value(gradient(f, point)), domain_of(f)))

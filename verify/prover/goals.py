@@ -15,8 +15,8 @@ from verify.prover.arithmetic import (
 )
 from verify.prover.conditions import by_both_sides, by_identity, by_shape, side
 from verify.prover.context import Context
-from verify.prover.contradictions import find_contradiction
-from verify.prover.formulas import by_criterion, is_explicit, with_infima
+from verify.prover.contradictions import LINEAR_ONLY, find_contradiction
+from verify.prover.formulas import by_criterion, is_explicit, with_infima, with_positive_roots
 from verify.prover.induction import by_induction, induction_variable
 from verify.prover.instances import choices
 from verify.prover.mentions import Mentions, replaced
@@ -38,6 +38,7 @@ def prove(context: Context, goal: Term, depth: int = MAX_DEPTH) -> Proof | None:
     if depth > 0 and (k := induction_variable(context, goal)) is not None:
         return _indexed(context, goal, k, depth)
     again = partial(prove, depth=depth)
+    context = with_positive_roots(context, goal)
     if (informed := with_infima(context, goal, partial(prove, depth=min(depth, 0)))) is not None:
         return prove(informed, goal, depth)
     if goal.op in (Op.AND, Op.FORALL) and has_reasons(context):  # applied once, for all the parts
@@ -73,7 +74,7 @@ def _indexed(context: Context, goal: Term, k: Term, depth: int) -> Proof | None:
     inner = context.child()
     inner.done.add("induction")
     return (
-        prove(inner, goal, depth=-1)
+        prove(inner, goal, depth=-1 if any(term.op is Op.SUM for term in goal.subterms()) else LINEAR_ONLY)
         or by_induction(inner, goal, k, partial(prove, depth=depth))
         or prove(inner, goal, depth)
     )

@@ -14,7 +14,7 @@ from verify.prover import derive
 from verify.prover.arithmetic import settle
 from verify.prover.conditions import Prove
 from verify.prover.context import Context
-from verify.prover.subdivision import enclosure_of
+from verify.prover.subdivision import coordinates_of, enclosure_of
 from verify.terms import REAL, Op, Term, as_term, substitute, unnamed
 from verify.terms.build import coordinates, domain_of
 
@@ -41,7 +41,10 @@ def by_failing_instance(context: Context, universal: Proof, prove: Prove) -> Pro
     inner = context.child()
     settle(inner, [claimed[1]])
     slacks = [inner.value(term) for term in (claimed[1], *_slacks(body.args[0]))]
-    if (found := _violation(inner, [min(inner.value(u).atoms()) for u in unknowns], slacks)) is None:
+    atoms = [min(inner.value(unknown).atoms()) for unknown in unknowns]
+    if not set(coordinates_of(context.atoms, slacks[0])) <= set(atoms):  # no one point serves every parameter
+        return None
+    if (found := _violation(inner, atoms, slacks)) is None:
         return None
     values = dict(zip(unknowns, map(as_term, found), strict=True))
     conditional = derive.specialize(universal, [substitute(point, values) for point in points])
