@@ -4,6 +4,9 @@ The outputs lie in any Hilbert space H, where the paper has ℝˡ. The language 
 where the paper asks for a measurable function we ask for an integrable one; each file says what that adds.
 """
 
+from functools import partial
+from typing import cast
+
 from verify.symbolic import (
     BJ,
     L2,
@@ -18,7 +21,6 @@ from verify.symbolic import (
     adjoint,
     all_of,
     almost_surely,
-    ball,
     class_of,
     forall,
     function,
@@ -31,20 +33,23 @@ from verify.symbolic import (
     omega,
     reals,
     square_integrable,
-    subset,
     version,
 )
-from verify.symbolic.value import construct
+from verify.symbolic.value import V, construct
 from verify.terms import build
 
 from ..definitions import H
 
 Theta = Space("Theta")
 D = Theta.subset("D")
-theta, eta = Theta.vectors("theta eta")
+theta, xi, eta = Theta.vectors("theta xi eta")
 v, w = L2(H).vectors("v w")
 z = H.vector("z")
 L_iota, lambda_iota, lambda_N, r = reals("L_iota lambda_iota lambda_N r")
+
+
+def _named(name: str, value: V) -> V:
+    return cast(V, construct(partial(build.named, name), value))
 
 
 def differentiable_at(F: object, point: Vector) -> Statement:
@@ -52,7 +57,7 @@ def differentiable_at(F: object, point: Vector) -> Statement:
 
 
 iota = H.random_map("iota", Reals)
-loss = function(v, E(iota[omega](version(v)(omega))))  # I_ι
+loss = _named("I", function(v, E(iota[omega](version(v)(omega)))))
 
 smooth_integrand: tuple[Statement, ...] = (
     L_iota >= 0,
@@ -64,7 +69,7 @@ INTEGRAND = {"iota": iota, "L_iota": L_iota}
 
 N = Theta.random_map("N", H)
 K_hat, L_hat = Reals.random("K_hat"), Reals.random("L_hat")
-network = function(theta, class_of(function(omega, N[omega](theta))))  # N_μ
+network = _named("N_mu", function(theta, class_of(function(omega, N[omega](theta)))))
 K_N, L_N = norm(class_of(K_hat)), norm(class_of(L_hat))
 
 regular_network: tuple[Statement, ...] = (
@@ -89,7 +94,10 @@ def pushed(point: Vector, direction: Vector) -> Function[Vector, Vector]:
 
 # D is open: each of its points has some room.
 room = Theta.function("room")
-open_domain = forall(theta, all_of(room(theta) > 0, subset(ball(theta, room(theta)), D)), given=member(theta, D))
+open_domain = all_of(
+    forall(theta, room(theta) > 0, given=member(theta, D)),
+    forall([theta, eta], member(theta + eta, D), given=[member(theta, D), norm(eta) <= room(theta)]),
+)
 differentiable_outside = forall(theta, differentiable_at(network, theta), given=negation(member(theta, D)))
 
 # By Fubini, the print's double integral of the kernel is this squared norm.

@@ -1,4 +1,4 @@
-"""The events {label = 0}, {label = 1}, … are disjoint, so their shares of an expectation add up to at most the whole."""
+"""The events {label = 0}, {label = 1}, … are disjoint, so they share out an expectation."""
 
 from verify.symbolic import (
     E,

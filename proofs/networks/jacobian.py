@@ -33,7 +33,6 @@ from .definitions import (
     K_hat,
     L_hat,
     N,
-    Theta,
     differentiable_at,
     eta,
     network,
@@ -41,10 +40,11 @@ from .definitions import (
     r,
     regular_network,
     theta,
+    xi,
 )
 
 here = N[omega]
-xi, c = Theta.vector("xi"), real("c")
+c = real("c")
 change = pushed(theta, eta)
 
 in_l2 = Lemma("network-direction", "A network's directional derivative is in L²")

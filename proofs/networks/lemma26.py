@@ -13,6 +13,7 @@ from verify.symbolic import (
     Lemma,
     adjoint,
     all_of,
+    ball,
     cite,
     class_of,
     differentiable,
@@ -26,6 +27,7 @@ from verify.symbolic import (
     norm,
     omega,
     square_integrable,
+    subset,
     version,
 )
 
@@ -47,8 +49,9 @@ from .definitions import (
     room,
     theta,
     v,
+    xi,
 )
-from .jacobian import T, finiteness, inside, stretch, variation, xi
+from .jacobian import T, finiteness, inside, stretch, variation
 
 J, change, back = jacobian(network, theta), pushed(theta, eta), pulled(theta, v)
 in_D = member(theta, D)
@@ -58,6 +61,10 @@ pointwise.assume(*regular_network, open_domain, in_D)
 acts = eq(J(eta), class_of(change))
 pointwise.claim(all_of(differentiable_at(network, theta), forall(eta, all_of(square_integrable(change), acts))))
 pointwise.have(square_integrable(change), by=finiteness)
+with pointwise.given(member(xi, ball(theta, room(theta)))):
+    pointwise.have(member(theta + (xi - theta), D))
+    pointwise.have(member(xi, D))
+pointwise.have(subset(ball(theta, room(theta)), D))
 near = cite(inside, theta=theta, r=room(theta), **NETWORK)
 pointwise.have(differentiable_at(network, theta), by=near)
 pointwise.have(forall(eta, eq(J(eta), T(eta))), by=near)

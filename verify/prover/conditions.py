@@ -103,7 +103,7 @@ def side(context: Context, goal: Term) -> Proof | None:
 def _side(context: Context, goal: Term) -> Proof | None:
     if (compared := comparison(goal)) is not None:
         return _relation(context, goal, compared[0], compared[1])
-    if goal.op in (Op.HAS, Op.HAS_MEAN, Op.DIFFERENTIABLE_AT, Op.SUBSET):
+    if goal.op in (Op.HAS, Op.HAS_MEAN, Op.DIFFERENTIABLE_AT, Op.MEMBER):
         for fact in version_facts(goal):
             context.add(fact)
         if (matched := by_matching(context, goal, side)) is not None:
