@@ -141,8 +141,8 @@ class Scope:
                 return self._integral(f, self.scalar(lower), self.scalar(upper))
             case Op.SUM, (f, first, last):
                 i, indices = fresh("i", REAL, f), range(self._index(first), self._index(last + 1))
-                parts = [self.binding({i: (fmpq(m),)}).vector(applied(f, i)) for m in indices]
-                return _column([total(part[j] for part in parts) for j in range(size(codomain_of(f)))])
+                summands = [self.binding({i: (fmpq(m),)}).vector(applied(f, i)) for m in indices]
+                return _column([total(each[j] for each in summands) for j in range(size(codomain_of(f)))])
             case Op.INDICATOR | Op.INFIMUM | Op.LIMIT, _:
                 return _column(self.reasoned(self, term))
         return ((self._real(term),),)

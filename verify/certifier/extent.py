@@ -85,4 +85,5 @@ def _product(a: Interval, b: Interval) -> Interval:
         if low is not None and high is not None:
             lows, highs = zip(times(low, other), times(high, other), strict=True)
             return None if None in lows else min(lows), None if None in highs else max(highs)
-    return (a[0] * b[0], None) if a[0] is not None and b[0] is not None and min(a[0], b[0]) >= 0 else LINE
+    (x, _), (y, _) = a, b
+    return (x * y, None) if x is not None and y is not None and x >= 0 and y >= 0 else LINE

@@ -137,8 +137,8 @@ class _Listing:
                 pairs = zip(values, values[1:], PARTING_TIMES[self.count], strict=False)
                 return all_of(equal(indicator(now < t) * (a - b) + 0 * _total(values), 0) for a, b, t in pairs)
             case Op.CLASS, (random,):
-                parts = embeddings(domain_of(term), self.count)
-                triples = zip(self.weights, parts, self._values(random, chosen), strict=True)
+                copies = embeddings(domain_of(term), self.count)
+                triples = zip(self.weights, copies, self._values(random, chosen), strict=True)
                 return _total(elementary("sqrt", weight) * part(value) for weight, part, value in triples)
         if OUTCOMES in spaces_of(term.sort):
             raise NotCertified(f"{term.sort} cannot be used in this way")

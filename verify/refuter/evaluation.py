@@ -13,7 +13,7 @@ from verify.properties import constant_value
 from verify.refuter import infima, quadrature, series
 from verify.refuter.arithmetic import HUGE, Array, Floats, Untestable, sizes, transposed
 from verify.refuter.families import SLOPE, VALUE, Boxes, Maps
-from verify.terms import REAL, Map, Op, Operator, Space, Term, is_opaque, unnamed
+from verify.terms import REAL, Map, Op, Operator, Space, Term, unnamed
 from verify.terms.build import codomain_of, domain_of, fresh, is_sequence
 
 MAX_DEPTH = 3  # of nested integrals and quantifiers
@@ -170,7 +170,7 @@ class Scope:
         (f,) = term.args
         exact = self.value(f).infimum()
         unknown, least = np.isnan(exact.astype(float)), np.where(exact > -HUGE, exact, np.nan)
-        if is_opaque(f) or not unknown.any() or any(isinstance(v.sort, Map) for v in f.free):
+        if not unknown.any() or not infima.is_explicit(f):
             return least
         found, error = infima.least_found(self, f)
         return self.estimated(term, np.where(unknown, found, least), error)

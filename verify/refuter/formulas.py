@@ -8,7 +8,7 @@ import numpy as np
 from verify.certifier.recognition import opened
 from verify.certifier.universal import ordered
 from verify.properties import conditions, unfold
-from verify.refuter import series
+from verify.refuter import infima, series
 from verify.refuter.arithmetic import HUGE, Array, Untestable, sizes, transposed
 from verify.refuter.evaluation import Scope
 from verify.refuter.families import FROM_ABOVE, Boxes, is_attainable
@@ -93,6 +93,8 @@ def truth(scope: Scope, formula: Term) -> Truth:
             probed = scope.binding({variable: scope.on_new_axis(points)})
             true, false = (over_probes(probed, mask) for mask in truth(probed, body))
             return Truth(true.any(axis=0), false.all(axis=0))
+        case Op.HAS, _ if is_probed(formula):
+            return _unfolded(scope, formula)
         case Op.HAS, _:
             return _has(scope, formula)
     raise Untestable(f"{formula.op.value} cannot be tested here")
@@ -193,6 +195,14 @@ def best_constant(scope: Scope, name: str, subject: Term, domain: Term | None) -
     matrix = scope.value(subject)
     least = scope.arithmetic.eigenvalues((matrix + transposed(matrix)) / 2)[0]
     return np.where(sizes(least) > SAFETY * scope.arithmetic.epsilon * sizes(matrix), least, least * 0)
+
+
+def is_probed(formula: Term) -> bool:
+    """Whether its truth is judged at sample points: a quantifier, or a property of a curved explicit formula."""
+    if formula.op is not Op.HAS:
+        return formula.op in (Op.FORALL, Op.EXISTS)
+    curved = any(term.op is Op.ELEMENTARY and term.free - formula.free for term in formula.args[0].subterms())
+    return curved and formula.data != "bounded below" and infima.is_explicit(formula.args[0])
 
 
 def _has(scope: Scope, formula: Term) -> Truth:

@@ -11,13 +11,14 @@ import numpy as np
 from verify.certifier import Counterexample, NotCertified, describe
 from verify.certifier.outcomes import is_random
 from verify.refuter.arithmetic import Untestable
+from verify.refuter.formulas import is_probed
 from verify.refuter.problem import problems
 from verify.refuter.realisation import realisations
 from verify.refuter.sampler import Sampler
 from verify.refuter.search import MAX_BATCH, OFFSPRING, Batch, Search, by_ratio, by_score, shapes
 from verify.refuter.shrinking import dimension_key
 from verify.refuter.unrolling import is_indexed
-from verify.terms import Goal, Op
+from verify.terms import Goal
 
 CLIMB_SHARE = 0.3  # of the harness's trials
 STAGE = 500  # trials, after which the harness may breed from the admissible ones
@@ -203,7 +204,7 @@ def _caveats(search: Search, samplers: list[Sampler]) -> list[str]:
         return []
     notes = ["no trial met the hypotheses with the conclusion defined"] if search.run and not search.admissible else []
     formulas = {f for sampler in samplers for f in (*sampler.problem.hypotheses, sampler.problem.conclusion)}
-    if search.admissible and any(t.op in (Op.FORALL, Op.EXISTS) for formula in formulas for t in formula.subterms()):
+    if search.admissible and any(is_probed(t) for formula in formulas for t in formula.subterms()):
         notes.append("quantifiers were tested at sample points only")
     if search.admissible and any(sampler.problem.unrolling.entries for sampler in samplers):
         notes.append(f"sequences were tested up to index {max(sampler.frame.horizon for sampler in samplers)}")

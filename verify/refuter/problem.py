@@ -12,7 +12,7 @@ from verify.certifier.recognition import opened, spelled_property
 from verify.certifier.universal import ordered
 from verify.properties import conditions, unfold
 from verify.refuter.formulas import WITH_CONSTANT
-from verify.refuter.unrolling import Unrolling, is_indexed, least_horizon, naturals
+from verify.refuter.unrolling import Unrolling, least_horizon, naturals, times
 from verify.terms import REAL, Goal, Map, Op, Operator, Space, Subset, Term, substitute, unnamed
 from verify.terms.build import equal, fresh, infimum, member
 from verify.terms.ops import ORDERS
@@ -41,9 +41,10 @@ def problems(goal: Goal, outcomes: int, horizon: int) -> list[Problem]:
     for case in cases(on_outcomes(goal, outcomes)):
         written = tuple(part for hypothesis in case.hypotheses for part in _plain(hypothesis))
         spelled = tuple(h if (statement := spelled_property(h)) is None else statement for h in written)
-        unrolling = Unrolling.of(case, max(horizon, least_horizon(case)) if is_indexed(case) else 0)
+        unrolling = Unrolling.of(case, max(horizon, least_horizon(case)))
+        counts = naturals(case) | times(goal)
         # A property has exact constants, but may demand a sign that the formula does not.
-        found += [_arranged(case, given, outcomes, unrolling) for given in dict.fromkeys([spelled, written])]
+        found += [_arranged(case, given, outcomes, unrolling, counts) for given in dict.fromkeys([spelled, written])]
     return found
 
 
@@ -63,8 +64,9 @@ def _shape(term: Term) -> int:
     return crc32(f"{term.op.name} {data} {term.sort == REAL} {[_shape(arg) for arg in term.args]}".encode())
 
 
-def _arranged(case: Goal, given: tuple[Term, ...], outcomes: int, unrolling: Unrolling) -> Problem:
-    counts = naturals(case)
+def _arranged(
+    case: Goal, given: tuple[Term, ...], outcomes: int, unrolling: Unrolling, counts: frozenset[Term]
+) -> Problem:
     seen = {term: position for position, term in enumerate(case.conclusion.subterms())}
     formulas = sorted(set(given), key=lambda h: (_shape(h), [seen.get(t, -1) for t in h.subterms()], given.index(h)))
     unattained = {f for h in formulas if (f := _above_infimum(h)) is not None}
@@ -201,18 +203,20 @@ def _in_order(variables: list[Term], hypotheses: list[Term]) -> list[Term]:
     return order
 
 
-def _stage(variable: Term, hypotheses: list[Term]) -> tuple[int, bool]:
+def _stage(variable: Term, hypotheses: list[Term]) -> tuple[int, int]:
     """Functions and sets, then points, then the constants of properties, then the other scalars."""
     if not isinstance(variable.sort, Space):
         return [Map, Operator, Subset].index(type(variable.sort)), False
     mine = [h for h in hypotheses if variable in h.free]
-    if variable.sort != REAL:  # a minimizer has no freedom, so others may be placed around it
-        return 3, not any(h.data == "minimizer" and h.args[1] is variable for h in mine)
+    inside = [term for h in mine if h.op is not Op.SUBSET for term in h.subterms()]
+    places = [t.args[1] for t in inside if t.op in (Op.APPLY, Op.GRADIENT, Op.JACOBIAN)]
+    if variable.sort != REAL:
+        # A minimizer has no freedom, so others may be placed around it. What an equation can give comes last.
+        solvable = any(h.op is Op.EQ for h in mine) and not any(variable in place.free for place in places)
+        return 3, 0 if any(h.data == "minimizer" and h.args[1] is variable for h in mine) else 1 + solvable
     unanchored = not any(h.free == {variable} for h in mine)
     if any(h.data in WITH_CONSTANT and variable in h.args[1].free for h in mine):
         return 5, unanchored
-    inside = [term for h in mine if h.op is not Op.SUBSET for term in h.subterms()]
-    places = [t.args[1] for t in inside if t.op in (Op.APPLY, Op.GRADIENT, Op.JACOBIAN)]
     places += [h.args[-1] for h in mine if h.op is Op.HAS] + [h.args[1] for h in mine if h.data == "minimizer"]
     return 4 if any(variable in place.free for place in places) else 6, unanchored
 

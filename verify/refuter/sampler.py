@@ -184,7 +184,7 @@ class Sampler:
     @cached_property
     def kinds(self) -> Mask:
         """The genes that give the kind of a profile."""
-        return self.is_choice & self._mask(frozenset(self._pools))
+        return np.logical_and(self.is_choice, self._mask(frozenset(self._pools)))
 
     def build(self, rows: Array, arithmetic: Floats) -> Scope:
         scope = Scope(arithmetic, self.frame)

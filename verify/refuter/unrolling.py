@@ -30,6 +30,7 @@ MAX_HORIZON = 200
 SHORT_HORIZON = 8  # up to which a hypothesis at one unknown index is aimed for
 
 _COMPARISONS = {Op.LE: le, Op.LT: lt, Op.GE: ge, Op.GT: gt, Op.EQ: eq, Op.NE: ne}
+_TIMED = (Op.CONDITIONAL, Op.MEASURABLE)
 _SEQUENCE_USES = (Op.APPLY, Op.SUM, Op.LIMIT, Op.CONVERGES, Op.NAMED, Op.COMPOSE)
 
 
@@ -63,7 +64,13 @@ def naturals(case: Goal) -> frozenset[Term]:
 
 def is_indexed(case: Goal) -> bool:
     subterms = _subterms((*case.hypotheses, case.conclusion))
-    return any(is_sequence(term) or term.op in (Op.NATURAL, Op.SUM) for term in subterms)
+    return any(is_sequence(term) or term.op in (Op.NATURAL, Op.SUM, *_TIMED) for term in subterms)
+
+
+def times(goal: Goal) -> frozenset[Term]:
+    """The variables that say when something is known."""
+    timed = (term for term in _subterms((*goal.hypotheses, goal.conclusion)) if term.op in _TIMED)
+    return frozenset(v for term in timed for v in _whole_parts(term.args[1]))
 
 
 def least_horizon(case: Goal) -> int:
@@ -137,8 +144,9 @@ class Unrolling:
             yield from filter(self._is_within, _parts(self.folded(body_at(hypothesis, as_term(m)))))
 
     def by_index(self, hypothesis: Term, counts: frozenset[Term]) -> Iterator[Term]:
-        """What a hypothesis at an unknown index k asks of a free sequence, for each value of k."""
-        if self.horizon <= SHORT_HORIZON and hypothesis.free & (self.entries.keys() - self.rules.keys()):
+        """What a hypothesis at an unknown index k asks of a free sequence or of what is known, for each k."""
+        timed = hypothesis.op is Op.EQ and any(term.op is Op.INDICATOR for term in hypothesis.subterms())
+        if self.horizon <= SHORT_HORIZON and (timed or hypothesis.free & (self.entries.keys() - self.rules.keys())):
             for k in sorted(hypothesis.free & counts, key=lambda k: k.name):
                 for m in map(as_term, range(self.horizon)):
                     if (known := self.folded(substitute(hypothesis, {k: m}))).free.isdisjoint(self.entries):
