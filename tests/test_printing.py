@@ -105,8 +105,8 @@ def test_declarations_group_free_variables_by_sort():
 
 
 def test_declarations_of_sequences_and_random_vectors():
-    lines = declarations([b.norm(xs(0) + gs(0)(omega)) <= mean(X(omega))])
-    assert lines[:3] == ["(x_k) ⊂ H", "(g_k) ⊂ H random", "X ∈ ℝ random"]
+    lines = declarations([b.norm(xs(0) + gs(0)(omega)) <= mean(X(omega)), b.natural(k)])
+    assert lines == ["(x_k) ⊂ H", "(g_k) ⊂ H random", "X ∈ ℝ random", "ω ∈ Ω", "k ∈ ℕ"]
 
 
 def value(term):

@@ -15,7 +15,7 @@ from collections.abc import Iterable
 
 from verify.printing.statements import Printer
 from verify.printing.symbols import kind_of, space_name, symbol_name
-from verify.terms import REAL, Sort, Space, Subset, Term
+from verify.terms import REAL, Op, Sort, Space, Subset, Term
 from verify.terms.build import is_sequence
 from verify.terms.sorts import spaces_of
 
@@ -32,8 +32,9 @@ def declarations(terms: Iterable[Term]) -> list[str]:
     terms = list(terms)
     printer = Printer(terms)
     by_sort: dict[tuple[Sort, bool], list[str]] = defaultdict(list)
+    naturals = {term.args[0] for term in terms if term.op is Op.NATURAL}
     for symbol in printer.free:
-        by_sort[symbol.sort, is_sequence(symbol)].append(printer.names[symbol])
+        by_sort[symbol.sort, is_sequence(symbol) or symbol in naturals].append(printer.names[symbol])
     spaces = dict.fromkeys(space for term in terms for part in term.subterms() for space in spaces_of(part.sort))
     lines = [f"dim {space_name(s)} = {s.dimension}" for s in spaces if s.dimension and not s.name.startswith("ℝ")]
     for sort, counted in sorted(by_sort, key=lambda key: (isinstance(key[0], Space | Subset), key[0] == REAL)):

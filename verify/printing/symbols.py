@@ -31,8 +31,10 @@ def space_name(space: Space) -> str:
 
 
 def kind_of(sort: Sort, *, is_counted: bool = False) -> str:
-    """`is_counted` is for a sequence."""
+    """`is_counted` is for a sequence or a natural number."""
     match sort:
+        case Space() if is_counted:
+            return "∈ ℕ"
         case Map(_, codomain) if is_counted:
             return f"⊂ {space_name(codomain)}"
         case Family(_, domain, codomain) if is_counted:
