@@ -51,6 +51,7 @@ TRUE = {
     "equality of third order": (sin(x) >= x - x**3 / 6, x >= 0),
     "bounds under bars": (exp(x) <= 1 + x + x**2, abs(x) <= 1),
     "equality at infinity": ((a - 1) / (a + 1) <= exp(-2 / a), a >= 1),
+    "an open end": (x * log(x) >= Rational("-0.37"), x > 0),
     "a square": (exp(x) * cos(y) + x * y <= 3, x >= 0, x <= 1, y >= 0, y <= 1),
     "log cosh": (log(cosh(x)) >= abs(x) - log(2),),
     "softplus and the ramp": (softplus(x) <= maximum(x, 0) + log(2),),

@@ -20,7 +20,7 @@ from verify.prover.identities import expand_calls
 from verify.prover.linear import coefficients
 from verify.prover.rows import Row
 from verify.prover.subdivision import atoms_within, coordinates_of
-from verify.terms import REAL, Op, Term, euclidean
+from verify.terms import REAL, Op, Term, body_at, euclidean
 from verify.terms.build import all_of, elementary, equal, exists, variable
 
 TRANSCENDENTAL = ("exp", "log", "sin", "cos")
@@ -80,7 +80,7 @@ def _attempts(context: Context, focus: Sequence[Proof], prove: Prove) -> Iterato
         return
     yield _as_quadratic_form(expanded, simpler, prove)
     yield _exponentiated(context, denied)
-    yield _in_reciprocal(context, focus, denied)
+    yield from _in_other_variable(context, focus, denied)
     yield by_enclosure(expanded, simpler)
     yield by_enclosure(context, denied)
 
@@ -133,23 +133,34 @@ def _exponentiated(context: Context, denied: Row) -> Proof | None:
     return by_enclosure(inner, raised) or refute(inner, [above], PRODUCTS, splits=0)
 
 
-def _in_reciprocal(context: Context, focus: Sequence[Proof], denied: Row) -> Proof | None:
-    """With u = 1/x for an x ≥ 1 that divides an argument, so that equality at infinity moves to u = 0."""
-    arguments = [context.atoms[atom].parts[1] for atom in calls(context, denied.polynomial.atoms(), *TRANSCENDENTAL)]
-    divisors = [context.atom(atom) for argument in arguments for atom in sorted(argument.denominator.atoms())]
-    x = next((x for x in divisors if x.op is Op.VARIABLE and side(context, x >= 1)), None)
-    if x is None:
-        return None
-    u = context.search.fresh("u", REAL)
+def _in_other_variable(context: Context, focus: Sequence[Proof], denied: Row) -> Iterator[Proof | None]:
+    """With u = 1/x, which moves equality at infinity to 0, or with u = log x, which opens the end x = 0."""
+    for atom in calls(context, denied.polynomial.atoms(), *TRANSCENDENTAL):
+        call, divisors = context.atom(atom), context.atoms[atom].parts[1].denominator.atoms()
+        if call.data == "log" and (x := call.args[0]).op is Op.VARIABLE:
+            inverse = derive.rule("log", a=x)
+            if (guard := side(context, inverse.conclusion.args[0])) is not None:
+                inner = context.child()
+                inner.learn(derive.detach(inverse, guard))
+                u = context.search.fresh("u", REAL)
+                power = elementary("exp", u)
+                change = exists(u, all_of([equal(x, power), equal(elementary("log", power), u)]))
+                yield _after_change(context, focus, change, call, side(inner, body_at(change, call)))
+        for x in map(context.atom, sorted(divisors)):
+            if x.op is Op.VARIABLE and side(context, x >= 1):
+                u = context.search.fresh("u", REAL)
+                change = exists(u, all_of([u > 0, u <= 1, equal(x, 1 / u)]))
+                yield _after_change(context, focus, change, 1 / x, side(context, body_at(change, 1 / x)))
 
-    def changed(to: Term) -> Term:
-        return all_of([to > 0, to <= 1, equal(x, 1 / to)])
 
-    if (proof := side(context, changed(1 / x))) is None:
+def _after_change(
+    context: Context, focus: Sequence[Proof], change: Term, witness: Term, shown: Proof | None
+) -> Proof | None:
+    if shown is None:
         return None
-    inner = context.child(Inference("witness", exists(u, changed(u)), (proof,), (1 / x,)))
-    inner.learn(inner.relations[-3])
-    inner.learn(inner.relations[-1])
+    inner = context.child(Inference("witness", change, (shown,), (witness,)))
+    for fact in inner.relations[len(context.relations) :]:
+        inner.learn(fact)
     settle(inner)
-    falsity = None if (simpler := _denied(inner, focus)) is None else by_enclosure(inner, simpler)
+    falsity = None if (denied := _denied(inner, focus)) is None else by_enclosure(inner, denied)
     return falsity and inner.close(falsity)
