@@ -8,17 +8,20 @@ from fractions import Fraction
 from flint import fmpq
 from hypothesis import strategies as st
 
-from verify.certifier import WAVES, Function, Instance, Profile, Region, cases
+from verify.certifier import WAVES, Function, Instance, Profile, Region, Sequence, cases, on_outcomes
 from verify.certifier.instance import Value
 from verify.certifier.intervals import Interval
 from verify.certifier.matrices import Matrix, Vector
-from verify.terms import Goal, Map, Operator, Sort, Space, Subset
+from verify.certifier.outcomes import PARTING_TIMES, is_random
+from verify.terms import Goal, Map, Operator, Space, Subset, Term
+from verify.terms.build import codomain_of, is_sequence
 from verify.terms.sorts import spaces_of
 
 MAX_SIZE = 4
 MAX_DENOMINATOR = 8
 MAX_KNOTS = 3
 MAX_BOXES = 3
+MAX_TERMS = 6
 
 
 def _rational(value: Fraction) -> fmpq:
@@ -69,9 +72,16 @@ def regions(dimension: int, *, convex: bool = False, bounded: bool = False) -> s
     return st.lists(box, min_size=1, max_size=1 if convex else MAX_BOXES).map(lambda boxes: Region(tuple(boxes)))
 
 
-def _values(sort: Sort, instance: Instance) -> st.SearchStrategy[Value]:
-    size = instance.dimension
+def sequences(dimension: int) -> st.SearchStrategy[Sequence]:
+    """Sequences that end constant."""
+    return st.lists(vectors(dimension), min_size=1, max_size=MAX_TERMS).map(lambda terms: Sequence(tuple(terms)))
+
+
+def _values(variable: Term, instance: Instance) -> st.SearchStrategy[Value]:
+    size, sort = instance.dimension, variable.sort
     match sort:
+        case Map() if is_sequence(variable):
+            return sequences(size(codomain_of(variable)))
         case Space():
             return vectors(size(sort))
         case Operator(domain, codomain):
@@ -86,10 +96,13 @@ def _values(sort: Sort, instance: Instance) -> st.SearchStrategy[Value]:
 @st.composite
 def instances(draw: st.DrawFn, goal: Goal, max_dim: int = 3) -> Instance:
     """Values for the goal's variables, and for the witnesses of one of its cases. They need not meet its hypotheses."""
+    outcomes = draw(st.sampled_from(list(PARTING_TIMES))) if is_random(goal) else 0
+    goal = on_outcomes(goal, outcomes)
     case = draw(st.sampled_from(cases(goal) or (goal,)))
     formulas = (*case.hypotheses, case.conclusion)
     subterms = dict.fromkeys(term for formula in formulas for term in formula.subterms())
     spaces = dict.fromkeys(space for term in subterms for space in spaces_of(term.sort) if space.dimension is None)
     empty = Instance({space: draw(st.integers(1, max_dim)) for space in spaces}, {})
     variables = [term for term in subterms if any(term in formula.free for formula in formulas)]
-    return Instance(empty.dimensions, {variable: draw(_values(variable.sort, empty)) for variable in variables})
+    values = {variable: draw(_values(variable, empty)) for variable in variables}
+    return Instance(empty.dimensions, values, outcomes=outcomes)

@@ -2,18 +2,53 @@
 
 import pytest
 
+from verify.certifier.indices import conjuncts
 from verify.kernel import RULES
+from verify.properties import conditions
 from verify.refuter import Settings, hunt, run_trials
 from verify.terms import Goal, Op
 
 STATED = {name: rule.statement for name, rule in RULES.items() if rule.statement is not None}
-# These conditions make the conclusion defined. Without them it is meaningless, which no instance can show.
-ONLY_DEFINING = ("root", "log", "power", "fundamental-theorem")
+# The conditions of these make the conclusion defined. Without them it is meaningless, which no instance can show.
+ONLY_DEFINING = ("root", "log", "power", "natural-power", "fundamental-theorem")
+# These conditions are needed, but no instance of the refuter's can show it. They are reported as skipped.
+OUT_OF_REACH = {
+    ("cauchy", 1): "needs a bounded sequence that diverges",
+    ("cauchy", 3): "needs a bounded sequence that diverges",
+    ("limit-continuous", 1): "needs a discontinuous function",
+    ("take-out-known", 2): "needs an unbounded random variable",
+    ("frechet", 1): "needs an unbounded linear map",
+}
+
+
+def is_defining(name, index):
+    """The conclusion, or another hypothesis, is undefined without it."""
+    goal = STATED[name]
+    hypothesis = goal.hypotheses[index]
+    others = (goal.conclusion, *(other for other in goal.hypotheses if other is not hypothesis))
+    presumed = {condition for formula in others for condition in conditions(formula)}
+    return name in ONLY_DEFINING or hypothesis.op in (Op.INTEGRABLE, Op.DIFFERENTIABLE_AT) or hypothesis in presumed
+
+
+def is_about_integrability(formula):
+    if formula.op is Op.FORALL:
+        return is_about_integrability(formula.args[1])
+    return all(part.op is Op.HAS_MEAN or part.data == "square-integrable" for part in conjuncts(formula))
+
+
+def dropped(name, index):
+    goal = STATED[name]
+    reason = OUT_OF_REACH.get((name, index))
+    if is_about_integrability(goal.hypotheses[index]) or is_about_integrability(goal.conclusion):
+        reason = "needs infinitely many outcomes"
+    return pytest.param(name, index, marks=[pytest.mark.skip(reason=reason)] if reason else [])
+
+
 DROPPED = [
-    (name, index)
+    dropped(name, index)
     for name, goal in STATED.items()
-    for index, hypothesis in enumerate(goal.hypotheses)
-    if name not in ONLY_DEFINING and hypothesis.op not in (Op.INTEGRABLE, Op.DIFFERENTIABLE_AT)
+    for index in range(len(goal.hypotheses))
+    if not is_defining(name, index)
 ]
 
 
@@ -28,4 +63,5 @@ def test_a_rule_holds(name):
 def test_a_side_condition_is_needed(name, index):
     goal = STATED[name]
     weakened = Goal(goal.hypotheses[:index] + goal.hypotheses[index + 1 :], goal.conclusion)
-    assert hunt(weakened, Settings(), 1).counterexample is not None
+    found = run_trials(weakened, Settings()).counterexample or hunt(weakened, Settings(), 10).counterexample
+    assert found is not None

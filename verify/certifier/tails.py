@@ -27,7 +27,7 @@ from verify.terms.build import FALSE, TRUE, all_of, ball, domain_of, equal, fres
 from verify.terms.ops import BINDERS, ORDERS
 
 WINDOW = 2 * MAX_OFFSET  # a recurrence looks back no further
-WIDENINGS = (1, 4, 32, 1024)  # radii to try, as multiples of how far a sequence moves within the window
+WIDENINGS = (1, 2, 4, 32, 1024)  # radii to try, as multiples of how far a sequence moves within the window
 FAR_INDEX = fmpq(10**18)  # for limits; a spline that bends beyond it is declined
 
 _ONE = fmpq(1)

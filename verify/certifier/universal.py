@@ -22,7 +22,7 @@ from verify.certifier.polynomials import is_nonnegative, monomials, on_cells, se
 from verify.certifier.sets import covers, enclosure
 from verify.properties import conditions, differentiable, unfold
 from verify.terms import REAL, Op, Term, unnamed
-from verify.terms.build import all_of, domain_of
+from verify.terms.build import all_of, ball, domain_of, zero
 from verify.terms.ops import ORDERS
 
 STRIPS = 64
@@ -94,6 +94,9 @@ def _narrowed(scope: Scope, guard: Term, ranges: Ranges, truth: Truth) -> Ranges
     if left in ranges and left not in right.free:
         variable = left
         limits = enclosure(scope, right) if guard.op is Op.MEMBER else (((None, ends(scope.scalar(right))[1]),),)
+    elif guard.op in ORDERS and left.op is Op.NORM and left.args[0] in ranges and left.args[0] not in right.free:
+        variable = left.args[0]
+        limits = enclosure(scope, ball(zero(variable.sort), right))
     elif right in ranges and right not in left.free:
         variable, limits = right, (((ends(scope.scalar(left))[0], None),),)
     else:
@@ -111,8 +114,9 @@ def _as_polynomial(scope: Scope, relation: Term, ranges: Ranges) -> bool:
         if relation.op is Op.EQ:
             return all(sign(x) == 0 for x in inner.vector(small - large))
         if unnamed(small).op is Op.NORM:
-            difference = settled(_square(inner, large) - _square(inner, small))
-            return is_nonnegative(difference, cell, strictly=strict)
+            with suppress(NotCertified):
+                if is_nonnegative(settled(_square(inner, large) - _square(inner, small)), cell, strictly=strict):
+                    return True
         try:
             return is_nonnegative(inner.scalar(large - small), cell, strictly=strict)
         except NotCertified:

@@ -5,6 +5,8 @@ its hypotheses set, so tight hypotheses are built rather than waited for. Rows a
 hill climbing; ties and the tightest row are evaluated again in mpmath. A row that seems to fail is made exact,
 certified, and shrunk.
 
+A goal about chance is first restated for a few outcomes, and each term of a sequence up to a horizon is a variable.
+
 Limits: the certifier's families; quantifiers in hypotheses are screened at probe points; a hypothesis that cannot
 be solved for its last variable is met only by chance or by climbing.
 
@@ -14,9 +16,11 @@ shrinking    the order of simplicity
 realisation  genes to an exact instance
 sampler      genes to a batch of instances, and their scores
 problem      the order of the variables, and what each must meet
-scalars, points   choosing one variable
+unrolling    sequences up to a horizon
+scalars, points, equations   choosing one variable
 genes        drawing and varying genes
-formulas, evaluation, quadrature   formulas and terms on a batch
+formulas, evaluation   formulas and terms on a batch
+series, quadrature, infima   sums, limits, integrals and infima on a batch
 families     functions and sets on a batch, with their best constants
 arithmetic   floats and mpmath behind one interface
 """

@@ -12,8 +12,22 @@ from verify.refuter import infima, series
 from verify.refuter.arithmetic import HUGE, Array, Untestable, sizes, transposed
 from verify.refuter.evaluation import Scope
 from verify.refuter.families import FROM_ABOVE, Boxes, is_attainable
-from verify.terms import REAL, Op, Space, Term, unnamed
-from verify.terms.build import all_of, domain_of, equal, infimum, inner, integral, jacobian, member, natural, norm
+from verify.terms import REAL, Op, Space, Term, is_opaque, unnamed
+from verify.terms.build import (
+    all_of,
+    codomain_of,
+    domain_of,
+    equal,
+    forall,
+    fresh,
+    infimum,
+    inner,
+    integral,
+    jacobian,
+    member,
+    natural,
+    norm,
+)
 from verify.terms.ops import ORDERS
 
 SAFETY = 16  # a gap counts once it is this many times its estimated error
@@ -190,11 +204,23 @@ def _unfolded(scope: Scope, formula: Term) -> Truth:
 
 
 def best_constant(scope: Scope, name: str, subject: Term, domain: Term | None) -> Array:
+    if domain is not None and name == "UC" and not is_opaque(subject) and codomain_of(subject).values:
+        return _least_kernel_eigenvalue(scope, subject, domain)
     if domain is not None:
         return scope.best(name, subject, domain)
     matrix = scope.value(subject)
     least = scope.arithmetic.eigenvalues((matrix + transposed(matrix)) / 2)[0]
     return np.where(sizes(least) > SAFETY * scope.arithmetic.epsilon * sizes(matrix), least, least * 0)
+
+
+def _least_kernel_eigenvalue(scope: Scope, F: Term, domain: Term) -> Array:
+    """Of ∂F·∂F* over the probe points, for a map into L²: it is rarely linear, so it has no exact constant."""
+    x = fresh("x", domain_of(F), F, domain)
+    probed, _ = probing(scope, forall([x], member(x, domain), [member(x, domain)]))
+    matrix = probed.value(jacobian(F, x))
+    least, greatest = scope.arithmetic.eigenvalues(matrix @ transposed(matrix))
+    clear = least > CONSTANT_SLACK * scope.arithmetic.epsilon * greatest
+    return over_probes(probed, np.where(clear, least, 0)).min(axis=0)
 
 
 def is_probed(formula: Term) -> bool:
