@@ -9,6 +9,7 @@ from .lemma26 import LEMMA26
 from .lemma27 import LEMMA27, erratum5
 from .ntk_bound import NTK_BOUND
 from .remainder import quadratic_remainder
+from .thm7 import THM7
 
 NETWORKS: tuple[Lemma, ...] = (
     quadratic_remainder,
@@ -19,5 +20,6 @@ NETWORKS: tuple[Lemma, ...] = (
     *LEMMA27,
     *EVENTS,
     *NTK_BOUND,
+    *THM7,
     erratum5,
 )

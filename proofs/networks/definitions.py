@@ -35,7 +35,7 @@ from verify.symbolic import (
     square_integrable,
     version,
 )
-from verify.symbolic.value import V, construct
+from verify.symbolic.value import V, Value, construct
 from verify.terms import build
 
 from ..definitions import H
@@ -65,7 +65,7 @@ smooth_integrand: tuple[Statement, ...] = (
     forall(z, has_mean(function(omega, iota[omega](z)))),
     forall(z, square_integrable(function(omega, grad(iota[omega], z)))),
 )
-INTEGRAND = {"iota": iota, "L_iota": L_iota}
+INTEGRAND: dict[str, Value] = {"iota": iota, "L_iota": L_iota}
 
 N = Theta.random_map("N", H)
 K_hat, L_hat = Reals.random("K_hat"), Reals.random("L_hat")
@@ -79,7 +79,7 @@ regular_network: tuple[Statement, ...] = (
     almost_surely(BJ(N[omega], K_hat(omega), on=D)),
     almost_surely(LJ(N[omega], L_hat(omega), on=D)),
 )
-NETWORK = {"N": N, "K_hat": K_hat, "L_hat": L_hat, "D": D}
+NETWORK: dict[str, Value] = {"N": N, "K_hat": K_hat, "L_hat": L_hat, "D": D}
 
 
 def pulled(point: Vector, direction: Vector) -> Function[Vector, Vector]:
@@ -99,6 +99,8 @@ open_domain = all_of(
     forall([theta, eta], member(theta + eta, D), given=[member(theta, D), norm(eta) <= room(theta)]),
 )
 differentiable_outside = forall(theta, differentiable_at(network, theta), given=negation(member(theta, D)))
+
+AT_POINT: dict[str, Value] = {"theta": theta, "room": room, **NETWORK}
 
 # By Fubini, the print's double integral of the kernel is this squared norm.
 kernel_bound = all_of(

@@ -32,6 +32,7 @@ from verify.symbolic import (
 )
 
 from .definitions import (
+    AT_POINT,
     K_N,
     L_N,
     NETWORK,
@@ -71,13 +72,13 @@ pointwise.have(forall(eta, eq(J(eta), T(eta))), by=near)
 pointwise.have(eq(J(eta), T(eta)))
 pointwise.have(acts)
 
+at_theta = cite(pointwise, **AT_POINT)
+
 transposed = Lemma("network-adjoint", "The adjoint Jacobian of the induced map")
 transposed.assume(*regular_network, open_domain, in_D, has_mean(back))
 transposed.claim(eq(adjoint(J)(v), E(back(omega))))
 error = adjoint(J)(v) - E(back(omega))
-transposed.have(
-    forall(eta, all_of(square_integrable(change), acts)), by=cite(pointwise, theta=theta, room=room, **NETWORK)
-)
+transposed.have(forall(eta, all_of(square_integrable(change), acts)), by=at_theta)
 (
     transposed.chain(inner(J(eta), v))
     .eq(inner(class_of(change), v))
@@ -87,7 +88,6 @@ transposed.have(
 transposed.have(eq(inner(adjoint(J)(v), eta), inner(E(back(omega)), eta)))
 transposed.have(eq(inner(adjoint(J)(v), error), inner(E(back(omega)), error)))
 
-at_theta = cite(pointwise, theta=theta, room=room, **NETWORK)
 bounded = Lemma("network-bounded", "The Jacobian of the induced map is bounded")
 bounded.assume(*regular_network, open_domain, in_D)
 bounded.claim(norm(J) <= K_N, by=cite("operator-norm-least", A=J, c=K_N))
@@ -121,17 +121,16 @@ formulas = all_of(
 )
 inherited = all_of(BJ(network, K_N, on=D), LJ(network, L_N, on=D), implies(kernel_bound, UC(network, lambda_N, on=D)))
 lemma26.claim(all_of(forall(theta, formulas, given=in_D), implies(differentiable_outside, inherited)))
-setting = {"theta": theta, "room": room, **NETWORK}
 with lemma26.given(in_D):
     lemma26.have(differentiable_at(network, theta), by=at_theta)
     lemma26.have(all_of(square_integrable(change), acts), by=at_theta)
-    lemma26.have(norm(J) <= K_N, by=cite(bounded, **setting))
+    lemma26.have(norm(J) <= K_N, by=cite(bounded, **AT_POINT))
     with lemma26.given(member(xi, D)):
-        lemma26.have(norm(J - J_xi) <= bound, by=cite(steady, xi=xi, **setting))
+        lemma26.have(norm(J - J_xi) <= bound, by=cite(steady, xi=xi, **AT_POINT))
     with lemma26.given(has_mean(back)):
-        lemma26.have(eq(adjoint(J)(v), E(back(omega))), by=cite(transposed, v=v, **setting))
+        lemma26.have(eq(adjoint(J)(v), E(back(omega))), by=cite(transposed, v=v, **AT_POINT))
     with lemma26.given(kernel_bound):
-        lemma26.have(norm(adjoint(J)(v)) ** 2 >= lambda_N * norm(v) ** 2, by=cite(transposed, v=v, **setting))
+        lemma26.have(norm(adjoint(J)(v)) ** 2 >= lambda_N * norm(v) ** 2, by=cite(transposed, v=v, **AT_POINT))
 with lemma26.given(differentiable_outside):
     lemma26.have(differentiable(network), by=cite(everywhere, room=room, **NETWORK))
 

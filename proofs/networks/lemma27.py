@@ -109,11 +109,9 @@ slopes.have(
 
 gap = Lemma("integral-gap", "The slope of a PL integral functional bounds every decrease")
 gap.assume(*smooth_integrand, pl_integrand)
+room = norm(grad(here, V)) ** 2 / 2 - lambda_iota * (here(V) - here(W))
 gap.claim(
-    lambda_iota * (loss(v) - loss(w)) <= norm(slope(v)) ** 2 / 2,
-    by=cite(
-        "mean-monotone", Z=function(omega, room := norm(grad(here, V)) ** 2 / 2 - lambda_iota * (here(V) - here(W)))
-    ),
+    lambda_iota * (loss(v) - loss(w)) <= norm(slope(v)) ** 2 / 2, by=cite("mean-monotone", Z=function(omega, room))
 )
 gap.have(almost_surely(room >= 0))
 

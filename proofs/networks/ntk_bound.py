@@ -29,8 +29,8 @@ from verify.symbolic import (
 
 from ..definitions import H
 from .definitions import (
+    AT_POINT,
     K_N,
-    NETWORK,
     D,
     K_hat,
     eta,
@@ -39,7 +39,6 @@ from .definitions import (
     open_domain,
     pushed,
     regular_network,
-    room,
     theta,
 )
 from .events import at_i, d, i, label, restricted, shares
@@ -48,7 +47,7 @@ from .lemma26 import acts, at_theta
 chi, e = Reals.random("chi"), H.vector("e")
 J, change, weight = jacobian(network, theta), pushed(theta, eta), K_hat(omega) ** 2
 conditioned = (*regular_network, open_domain, member(theta, D), UC(network, lambda_N, on=D))
-setting = {"theta": theta, "room": room, "lambda_N": lambda_N, **NETWORK}
+setting = {"lambda_N": lambda_N} | AT_POINT
 
 probe = function(omega, chi(omega) * e)
 test, mass, share = class_of(probe), E(chi(omega)), E(chi(omega) * weight)
