@@ -1,6 +1,7 @@
 """The bundled library. A result may use only those before it."""
 
 from .examples import EXAMPLES
+from .lecture import LECTURE
 from .networks import NETWORKS
 from .prop12 import prop12
 from .prop13 import prop13
@@ -12,7 +13,11 @@ from .prop22 import prop22
 from .prop23 import prop23
 from .prop24 import erratum3, prop24
 from .prop25 import erratum1, erratum4, prop25
+from .rate import RATE
 from .stochastic import STOCHASTIC
+from .thm11 import THM11, erratum6
+from .thm20 import THM20, erratum2
+from .thm20_sharp import THM20_SHARP
 from .toolbox import TOOLBOX
 from .zero_lg import erratum7, zero_lg
 
@@ -29,11 +34,28 @@ LIBRARY = (
     prop23,
     prop24,
     prop25,
+    *RATE,
+    *THM11,
+    *THM20,
+    *THM20_SHARP,
     *NETWORKS,
+    *LECTURE,
     *STOCHASTIC,
     *EXAMPLES,
     erratum1,
+    erratum2,
     erratum3,
     erratum4,
+    erratum6,
     erratum7,
 )
+
+# The main text restates results of the appendix under other numbers.
+RESTATEMENTS = {
+    "thm1": ("thm11",),
+    "lemma2": ("prop22", "prop23", "prop24"),
+    "lemma3": ("prop21",),
+    "thm4": ("thm20",),
+    "lemma5": ("lemma26",),
+    "lemma6": ("lemma27",),
+}

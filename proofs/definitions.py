@@ -4,7 +4,22 @@ Definitions 8, 9, 10 and 19 (PL, LJ and LG, BJ and BG, UC) are the language's pr
 There a function is differentiable everywhere, where the paper asks it only on D.
 """
 
-from verify.symbolic import BJ, LG, LJ, Function, Scalar, Space, Statement, Vector, compose, grad, reals
+from verify.symbolic import (
+    BJ,
+    LG,
+    LJ,
+    Function,
+    Scalar,
+    Space,
+    Statement,
+    Vector,
+    always,
+    compose,
+    eq,
+    grad,
+    real,
+    reals,
+)
 
 G, H = Space("G"), Space("H")
 F, f = G.map("F", H), H.function("f")
@@ -16,6 +31,12 @@ composite_constant = K_F**2 * L_f + K_f * L_F
 
 # What Propositions 22 to 25 all ask of F and f.
 regular: tuple[Statement, ...] = (BJ(F, K_F, on=D), LJ(F, L_F, on=D), LG(f, L_f, on=F(D)))
+
+
+def descends(objective: Function[Vector, Scalar], x: Function[Scalar, Vector], alpha: Scalar) -> Statement:
+    """Definition 16: x is the gradient descent sequence from x₀."""
+    k = real("k")
+    return always(k, eq(x[k + 1], descent_step(objective, x[k], alpha)))
 
 
 def descent_step(objective: Function[Vector, Scalar], x: Vector, alpha: Scalar) -> Vector:

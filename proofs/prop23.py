@@ -1,10 +1,11 @@
+"""The print asks that D is bounded. The proof needs that only of the segment."""
+
 from verify.symbolic import (
     BG,
     LG,
     Lemma,
     adjoint,
     ball,
-    bounded,
     cite,
     grad,
     inner,
@@ -29,7 +30,7 @@ at_0, at_t = grad(f, F(x)), grad(f, F(x + t * (y - x)))
 tangent = inner(grad(g, x), y - x)
 
 prop23 = Lemma("prop23", "The error of a composition's tangent")
-prop23.assume(bounded(D), *regular, norm(at_0) <= K_f, subset(path, D))
+prop23.assume(*regular, norm(at_0) <= K_f, subset(path, D))
 prop23.claim(abs(g(y) - g(x) - tangent) <= composite_constant / 2 * norm(y - x) ** 2)
 
 reach = K_F * norm(y - x)

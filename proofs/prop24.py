@@ -1,4 +1,4 @@
-"""Repaired: the print's middle step has = for ≤ (erratum 3), and L > 0 is left unsaid."""
+"""Repaired: the print's middle step has = for ≤ (erratum 3), and L > 0 is left unsaid. D need not be bounded."""
 
 from verify.symbolic import Lemma, bounded, bounded_below, cite, grad, inf, inner, norm, segment, subset
 
@@ -10,7 +10,7 @@ slope = norm(grad(f, F(x)))
 
 
 def proposition(lemma: Lemma, *, as_printed: bool) -> Lemma:
-    lemma.assume(bounded(D), *regular, slope <= K_f, bounded_below(f))
+    lemma.assume(*([bounded(D)] if as_printed else []), *regular, slope <= K_f, bounded_below(f))
     L = lemma.define("L", composite_constant)
     lemma.assume(L > 0)
     y = lemma.define("y", descent_step(g, x, 1 / L))

@@ -1,6 +1,6 @@
 """Repaired: q can be 0 (erratum 1), and the point is x₀ throughout (erratum 4).
 
-The print allows λ_F = 0 and λ_f = 0, which the definitions of UC and PL do not.
+The print allows λ_F = 0 and λ_f = 0, which the definitions of UC and PL do not. D need not be bounded.
 """
 
 from verify.symbolic import (
@@ -31,7 +31,7 @@ alpha = real("alpha")
 
 
 def setting(lemma: Lemma) -> tuple[Scalar, Scalar, Scalar, Vector]:
-    lemma.assume(bounded(D), member(x_0, D), lambda_F <= K_F**2, lambda_f <= L_f)
+    lemma.assume(member(x_0, D), lambda_F <= K_F**2, lambda_f <= L_f)
     lemma.assume(*regular, UC(F, lambda_F, on=D), PL(f, lambda_f, on=F(D)), norm(grad(f, F(x_0))) <= K_f)
     L = lemma.define("L", composite_constant)
     lam = lemma.define("lambda", lambda_F * lambda_f)
@@ -62,9 +62,10 @@ prop25.chain(0).le(q).lt(1)
 
 erratum1 = Lemma("erratum-1", "Proposition 25's q is in (0, 1)", erratum=True)
 L, lam, q, x_1 = setting(erratum1)
+erratum1.assume(bounded(D))
 erratum1.claim(all_of(0 < q, q < 1))
 
 erratum4 = Lemma("erratum-4", "Proposition 25 with x for x₀", erratum=True)
 L, lam, q, x_1 = setting(erratum4)
-erratum4.assume(member(x, D))
+erratum4.assume(bounded(D), member(x, D))
 erratum4.claim(g(descent_step(g, x, alpha)) - inf(f) <= q * (g(x) - inf(f)))

@@ -1,6 +1,6 @@
 """Standard lemmas, which the prover applies without being told to. Each may use those before it."""
 
-from . import combinations, convexity, mean_value, minimizers, operators, smoothness
+from . import combinations, convexity, limits, mean_value, minimizers, operators, smoothness
 from .elementary import ELEMENTARY
 from .powers import POWERS
 from .quadratic import best_step
@@ -39,4 +39,8 @@ TOOLBOX = (
     combinations.smooth_regularised,
     combinations.strong_regularised,
     combinations.lipschitz_composition,
+    limits.ball_convex,
+    limits.short_steps,
+    limits.value_at_limit,
+    limits.geometric,
 )

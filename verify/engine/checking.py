@@ -3,6 +3,8 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from verify.engine.documents import conclude
 from verify.engine.judge import judge
@@ -52,7 +54,8 @@ def run(
         return Report(results, tuple(plan.problems), time.monotonic() - start, interrupted)
 
     try:
-        with Pool(judge, options.jobs) as pool:
+        with TemporaryDirectory(prefix="verify-") as folder, Pool(judge, options.jobs) as pool:
+            options = replace(options, exchange=Path(folder))
             plan = make_plan(targets, options)
             jobs = list(plan.jobs.values())
             variants = [job.variants() for job in jobs]

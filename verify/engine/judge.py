@@ -11,7 +11,7 @@ from verify.engine.outline import Abandoned, Message, Update, outline
 from verify.engine.suites import one_line
 from verify.kernel import Theorem
 from verify.printing import text
-from verify.prover import Failure, Prover
+from verify.prover import Exchange, Failure, Prover
 from verify.report.certificate import in_words
 from verify.results import Certificate, Outcome, Result, Verdict
 from verify.terms import Goal, Lemma
@@ -89,7 +89,9 @@ def judge(context: tuple[tuple[Lemma, ...], Options], position: int) -> Iterator
     known, options = context
     try:
         yield (result := outline(known[position]))
-        yield from _Judge(_PROVER.with_known(known), known[position], result, options).updates()
+        exchange = Exchange(options.exchange) if options.exchange else None
+        prover = _PROVER.with_known(known, seconds=USABLE_TIME * options.timeout, exchange=exchange)
+        yield from _Judge(prover, known[position], result, options).updates()
     except Exception as error:
         yield Abandoned(one_line(error))
 

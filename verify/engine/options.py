@@ -2,12 +2,13 @@
 
 import os
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from verify.refuter import Settings
 
 DEFAULT_TIMEOUT_SECONDS = 60.0
 LONGEST_TIMEOUT_SECONDS = 1_000_000.0
-MOST_DEFAULT_JOBS = 4  # each worker has its own memory, and proves again whatever its results cite
+MOST_DEFAULT_JOBS = 4  # each worker has its own memory, and checks again whatever its results cite
 
 # The least and greatest value of each setting of the harness.
 SETTING_RANGES = {"seed": (0, 2**63 - 1), "trials": (1, 10**8), "max_dim": (1, 64), "digits": (15, 10_000)}
@@ -32,6 +33,7 @@ class Options:
     digits: int = Settings.digits
     timeout: float = DEFAULT_TIMEOUT_SECONDS  # for each result
     jobs: int = field(default_factory=default_jobs)
+    exchange: Path | None = None  # where the workers of one run leave their certificates
 
     def __post_init__(self) -> None:
         if not 0 < self.timeout <= LONGEST_TIMEOUT_SECONDS:

@@ -38,6 +38,11 @@ def library() -> tuple[Lemma, ...]:
     return tuple(lemma.statement() for lemma in importlib.import_module(LIBRARY_MODULE).LIBRARY)
 
 
+def bundled_ids() -> dict[str, tuple[str, ...]]:
+    """Each id that names bundled results, with the entries that it stands for."""
+    return {lemma.id: (lemma.id,) for lemma in library()} | dict(importlib.import_module(LIBRARY_MODULE).RESTATEMENTS)
+
+
 def read_suite(_: None, path: Path) -> Iterator[Suite | Problem]:
     """Runs a Python file, so only a worker calls this. The path is absolute."""
     importlib.import_module("verify.symbolic")  # before the suite's folder can hide any module that it needs

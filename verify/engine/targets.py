@@ -11,7 +11,7 @@ from typing import Protocol, runtime_checkable
 from verify import reader
 from verify.engine.options import Options
 from verify.engine.pool import Ended, Pool, Task
-from verify.engine.suites import Suite, library, read_suite
+from verify.engine.suites import Suite, bundled_ids, library, read_suite
 from verify.results import Problem
 from verify.terms import Lemma
 
@@ -107,10 +107,10 @@ def make_plan(targets: Sequence[Target], options: Options) -> Plan:
             _add_document(plan, request)
         elif isinstance(request, _File):
             _add_file(plan, request, suites[request.path])
-        elif any(lemma.id == request for lemma in library()):
-            plan.add_bundled([request])
+        elif request in bundled_ids():
+            plan.add_bundled(bundled_ids()[request])
         else:
-            nearby = [lemma.id for lemma in library()] + [path.name for path in _checkable(Path())]
+            nearby = list(bundled_ids()) + [path.name for path in _checkable(Path())]
             plan.problems.append(Problem(f"no file or bundled result is named {request!r}{_hint(request, nearby)}"))
     plan.problems = list(dict.fromkeys(replace(each, file=shown_path(each.file)) for each in plan.problems))
     return plan

@@ -14,6 +14,7 @@ arithmetic, equations         contradictions among `rows`; solved equations
 columns, squares, sampling    what the `linear_program` is offered; `linear` solves it again exactly
 """
 
+from verify.prover.exchange import Exchange
 from verify.prover.lemmas import Failure, Prover
 
-__all__ = ["Failure", "Prover"]
+__all__ = ["Exchange", "Failure", "Prover"]

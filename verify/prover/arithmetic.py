@@ -28,10 +28,12 @@ from verify.terms.build import domain_of, negation, zero
 
 LINEAR = Effort(factors=0, squares=False)
 MULTIPLES = Effort(factors=1, squares=False)
+FEW_PRODUCTS = Effort(factors=2, max_columns=300)
 PRODUCTS = Effort(factors=2)
 SQUARES = Effort(factors=1, pairs=True, max_columns=5000)
 HIGHER = Effort(factors=3, extra_degree=1, max_columns=6000)
 HIGHEST = Effort(factors=3, extra_degree=2, max_columns=12000)
+SIGN_EFFORTS = (Effort(factors=3, extra_degree=2, squares=False), Effort(factors=2, extra_degree=1))
 MAX_SPLITS = 4
 MAX_RESAMPLES = 3
 MAX_CANCELLED = 30
@@ -120,22 +122,23 @@ def _search_sign(context: Context, p: Polynomial, op: Op) -> Row | None:
             if (scale := p.leading() / row.polynomial.leading()) > 0 and row.polynomial.scaled(scale) == p:
                 return row.scaled(scale)
     parameters, points = _parameter_samples(context, available, p.atoms())
-    efforts = [LINEAR, PRODUCTS]
     if points and p.atoms() <= parameters:
         if any(evaluate(p, point) < 0 for point in points):
             return None
-        available = _connected([row for row in available if row.polynomial.atoms() <= parameters], p.atoms())
-        efforts += [HIGHER, HIGHEST]
-    problem = [rows.denial(context, p, op), *available]
-    key = frozenset((row.polynomial, row.op) for row in problem)
-    if key in context.search.unprovable:
-        return None
-    for effort in efforts:
-        if (weighted := _weights(context, problem, 1, {}, effort)) is not None:
-            if isinstance(falsity := _certify(context, weighted), tuple):
-                continue
-            return rows.concluded(context, p, op, falsity)
-    context.search.unprovable.add(key)
+        near = _connected([row for row in available if row.polynomial.atoms() <= parameters], p.atoms())
+        plans = [(near, effort) for effort in (LINEAR, PRODUCTS, *SIGN_EFFORTS)]
+    else:
+        own = parameters.union(p.atoms(), *(row.polynomial.atoms() for row in with_atom_rows(context, [], p.atoms())))
+        near = _connected([row for row in available if row.polynomial.atoms() <= own], p.atoms())
+        linked = [row for row in available if row.polynomial.atoms() & (p.atoms() - parameters) or row in near]
+        plans = [(available, LINEAR), (linked, MULTIPLES._replace(max_columns=300)), (near, FEW_PRODUCTS)]
+    for given, effort in plans:
+        problem = [rows.denial(context, p, op), *given]
+        key = effort, frozenset((row.polynomial, row.op) for row in problem)
+        if key not in context.search.unprovable and (weighted := _weights(context, problem, 1, {}, effort)):
+            if not isinstance(falsity := _certify(context, weighted), tuple):
+                return rows.concluded(context, p, op, falsity)
+        context.search.unprovable.add(key)
     return None
 
 
@@ -238,8 +241,22 @@ def _atom_facts(context: Context, atom: int) -> list[Proof] | None:
     if kind is Kind.CALL and parts[0] == "sqrt":
         defining = derive.rule("root", a=term.args[0])
         guard = by_sign(context, defining.conclusion.args[0])
-        return None if guard is None else derive.parts(derive.detach(defining, guard))
+        if guard is None:
+            return None
+        facts = derive.parts(derive.detach(defining, guard))
+        return facts + _positive_root(context, atom, *fact_rows(context, facts))
     return []
+
+
+def _positive_root(context: Context, atom: int, nonnegative: Row, squared: Row) -> list[Proof]:
+    """√a > 0, if a > 0."""
+    root = Polynomial.of((atom,))
+    if squared.polynomial.terms.get((atom, atom)) != 1:  # a has a denominator
+        return []
+    if (positive := sign(context, root * root - squared.polynomial, Op.GT)) is None:
+        return []
+    falsity = rows.contradiction(context, [nonnegative * rows.denial(context, root, Op.GT), squared, positive])
+    return list(rows.concluded(context, root, Op.GT, falsity).facts)
 
 
 def by_sign(context: Context, goal: Term) -> Proof | None:

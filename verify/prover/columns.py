@@ -21,6 +21,7 @@ from verify.terms import REAL, Op, Term
 Numeric = dict[Monomial, float]
 
 SHORT_ROW = 4  # terms. Longer rows are multiplied only by monomials, unless they are the goal.
+SMALL_PROGRAM = 1000  # columns. One this small is only a first try, so filling it is not running out of budget.
 MAX_RATIOS = 12
 
 
@@ -182,7 +183,7 @@ class Columns:
                         self._add(column)
             if self._effort.squares:
                 self._add_squares()
-        self._context.search.was_cut_short |= bool(self._queue)
+        self._context.search.was_cut_short |= bool(self._queue) and self._effort.max_columns > SMALL_PROGRAM
 
     def _seeds(self) -> Iterator[Column]:
         for i in range(self._goals):

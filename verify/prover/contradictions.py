@@ -55,6 +55,10 @@ def _attempts(context: Context, focus: Sequence[Proof], depth: int, prove: Deepe
         instantiate(context, context.written, cited)
         yield refute(context, focus, LINEAR)
     yield refute(context, focus, FEW_PRODUCTS, splits=0)
+    if any(context.atoms[a].kind is Kind.NORM for row in fact_rows(context, focus) for a in row.polynomial.atoms()):
+        triangles = context.child()
+        add_norm_facts(triangles, focus)
+        yield refute(triangles, focus, LINEAR, splits=0)
     yield by_formula(context, focus, partial(prove, depth=-1))
     if has_averages := add_identities(context):
         yield refute(context, focus, LINEAR)

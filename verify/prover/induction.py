@@ -20,8 +20,9 @@ def _indices(goal: Term) -> set[Term]:
 
 def induction_variable(context: Context, goal: Term) -> Term | None:
     """The newest index, unless some universal fact depends on it: that would not move with it."""
-    if "induction" in context.done:
-        return None
+    declares = goal.op is Op.IMPLIES and goal.args[0].op is Op.NATURAL and goal.args[0] not in context.known
+    if "induction" in context.done or declares or any(term.op is Op.FORALL for term in goal.subterms()):
+        return None  # a quantifier's own variable comes first
     indices = _indices(goal)
     naturals = [fact.conclusion.args[0] for fact in reversed(context.others) if fact.conclusion.op is Op.NATURAL]
     fixed = {v for formula in context.written if formula.op is Op.FORALL for v in formula.free}

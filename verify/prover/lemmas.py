@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, replace
 
@@ -11,6 +12,7 @@ from verify.properties import demanded, granted, meaning
 from verify.prover import derive, goals
 from verify.prover.conditions import side
 from verify.prover.context import Context, OutOfTime, Search
+from verify.prover.exchange import Exchange
 from verify.prover.tools import Tool
 from verify.terms import Goal, Lemma, Op, Reason, Space, Term
 from verify.terms.build import FALSE
@@ -45,24 +47,33 @@ class Prover:
 
     def __init__(self, known: Sequence[Lemma]) -> None:
         self._known = list(known)
+        self._citing_deadline = 0.0
+        self._exchange: Exchange | None = None
         self._theorems: dict[tuple[Lemma, int | None], Theorem] = {}
         self._unproved: set[Lemma] = set()
         self._tools: dict[Lemma, Tool] = {}
 
-    def with_known(self, known: Sequence[Lemma]) -> "Prover":
-        """A prover for other lemmas, which keeps what this one has proved: a theorem holds wherever it is cited."""
+    def with_known(self, known: Sequence[Lemma], *, seconds: float, exchange: Exchange | None = None) -> "Prover":
+        """A prover for other lemmas, which keeps what this one has proved: a theorem holds wherever it is cited.
+
+        For so many seconds from now, proving a cited lemma may outlast the time given to the goal that cites it.
+        """
         other = copy(self)
-        other._known = list(known)
+        other._known, other._citing_deadline = list(known), time.monotonic() + seconds
+        other._exchange = exchange
         return other
 
     def prove(self, lemma: Lemma, step: int | None, *, thorough: bool, seconds: float) -> Theorem | Failure:
         """A step by its index, or the claim. The steps that are proved already may be used."""
         if (lemma, step) not in self._theorems:
-            goal = lemma.goal(None if step is None else lemma.steps[step])
-            result = self._attempt(lemma, step, goal, thorough, time.monotonic() + seconds)
+            goal, deadline = lemma.goal(None if step is None else lemma.steps[step]), time.monotonic() + seconds
+            received = self._received(lemma, step, goal, deadline)
+            result = received or self._attempt(lemma, step, goal, thorough, deadline)
             if isinstance(result, Failure):
                 return result
             self._theorems[lemma, step] = result
+            if self._exchange and not received:
+                self._exchange.put(lemma, step, result.certificate)
         return self._theorems[lemma, step]
 
     def contradiction(
@@ -116,22 +127,32 @@ class Prover:
         try:
             while True:
                 search = Search(deadline, thorough, self._available(place, reasons))
-                steps = dict(self._usable_steps(lemma, step))
-                if (certificate := _search(search, lemma, goal, steps)) is None:
+                if (certificate := _search(search, lemma, goal, dict(self._usable_steps(lemma, step)))) is None:
                     return OUT_OF_BUDGET if search.was_cut_short else INSUFFICIENT
-                theorems = {_step_name(lemma, index): theorem for index, theorem in steps.items()}
-                earlier = {other.id: other for other in self._earlier(place)}
-                needed = {
-                    name: self._establish(earlier[name], deadline) for name in _cited(certificate) if name in earlier
-                }
-                if None not in needed.values():  # or else search again, without what could not be proved
-                    return check(goal, certificate, theorems | {name: t for name, t in needed.items() if t})
+                if (theorem := self._checked(place, step, goal, certificate, deadline)) is not None:
+                    return theorem  # or else search again, without what could not be proved
         except (OutOfTime, RecursionError):
             return OUT_OF_BUDGET
         except TooLarge as error:
             return Failure(f"no proof was found: {error}")
         except Rejected as error:
             return Failure(f"the kernel rejected the certificate that was found: {error}")
+
+    def _received(self, lemma: Lemma, step: int | None, goal: Goal, deadline: float) -> Theorem | None:
+        with suppress(Rejected, OutOfTime):
+            if self._exchange and (certificate := self._exchange.get(lemma, step)) is not None:
+                return self._checked(lemma, step, goal, certificate, deadline)
+        return None
+
+    def _checked(self, lemma: Lemma, step: int | None, goal: Goal, proof: Proof, deadline: float) -> Theorem | None:
+        """None if it cites a lemma that cannot be proved."""
+        theorems = {_step_name(lemma, index): theorem for index, theorem in self._usable_steps(lemma, step)}
+        earlier = {other.id: other for other in self._earlier(lemma)}
+        for name in filter(earlier.__contains__, _cited(proof)):
+            if (theorem := self._establish(earlier[name], deadline)) is None:
+                return None
+            theorems[name] = theorem
+        return check(goal, proof, theorems)
 
     def _usable_steps(self, lemma: Lemma, step: int | None) -> Iterator[tuple[int, Theorem]]:
         """All for the claim. For a step, those before its own chain."""
@@ -141,6 +162,7 @@ class Prover:
         yield from ((i, self._theorems[lemma, i]) for i in range(end) if (lemma, i) in self._theorems)
 
     def _establish(self, lemma: Lemma, deadline: float) -> Theorem | None:
+        deadline = max(deadline, self._citing_deadline)
         for thorough in (False, True):
             if (lemma, None) not in self._theorems:
                 for step in [*range(len(lemma.steps)), None]:
@@ -184,9 +206,14 @@ def _search(search: Search, lemma: Lemma, goal: Goal, steps: dict[int, Theorem])
     introduced = [h.args[0] for h in goal.hypotheses[len(lemma.hypotheses) :] if h.op is Op.DEFINED]
     context.named_points += [term for term in introduced if isinstance(term.sort, Space)]
     context.nearby += [step.formula for step in lemma.steps]
+    from_hypotheses = len(context.universals)
     for index, theorem in steps.items():
-        for fact in _step_facts(lemma, index, theorem):
-            context.add(fact)
+        as_it_stands, general = _step_facts(lemma, index, theorem)
+        context.add(as_it_stands)
+        given = {formula for formula in lemma.steps[index].given if formula.op is not Op.DEFINED}
+        if not given or not given <= set(goal.hypotheses):  # within its own block it is meant as it stands
+            context.add(general)
+    context.cited += context.universals[from_hypotheses:]
     target = demanded(goal.conclusion)
     proof = goals.prove(context, target)
     if proof is None:
@@ -202,7 +229,7 @@ def _under(proof: Proof, conjunction: Proof) -> Proof:
     return proof
 
 
-def _step_facts(lemma: Lemma, index: int, theorem: Theorem) -> list[Proof]:
+def _step_facts(lemma: Lemma, index: int, theorem: Theorem) -> tuple[Proof, Proof]:
     """A proved step, as it stands and for all values of the variables that the proof introduced."""
     statement = meaning(theorem.goal)
     premises = statement.args[0].args
@@ -217,4 +244,4 @@ def _step_facts(lemma: Lemma, index: int, theorem: Theorem) -> list[Proof]:
     for free in sorted(fact.conclusion.free - fixed, key=lambda free: free.name):
         if isinstance(free.sort, Space):
             general = derive.generalize(free, general)
-    return [fact, general]
+    return fact, general

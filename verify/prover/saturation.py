@@ -47,6 +47,11 @@ def use_conditionals(context: Context) -> None:
                 context.add(derive.detach(conditional, guard))
 
 
+def has_reasons(context: Context) -> bool:
+    """Whether a result that the author has given values for is still to be applied."""
+    return any(tool.bindings and ("cited", tool) not in context.done for tool in context.search.tools)
+
+
 def use_cited(context: Context, formulas: Iterable[Term], prove: Prove) -> None:
     """The author has said that these apply, so their conditions get a full proof."""
     formulas = list(formulas)

@@ -78,8 +78,9 @@ RULES = (
         "Completeness: a Cauchy sequence converges, within the bound on its tail.",
         all_of([converges(gamma), forall([i], norm(limit(gamma) - gamma(i)) <= phi(i), [natural(i)])]),
         forall([i, j], norm(gamma(i + j) - gamma(i)) <= phi(i), [natural(i), natural(j)]),
-        converges(phi),
-        equal(limit(phi), 0),
+        forall([i], phi(i) <= psi(i), [natural(i)]),
+        converges(psi),
+        equal(limit(psi), 0),
     ),
     stated(
         "limit-continuous",
