@@ -17,7 +17,7 @@ from verify.kernel.measurability import interchange
 from verify.kernel.polynomial import UNIT, Quotient
 from verify.prover import derive
 from verify.prover.arithmetic import LINEAR, PRODUCTS, fact_rows, refute, settle, with_atom_rows
-from verify.prover.conditions import Deeper, Prove, by_identity, side
+from verify.prover.conditions import Deeper, by_identity, side
 from verify.prover.context import Context
 from verify.prover.mentions import Mentions
 from verify.prover.norms import add_norm_facts
@@ -25,7 +25,7 @@ from verify.prover.outcomes import facts_on, indicator_bounds
 from verify.prover.ranges import Range, averages_in, ranges
 from verify.prover.rows import as_fact
 from verify.prover.saturation import instantiate, use_conditionals, use_tools
-from verify.prover.termwise import Sharing, by_terms, sharings
+from verify.prover.termwise import by_terms, sharings
 from verify.terms import OUTCOMES, REAL, Op, Term, as_term, body_at, substitute, unnamed, value_at
 from verify.terms.build import domain_of, function, inner, norm
 
@@ -245,26 +245,14 @@ def with_averages(
     plain: Context, full: Context, focus: Sequence[Proof], depth: int, prove: Deeper
 ) -> Iterator[Proof | None]:
     plans = sharings(plain, focus) if any(fact in plain.relations for fact in focus) else []
-    yield from _termwise(plain, focus, plans, partial(prove, depth=-1))
+    yield from (by_terms(plain, focus[0], plan, partial(prove, depth=-1)) for plan in plans if plan.is_likely)
     lifted = full.child()
     add_lifted_facts(lifted)
     yield refute(lifted, focus, LINEAR)
     if depth >= 0:
         yield refute(lifted, focus, PRODUCTS)
     if depth > 0:
-        yield from _termwise(plain, focus, plans, partial(prove, depth=depth - 1))
-
-
-def _termwise(
-    context: Context, focus: Sequence[Proof], plans: Sequence[Sharing], prove: Prove
-) -> Iterator[Proof | None]:
-    for sharing in plans:
-        attempt = context.child()
-        attempt.done.add("termwise")
-        yield by_terms(attempt, focus[0], sharing, prove)
-        if len(attempt.relations) > len(context.relations):
-            add_identities(attempt)
-            yield refute(attempt, focus, LINEAR)
+        yield from (by_terms(plain, focus[0], plan, partial(prove, depth=depth - 1)) for plan in plans)
 
 
 def add_indicators(context: Context) -> None:
@@ -272,6 +260,6 @@ def add_indicators(context: Context) -> None:
         if context.atoms[atom].kind is Kind.INDICATOR:
             (event,) = context.atom(atom).args
             context.add(Inference("indicator", indicator_meaning(event), terms=(event,)))
-            for bound in indicator_bounds(context, event):
+            for bound in indicator_bounds(event):
                 context.add(bound)
             use_conditionals(context)

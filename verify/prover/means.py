@@ -209,7 +209,7 @@ def _bound(context: Context, random: Term, omega: Term, side: Side) -> Term | No
     """A likely bound on its norm. The context gains the facts behind it."""
     term = unnamed(value_at(random, omega))
     if term.op is Op.INDICATOR:
-        for fact in indicator_bounds(context, term.args[0]):
+        for fact in indicator_bounds(term.args[0]):
             context.add(fact)
         return as_term(1)
     size, value = context.value(norm(term)), context.value(term)

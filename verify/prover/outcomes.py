@@ -1,14 +1,15 @@
 """What the facts say of one random vector: those about a whole sequence are taken at its own index."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
-from verify.kernel import Inference, Proof
+from flint import fmpq
+
+from verify.kernel import Combination, Inference, Multiple, Product, Proof
 from verify.kernel.logic import indicator_meaning
 from verify.prover import derive
-from verify.prover.arithmetic import by_sign
 from verify.prover.context import Context
-from verify.terms import OUTCOMES, REAL, Op, Term, body_at
+from verify.terms import OUTCOMES, REAL, Op, Term, as_term, body_at
 from verify.terms.build import indicator
 
 Side = Callable[[Context, Term], Proof | None]
@@ -61,11 +62,33 @@ def _followed(context: Context, fact: Proof, path: Path, side: Side) -> Proof | 
     return fact
 
 
+def _at_outcome(context: Context, goal: Term, side: Side, omega: Term) -> Proof | None:
+    """A condition, of which some parts may be instances of what holds at every outcome."""
+    if omega not in goal.free:
+        return side(context, goal)
+    if goal.op is Op.AND:
+        parts = list(filter(None, (_at_outcome(context, part, side, omega) for part in goal.args)))
+        return derive.join(parts) if len(parts) == len(goal.args) else None
+    if (proof := side(context, goal)) is not None:
+        return proof
+    form = context.algebra.form
+    found = _consequences(context, [*_indices(context, goal), omega], lambda other: form(other) == form(goal), side)
+    return next((context.restated(fact, goal) for fact in found), None)
+
+
 def facts_on(
     context: Context, subject: Term, is_wanted: Callable[[Term], bool], side: Side, omega: Term | None = None
 ) -> Iterator[Proof]:
     """The wanted consequences of single facts, at the subject's indices and at this outcome."""
-    values = [*_indices(context, subject), *([] if omega is None else [omega])]
+    if omega is None:
+        return _consequences(context, _indices(context, subject), is_wanted, side)
+    guards = partial(_at_outcome, side=side, omega=omega)
+    return _consequences(context, [*_indices(context, subject), omega], is_wanted, guards)
+
+
+def _consequences(
+    context: Context, values: Sequence[Term], is_wanted: Callable[[Term], bool], side: Side
+) -> Iterator[Proof]:
     for fact in [*context.others, *context.universals, *context.conditionals]:
         if _is_about_chance(fact.conclusion):
             for formula, path in _readings(fact.conclusion, values):
@@ -73,11 +96,14 @@ def facts_on(
                     yield proof
 
 
-def indicator_bounds(context: Context, event: Term) -> Iterator[Proof]:
+def indicator_bounds(event: Term) -> Iterator[Proof]:
     """That an indicator lies between 0 and 1."""
     meanings = derive.parts(Inference("indicator", indicator_meaning(event), terms=(event,)))
-    values = [derive.detach(meaning, derive.assume(meaning.conclusion.args[0])) for meaning in meanings]
-    for goal in (indicator(event) >= 0, indicator(event) <= 1):
-        branches = [proof for value in values if (proof := by_sign(context.child(value), goal)) is not None]
-        if len(branches) == len(values):
-            yield derive.cases(derive.excluded_middle(event), branches, goal)
+    is_one, is_zero = (derive.detach(meaning, derive.assume(meaning.conclusion.args[0])) for meaning in meanings)
+    for goal, slope, tight in ((indicator(event) >= 0, 1, is_zero), (indicator(event) <= 1, -1, is_one)):
+        denied = Product(fmpq(1), (derive.assume(derive.opposite(goal)),))
+        branches = [
+            Combination((denied,) if value is tight else (denied, Product(fmpq(1))), (Multiple(value, as_term(slope)),))
+            for value in (is_one, is_zero)
+        ]
+        yield derive.by_contradiction(goal, derive.cases(derive.excluded_middle(event), branches))

@@ -32,6 +32,7 @@ class Sharing(NamedTuple):
     summand: Term
     remainder: Term
     potential: Term | None = None  # the summand holds its rise, which telescopes
+    is_likely: bool = True
 
 
 def sharings(context: Context, focus: Sequence[Proof]) -> list[Sharing]:
@@ -56,12 +57,11 @@ def _of_sum(context: Context, over: Range, body: Term, rest: Term) -> Iterator[S
         for spread in _distinct(context, [steady, _ZERO]):
             if (share := _share(context, over, spread)) is not None:
                 yield _telescoped(over, body, rest, replaced(opening, moved) - spread - share * over.index)
-    for spread in _distinct(context, [rest, _ZERO]):
-        if (share := _share(context, over, spread)) is not None:
-            if context.value(share).is_zero():
-                yield Sharing(over, body, rest)
-            else:
-                yield _telescoped(over, body, rest, -share * over.index)
+    # A goal about the latest term is more often shown by induction.
+    is_likely = not end and not _terms_at(context, rest, over.limits[1])
+    if not context.value(rest).is_zero() and (share := _share(context, over, rest)) is not None:
+        yield _telescoped(over, body, rest, -share * over.index)._replace(is_likely=is_likely)
+    yield Sharing(over, body, rest, is_likely=is_likely)
 
 
 def _telescoped(over: Range, body: Term, rest: Term, potential: Term) -> Sharing:
@@ -113,32 +113,29 @@ def _without(scalar: Term, terms: set[Term]) -> Term:
 
 
 def by_terms(context: Context, denied: Proof, sharing: Sharing, prove: Prove) -> Proof | None:
-    """The contradiction, if the summand and the remainder are nonnegative. The context gains the former."""
-    over, summand, remainder, potential = sharing
-    equations = []
-    if potential is not None:
-        telescope = over.telescope(potential)
-        if (guard := side(context, telescope.conclusion.args[0])) is None:
-            return None
-        equations.append(derive.detach(telescope, guard))
-    monotone = over.monotone(summand)
-    condition, everywhere = monotone.conclusion.args[0].args
-    general = context.child()
-    general.done.add("induction")
+    """The contradiction, if the summand and the remainder are nonnegative."""
+    over, summand, remainder, potential, _ = sharing
+    general = context.child()  # without the denied goal, which would only distract
+    general.done |= {"induction", "termwise"}
     general.written = [formula for formula in context.written if formula is not derive.opposite(denied.conclusion)]
     general.relations.remove(denied)
     del general.known[denied.conclusion]
-    if (met := side(context, condition)) is None or (each := _by_events(general, everywhere, prove)) is None:
-        return None
-    total = derive.detach(monotone, derive.join([met, each]))
-    for fact in (total, *equations):
-        context.add(fact)
+    multiples = []
+    if potential is not None:
+        telescope = over.telescope(potential)
+        if (guard := side(general, telescope.conclusion.args[0])) is None:
+            return None
+        multiples.append(Multiple(derive.detach(telescope, guard), as_term(1)))
     compared = comparison(denied.conclusion)
     needed = remainder >= 0 if compared is not None and compared[0] is Op.GT else remainder > 0
-    if (left := side(general, needed) or prove(general, needed)) is None:
+    monotone = over.monotone(summand)
+    condition, everywhere = monotone.conclusion.args[0].args
+    if (met := side(general, condition)) is None or (left := side(general, needed) or prove(general, needed)) is None:
         return None
-    products = tuple(Product(fmpq(1), (fact,)) for fact in (denied, total, left))
-    return Combination(products, tuple(Multiple(equation, as_term(1)) for equation in equations), context.using)
+    if (each := _by_events(general, everywhere, prove)) is None:
+        return None
+    facts = denied, left, derive.detach(monotone, derive.join([met, each]))
+    return Combination(tuple(Product(fmpq(1), (fact,)) for fact in facts), tuple(multiples), context.using)
 
 
 def _by_events(context: Context, goal: Term, prove: Prove) -> Proof | None:
