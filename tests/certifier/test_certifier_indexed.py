@@ -2,6 +2,8 @@
 
 import pytest
 from flint import fmpq
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from verify import properties as p
 from verify.certifier import Function, Instance, NotCertified, Profile, Recurrence, Sequence, certify
@@ -141,3 +143,18 @@ SINE, SOFTPLUS = b.elementary("sin", t), b.elementary("log", 1 + b.elementary("e
 )
 def test_the_infimum_of_a_formula_is_enclosed(hypothesis, shown):
     assert is_shown(hypothesis, {}) == shown
+
+
+QUARTERS = st.integers(-6, 6).map(lambda quarters: fmpq(quarters, 4))
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(QUARTERS, QUARTERS, QUARTERS, st.lists(QUARTERS, min_size=1, max_size=3), QUARTERS, st.booleans())
+def test_a_certified_bound_holds_far_along_the_sequence(first, factor, base, forcing, bound, decays):
+    limit = 4 * q**k + bound if decays else b.as_term(4 * bound)
+    values = {a: ruled(first, a(k) * factor + c(k)), c: listed(*forcing), q: (base,)}
+    if is_shown(always(a(k) <= limit), values):
+        term = first
+        for index in range(150):
+            assert term <= (4 * base**index + bound if decays else 4 * bound)
+            term = term * factor + forcing[min(index, len(forcing) - 1)]

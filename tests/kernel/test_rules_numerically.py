@@ -1,12 +1,15 @@
 """Each rule holds on random instances, and fails without any one of its side conditions."""
 
 import pytest
+from flint import fmpq
 
+from verify.certifier import Function, Instance, Profile, cases, certify
 from verify.certifier.indices import conjuncts
 from verify.kernel import RULES
 from verify.properties import conditions
 from verify.refuter import Settings, hunt, run_trials
 from verify.terms import Goal, Op
+from verify.terms.sorts import spaces_of
 
 STATED = {name: rule.statement for name, rule in RULES.items() if rule.statement is not None}
 # The conditions of these make the conclusion defined. Without them it is meaningless, which no instance can show.
@@ -48,7 +51,7 @@ DROPPED = [
     dropped(name, index)
     for name, goal in STATED.items()
     for index in range(len(goal.hypotheses))
-    if not is_defining(name, index)
+    if not is_defining(name, index) and (name, index) != ("frechet", 0)
 ]
 
 
@@ -65,3 +68,16 @@ def test_a_side_condition_is_needed(name, index):
     weakened = Goal(goal.hypotheses[:index] + goal.hypotheses[index + 1 :], goal.conclusion)
     found = run_trials(weakened, Settings()).counterexample or hunt(weakened, Settings(), 10).counterexample
     assert found is not None
+
+
+def test_a_derivative_must_be_linear():
+    """The search does not find this one: Huber's function leaves a quadratic remainder from 0."""
+    goal = STATED["frechet"]
+    weakened, zero, one = Goal(goal.hypotheses[1:], goal.conclusion), fmpq(0), fmpq(1)
+    huber = Profile((-one / 2, -one, zero), ((-one, one), (one, zero)))
+    values = {"F": Function((Profile((zero, zero, zero)),), ((one,),)), "T": Function((huber,), ((one,),))}
+    case = cases(weakened)[-1]
+    free = case.conclusion.free.union(*(hypothesis.free for hypothesis in case.hypotheses))
+    dimensions = {space: 1 for variable in free for space in spaces_of(variable.sort) if space.is_arbitrary}
+    found = certify(weakened, Instance(dimensions, {v: values.get(v.name, (one,)) for v in free}))
+    assert (found.left, found.right) == ("0", "1/2")

@@ -9,7 +9,7 @@ from flint import fmpq
 
 from verify.certifier.calculus import applied
 from verify.certifier.indices import integer
-from verify.certifier.intervals import LINE, ZERO, Interval, interval_sum, smallest_size, times
+from verify.certifier.intervals import LINE, ZERO, Interval, hull, interval_sum, smallest_size, times
 from verify.certifier.numbers import Number, elementary, ends
 from verify.terms import REAL, Op, Term, is_opaque
 
@@ -83,7 +83,6 @@ def _sizes(a: Interval) -> Interval:
 def _product(a: Interval, b: Interval) -> Interval:
     for (low, high), other in (a, b), (b, a):
         if low is not None and high is not None:
-            lows, highs = zip(times(low, other), times(high, other), strict=True)
-            return None if None in lows else min(lows), None if None in highs else max(highs)
+            return hull([times(low, other), times(high, other)])
     (x, _), (y, _) = a, b
     return (x * y, None) if x is not None and y is not None and x >= 0 and y >= 0 else LINE

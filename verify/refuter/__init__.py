@@ -16,6 +16,7 @@ shrinking    the order of simplicity
 realisation  genes to an exact instance
 sampler      genes to a batch of instances, and their scores
 problem      the order of the variables, and what each must meet
+demands      which functions and sets are worth drawing
 unrolling    sequences up to a horizon
 scalars, points, equations   choosing one variable
 genes        drawing and varying genes

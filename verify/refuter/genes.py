@@ -59,6 +59,8 @@ def profile_pool(seed: int, demands: frozenset[str]) -> Array:
     for name in demands - {"quadratic", "linear", "settling"}:
         if name == "bounded below":
             keep &= maps.infimum()[:, 0, 0] > -HUGE
+        elif name == "positive":
+            keep &= maps.infimum()[:, 0, 0] > 0
         elif name == "unattained":
             keep &= maps.misses_infimum()
         else:

@@ -10,15 +10,15 @@ import numpy as np
 
 from verify.certifier import Counterexample, NotCertified, describe
 from verify.certifier.outcomes import is_random
-from verify.refuter.arithmetic import Untestable
+from verify.refuter.arithmetic import Array, Untestable
 from verify.refuter.formulas import is_probed
 from verify.refuter.problem import problems
 from verify.refuter.realisation import realisations
-from verify.refuter.sampler import Sampler
+from verify.refuter.sampler import Outcome, Sampler
 from verify.refuter.search import MAX_BATCH, OFFSPRING, Batch, Search, by_ratio, by_score, shapes
 from verify.refuter.shrinking import dimension_key
 from verify.refuter.unrolling import is_indexed
-from verify.terms import Goal
+from verify.terms import Goal, Op
 
 CLIMB_SHARE = 0.3  # of the harness's trials
 STAGE = 500  # trials, after which the harness may breed from the admissible ones
@@ -31,7 +31,8 @@ SIZES = ((2, 4), (3, 8))
 HUNT_SIZES = (*SIZES, (4, 4), (2, 32), (2, 128))
 LONG_HORIZON = 8  # beyond it a hunt makes one sweep, and no rounds
 CLIMBED_HORIZON = 32
-SWEEP = 1000
+SWEEP = 2000
+SWEEP_GENERATIONS = 12
 
 HUNT_TRIALS = 400_000
 HUNT_STAGES = 3
@@ -93,7 +94,8 @@ def hunt(goal: Goal, settings: Settings, seconds: float) -> Trials:
             if not search.is_over:
                 search.attempts = HUNT_ATTEMPTS
                 batch = search.sample(sampler, SWEEP)
-                search.climb(batch, GENERATIONS * (sampler.frame.horizon <= CLIMBED_HORIZON), HUNT_CHAINS, by_ratio)
+                if sampler.frame.horizon <= CLIMBED_HORIZON:
+                    search.climb(batch, SWEEP_GENERATIONS, HUNT_CHAINS, _heights(sampler)[0])
         samplers = [sampler for sampler in samplers if sampler not in long]
         lowest = [sampler for sampler in samplers if _key(sampler) == _key(samplers[0])]
         # Most failures show in the lowest dimension, where trials are also cheapest, so it gets every other round.
@@ -104,15 +106,22 @@ def hunt(goal: Goal, settings: Settings, seconds: float) -> Trials:
         if obstacle := search.obstacle():
             search.notes.append(f"an instance seemed to fail, but was not certified ({obstacle})")
 
-    return _searched(goal, settings, HUNT_SIZES, schedule, seconds)
+    sizes = [size for size in HUNT_SIZES if size[1] <= CLIMBED_HORIZON or not is_random(goal)]
+    return _searched(goal, settings, sizes, schedule, seconds)
 
 
 def _round(search: Search, sampler: Sampler) -> None:
     search.attempts = HUNT_ATTEMPTS
     batch = search.sample(sampler, HUNT_STAGES * MAX_BATCH)
     search.look_closely(batch, HUNT_CLOSE_LOOKS)
-    for height in by_ratio, by_score:
+    for height in _heights(sampler):
         search.climb(batch, HUNT_GENERATIONS, HUNT_CHAINS, height)
+
+
+def _heights(sampler: Sampler) -> tuple[Callable[[Outcome], Array], ...]:
+    """The ratio of a probability to its bound says nothing about how near an event is to changing."""
+    has_events = any(term.op is Op.INDICATOR for term in sampler.problem.conclusion.subterms())
+    return by_score if has_events else by_ratio, by_score
 
 
 def _seed(settings: Settings) -> int:

@@ -18,6 +18,8 @@ from verify.terms.build import equal, fresh, infimum, member
 from verify.terms.ops import ORDERS
 from verify.terms.sorts import spaces_of
 
+PLAIN_STAGE = 6  # of a scalar that is neither a point nor the constant of a property
+
 
 @dataclass(frozen=True, eq=False)
 class Problem:
@@ -141,7 +143,10 @@ def _with_entries(
         if last is not None and (last not in unrolling.ruled or _equation_for(last, (h,))):
             steering |= h.free
     cut = max((place + 1 for place, v in enumerate(ordered_ones) if v in steering or v in early), default=0)
-    return [*first, *ordered_ones[:cut], *later, *unrolling.entries, *ordered_ones[cut:]]
+    # A bound that only the terms must respect can be fitted to them.
+    tied = steering.union(early, *(h.free for h in single if len(h.free) > 1))
+    before = [v for v in ordered_ones[:cut] if v.sort != REAL or v in tied or _stage(v, repeated)[0] < PLAIN_STAGE]
+    return [*first, *before, *later, *unrolling.entries, *(v for v in ordered_ones if v not in before)]
 
 
 def _lower_bound(hypothesis: Term) -> tuple[Term, Term, bool] | None:
@@ -218,7 +223,7 @@ def _stage(variable: Term, hypotheses: list[Term]) -> tuple[int, int]:
     if any(h.data in WITH_CONSTANT and variable in h.args[1].free for h in mine):
         return 5, unanchored
     places += [h.args[-1] for h in mine if h.op is Op.HAS] + [h.args[1] for h in mine if h.data == "minimizer"]
-    return 4 if any(variable in place.free for place in places) else 6, unanchored
+    return 4 if any(variable in place.free for place in places) else PLAIN_STAGE, unanchored
 
 
 def _aims(hypothesis: Term) -> Iterator[Term]:

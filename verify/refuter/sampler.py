@@ -8,17 +8,17 @@ from itertools import pairwise
 import numpy as np
 
 from verify.certifier.outcomes import embeddings
-from verify.certifier.recognition import opened
 from verify.certifier.universal import ordered
 from verify.refuter import equations, families, genes, points, scalars
 from verify.refuter.arithmetic import FLOATS, Array, Floats, Mask, sizes
+from verify.refuter.demands import demands, is_open, properties
 from verify.refuter.evaluation import Frame, Scope
 from verify.refuter.families import PROFILE_GENES, Boxes, Maps
 from verify.refuter.formulas import WITH_CONSTANT, gap, truth
 from verify.refuter.problem import Problem
 from verify.refuter.series import Table
 from verify.terms import REAL, Map, Op, Operator, Space, Subset, Term, unnamed
-from verify.terms.build import all_of, domain_of, infimum
+from verify.terms.build import all_of, domain_of
 from verify.terms.ops import ORDERS, RELATIONS
 
 TIGHT_SHARE = 0.5  # of the trials have the best constant in every property, and of the constants in the rest
@@ -29,6 +29,7 @@ GROWTH = 8  # rounding errors that each step of a recurrence adds
 PILOT = 512  # trials spent on meeting the hypotheses that have no link to the conclusion
 RELIABLE = 1e-6  # a ratio counts if the sides are known to this relative error
 TIE_SCORE, FAILURE_SCORE = -1e20, -1e30
+OPEN_ODDS = 50  # of the closed sets here, only the whole space is open
 SET_ODDS = np.array([2, 4, 2, 1, 4, 2])  # by kind
 
 
@@ -92,31 +93,10 @@ class Sampler:
                 return [True] + [False] * self.dimension(space)
         return []
 
-    def _properties(self, variable: Term) -> list[Term]:
-        return [h for h in self.problem.hypotheses if h.op is Op.HAS and unnamed(h.args[0]) is variable]
-
-    def _demands(self, f: Term) -> Iterator[str]:
-        """What each profile of the function must be on the whole line."""
-        for h in self._properties(f):
-            everywhere = unnamed(h.args[-1]).op is Op.WHOLE
-            if h.data in ("PL", "bounded below") or (h.data == "minimizer" and everywhere):
-                yield "bounded below"
-            if h.data == "linear" or (everywhere and h.data in (*WITH_CONSTANT, "convex")):
-                yield h.data
-        formulas = [h for h in (*self.problem.hypotheses, self.problem.conclusion) if f in h.free]
-        if isinstance(f.sort, Map) and f.sort.codomain == REAL and any(infimum(f) in h.subterms() for h in formulas):
-            yield "bounded below"
-        if f in self.problem.unattained:
-            yield "unattained"
-        if any(t.op in (Op.LIMIT, Op.CONVERGES) and t.args[0] is f for h in formulas for t in h.subterms()):
-            yield "settling"
-        elif any(len(opened(h)[0]) > 1 for h in formulas):  # the certifier can show these only for quadratics
-            yield "quadratic"
-
     @cached_property
     def _pools(self) -> dict[Term, Array]:
         functions = [variable for variable in self._free if isinstance(variable.sort, Map)]
-        return {f: genes.profile_pool(self.seed, frozenset(self._demands(f))) for f in functions}
+        return {f: genes.profile_pool(self.seed, frozenset(demands(self.problem, f))) for f in functions}
 
     def _random(self, rng: np.random.Generator, count: int) -> Array:
         rows, all_tight = genes.numbers(rng, count, len(self.is_choice)), rng.random(count) < TIGHT_SHARE
@@ -126,9 +106,10 @@ class Sampler:
                 pool, n = self._pools[variable], self.dimension(variable.sort.domain)
                 block[:, : n * PROFILE_GENES] = pool[rng.integers(len(pool), size=count * n)].reshape(count, -1)
             elif isinstance(variable.sort, Subset):
-                names, odds = {h.data for h in self._properties(variable)}, SET_ODDS.copy()
+                names, odds = {h.data for h in properties(self.problem, variable)}, SET_ODDS.copy()
                 odds[[families.WHOLE, families.HALF]] *= "bounded set" not in names
                 odds[[families.TWO_POINTS, families.TWO_BOXES]] *= "convex set" not in names
+                odds[families.WHOLE] *= OPEN_ODDS if is_open(self.problem, variable) else 1
                 block[:, 0] = rng.choice(len(odds), count, p=odds / odds.sum())
                 first, second, _ = np.split(block[:, 1:], 3, axis=1)
                 centred = rng.random(count) < genes.EXTREMAL_SHARE
@@ -145,7 +126,7 @@ class Sampler:
             for before, entry in pairwise(entry for entry in entries[1:] if entry in self._free):
                 rows[uniform, self.columns[entry]] = rows[uniform, self.columns[before]]
         for f in self._pools:
-            for domain in dict.fromkeys(unnamed(h.args[-1]) for h in self._properties(f)):
+            for domain in dict.fromkeys(unnamed(h.args[-1]) for h in properties(self.problem, f)):
                 if isinstance(domain.sort, Subset) and domain in self.columns:
                     _bend_at_edges(rng, rows[:, self.columns[f]], rows[:, self.columns[domain]])
         return rows
@@ -184,7 +165,9 @@ class Sampler:
     @cached_property
     def kinds(self) -> Mask:
         """The genes that give the kind of a profile."""
-        return np.logical_and(self.is_choice, self._mask(frozenset(self._pools)))
+        mask = self._mask(frozenset(self._pools))
+        mask &= self.is_choice
+        return mask
 
     def build(self, rows: Array, arithmetic: Floats) -> Scope:
         scope = Scope(arithmetic, self.frame)
@@ -216,6 +199,11 @@ class Sampler:
             return scalars.choose_natural(scope, variable, aims, point)
         value = _point(scope, variable, aims, point, branch)
         guarded = [aim.args for aim in aims if aim.op is Op.IMPLIES and variable not in aim.args[0].free]
+        if variable.sort == REAL:  # its limits are already met
+            for guard, body in guarded:
+                if body.op is Op.EQ:
+                    value = np.where(truth(scope, guard).true, equations.solved(scope, variable, [body], value), value)
+            return value
         guards = [(guard,) for guard in dict.fromkeys(guard for guard, _ in guarded)]
         for group in dict.fromkeys([*guards, sum(guards, ())] if guards else ()):
             more = [*aims, *(body for guard, body in guarded if guard in group)]
@@ -244,10 +232,11 @@ class Sampler:
         if claim.op in RELATIONS:
             excess, tolerance = (_flat(values, count) for values in gap(scope, claim))
             tied, ratio = abs(excess) <= tolerance, _ratio(scope, claim, excess, tolerance)
-            # Measured by the smallest term, the gap does not vanish merely because the instance degenerates.
-            terms = np.stack([_flat(sizes(scope.value(t)), count) for side in claim.args for t in _summands(side)])
-            smallest = np.where(terms > tolerance, terms, np.inf).min(axis=0)
-            score = np.where(tied, TIE_SCORE, (-excess if claim.op is Op.NE else excess) / smallest)
+            score = _margin(scope, claim, count)
+            if margins := list(_harmful_events(scope, claim, self.problem.naturals, count)):
+                # A probability is flat until an event changes, so that comes first.
+                nearest = np.fmax.reduce(margins)
+                score = np.where(nearest > 0, np.nan_to_num(np.minimum(ratio, 2)), nearest)
         score = np.where(admissible, np.nan_to_num(score, nan=TIE_SCORE), FAILURE_SCORE * (1 + failures))
         return Outcome(admissible, admissible & false, admissible & tied, np.where(admissible, ratio, np.nan), score)
 
@@ -283,6 +272,22 @@ def _flat(values: Array, count: int) -> Array:
 
 def _failures(scope: Scope, hypotheses: list[Term], count: int) -> Array:
     return sum((~_flat(truth(scope, h).true, count) for h in hypotheses), np.zeros(count, dtype=int))
+
+
+def _margin(scope: Scope, relation: Term, count: int) -> Array:
+    """By how much it fails, or NaN at a tie. Measured by the smallest term, it survives a degenerate instance."""
+    excess, tolerance = (_flat(values, count) for values in gap(scope, relation))
+    terms = np.stack([_flat(sizes(scope.value(t)), count) for side in relation.args for t in _summands(side)])
+    smallest = np.where(terms > tolerance, terms, np.inf).min(axis=0)
+    return np.where(abs(excess) <= tolerance, np.nan, (-excess if relation.op is Op.NE else excess) / smallest)
+
+
+def _harmful_events(scope: Scope, claim: Term, counts: frozenset[Term], count: int) -> Iterator[Array]:
+    """For each event in an inequality, a margin that is positive once the event counts against the claim."""
+    for side, direction in zip(ordered(claim)[:2], (-1, 1), strict=True) if claim.op in ORDERS else ():
+        for event in (t.args[0] for t in side.subterms() if t.op is Op.INDICATOR):
+            if event.op in ORDERS and event.free <= claim.free and event.free - counts:
+                yield direction * _margin(scope, event, count)
 
 
 def _summands(term: Term) -> Iterator[Term]:

@@ -77,6 +77,10 @@ def _limits(scope: Scope, variable: Term, aim: Term, negative: Array) -> Iterato
                 yield from _solved(
                     scope, variable, side, Limit(scope.value(other), np.bool_(is_upper), strict), negative
                 )
+    elif aim.op is Op.IMPLIES and variable not in aim.args[0].free:
+        met = truth(scope, aim.args[0]).true
+        for value, is_upper, strict in _limits(scope, variable, aim.args[1], negative):
+            yield Limit(np.where(met, value, np.nan), is_upper, strict)
     elif aim.op is Op.FORALL:
         _, guards, body = opened(aim)
         if body.op in ORDERS and not any(variable in guard.free for guard in guards):
