@@ -6,10 +6,13 @@ The trivial cases G = 0, D = 0 and δ = 1 are left out. The hypothesis on ε_i o
 """
 
 from verify.symbolic import (
+    Function,
     Lemma,
     P,
     Reals,
+    Scalar,
     Statement,
+    Vector,
     all_of,
     almost_surely,
     cite,
@@ -51,6 +54,13 @@ def at_each_step(statement: Statement) -> Statement:
     return forall(i, almost_surely(statement), given=before_t)
 
 
+def is_tame(X: Function[Vector, Scalar]) -> Statement:
+    """Bounded and centred, as Azuma's inequality asks."""
+    return all_of(
+        almost_surely(abs(X(omega)) <= 2 * G * D), has_mean(X), almost_surely(eq(conditional(X, i)(omega), 0))
+    )
+
+
 setting = (convex(R), differentiable(R), natural(t), t >= 1, G > 0, D > 0, delta > 0, delta < 1)
 iterates = (
     at_each_step(eq(W[i + 1](omega), w - eta * estimate)),
@@ -89,12 +99,9 @@ with lemma7_3.given(*before_t):
     lemma7_3.have(known_at(g[i], i + 1))
     lemma7_3.have(has_mean(g[i]))
     lemma7_3.have(known_at(epsilon[i], i + 1))
-    one_step = [
-        cite(noise, R=R, w=W[i], g=g[i], z=z, G=G, D=D, i=i),
-        cite(renamed, X=function(omega, formula), Y=epsilon[i], a=2 * G * D, k=i),
-    ]
-    is_centred = almost_surely(eq(conditional(epsilon[i], i)(omega), 0))
-    lemma7_3.have(all_of(almost_surely(abs(epsilon[i](omega)) <= 2 * G * D), is_centred), by=one_step)
+    written_out = function(omega, formula)
+    lemma7_3.have(is_tame(written_out), by=cite(noise, R=R, w=W[i], g=g[i], z=z, G=G, D=D, i=i))
+    lemma7_3.have(is_tame(epsilon[i]), by=cite(renamed, X=written_out, Y=epsilon[i], a=2 * G * D, k=i))
 total = summation(epsilon[i](omega), steps)
 lemma7_3.have(P(total <= radius) >= 1 - delta, by=cite(azuma, Z_=epsilon, R=2 * G * D, t=t, delta=delta))
 

@@ -103,6 +103,13 @@ TRUE = {
     "known later": (known_at(random(exp(X(omega)) * Y(omega)), k + 1), known_at(X, k), known_at(Y, k + 1)),
     "known sum": (known_at(random(total(Z[i](omega))), n), natural(n), always(i, known_at(Z[i], i + 1))),
     "bounded": (square_integrable(V), known_at(V, k), almost_surely(norm(v) <= c)),
+    "bounded differences": (
+        has_mean(random(abs(inner(v - U(omega), v - y)))),
+        known_at(V, k),
+        known_at(U, k),
+        almost_surely(norm(v) <= c),
+        almost_surely(norm(U(omega)) <= K),
+    ),
     "bounded factor": (
         has_mean(random(X(omega) * Y(omega))),
         has_mean(X),

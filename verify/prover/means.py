@@ -16,7 +16,7 @@ from verify.prover import derive
 from verify.prover.context import Context
 from verify.prover.linear import coefficients, solve
 from verify.prover.outcomes import Side, facts_on, indicator_bounds
-from verify.terms import OUTCOMES, REAL, Op, Term, as_term, body_at, unnamed, value_at
+from verify.terms import OUTCOMES, REAL, Op, Space, Term, as_term, body_at, unnamed, value_at
 from verify.terms.build import codomain_of, equal, function, has_mean, norm, variable, zero
 
 MAX_NESTING = 8  # of goals of this kind within each other
@@ -100,7 +100,7 @@ def _entries(context: Context, random: Term) -> dict[Monomial, Quotient]:
 
 def _has_mean(context: Context, goal: Term, side: Side) -> Iterator[Proof | None]:
     (random,) = goal.args
-    target = _entries(context, random)
+    target, written = _entries(context, random), unnamed(value_at(random, _OMEGA))
 
     def overlaps(formula: Term) -> bool:
         fits = formula.op is Op.HAS_MEAN and formula.args[0].sort == random.sort
@@ -113,8 +113,7 @@ def _has_mean(context: Context, goal: Term, side: Side) -> Iterator[Proof | None
         yield _combined(context, random, known)
         known += facts_on(context, random, overlaps, side)
         yield _combined(context, random, known)
-        if len(target) > 1:
-            yield _dominated(context, random, [random(_OMEGA)], side)
+        yield from _as_written(context, random, side) if len(target) > 1 or written.op is Op.NORM else ()
         monomials = dict.fromkeys(
             m for fact in known if overlaps(fact.conclusion) for m in _entries(context, fact.conclusion.args[0])
         )
@@ -125,7 +124,18 @@ def _has_mean(context: Context, goal: Term, side: Side) -> Iterator[Proof | None
                     known.append(context.restated(fact, has_mean(part)))
                     yield _combined(context, random, known)
     else:
-        yield _dominated(context, random, [random(_OMEGA)], side)
+        yield from _as_written(context, random, side)
+
+
+def _as_written(context: Context, random: Term, side: Side) -> Iterator[Proof | None]:
+    """The facts may bound a difference such as w − z, which the normal form would take apart."""
+    written = unnamed(value_at(random, _OMEGA))
+    yield _dominated(context, random, [written], side)
+    if written.op is Op.NORM and isinstance(written.args[0].sort, Space):
+        inside = function(_OMEGA, written.args[0])
+        yield from _applied(context, derive.rule("mean-linear", X=inside, Y=inside, c=as_term(0)), side)[1:]
+    elif written.op in (Op.INNER, Op.MUL):
+        yield _dominated(context, random, written.args, side)
 
 
 def _combined(context: Context, random: Term, known: Sequence[Proof]) -> Proof | None:
@@ -186,6 +196,8 @@ def _dominated(context: Context, random: Term, factors: Sequence[Term], side: Si
         u, v = value.args
         for left in (u, -u):
             at_outcome.add(derive.rule("cauchy-schwarz", u=left, v=v))
+        if (product := side(at_outcome, norm(u) * norm(v) <= bound(omega))) is not None:
+            at_outcome.add(product)
     parts, bounded, integrable = domination_demand(has_mean(random), bound).args
     if (finite := side(context, integrable)) is None or (regular := _measurable(context, parts, side)) is None:
         return None
@@ -212,6 +224,8 @@ def _bound(context: Context, random: Term, omega: Term, side: Side) -> Term | No
         for fact in indicator_bounds(term.args[0]):
             context.add(fact)
         return as_term(1)
+    if omega not in term.free:
+        return norm(term)
     size, value = context.value(norm(term)), context.value(term)
 
     def compares(formula: Term) -> bool:
@@ -227,7 +241,17 @@ def _bound(context: Context, random: Term, omega: Term, side: Side) -> Term | No
         (above if context.value(small) == value else below).append(large if context.value(small) == value else small)
     if above and below:
         return norm(above[0]) + norm(below[0])
-    return above[0] if above else None
+    if above:
+        return above[0]
+    if term.op in (Op.ADD, Op.SUB):
+        u, v = term.args
+        first, second = (_bound(context, function(omega, part), omega, side) for part in (u, v))
+        if first is not None and second is not None:
+            context.add(derive.rule("triangle", u=u, v=v if term.op is Op.ADD else -v))
+            if (total := side(context, norm(term) <= first + second)) is not None:
+                context.add(total)
+                return first + second
+    return None
 
 
 def _measurable(context: Context, demand: Term, side: Side) -> Proof | None:
