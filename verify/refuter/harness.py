@@ -23,6 +23,8 @@ from verify.terms import Goal, Op
 CLIMB_SHARE = 0.3  # of the harness's trials
 STAGE = 500  # trials, after which the harness may breed from the admissible ones
 GENERATIONS = 6
+RESCUES = 4  # further samples while none is admissible, as happens under the many hypotheses of an induction
+RESCUE_STAGES = 4
 CLOSE_LOOKS = 3  # random trials that the harness evaluates in mpmath
 ATTEMPTS = 6
 
@@ -65,7 +67,10 @@ class Trials:
 
 
 def run_trials(goal: Goal, settings: Settings) -> Trials:
-    """The harness. It runs `settings.trials` trials unless it finds a counterexample."""
+    """The harness. It runs `settings.trials` trials unless it finds a counterexample.
+
+    A goal with an index gets up to three times as many if none is admissible.
+    """
 
     def schedule(search: Search, samplers: list[Sampler]) -> None:
         chains = min(int(settings.trials * CLIMB_SHARE) // GENERATIONS, MAX_BATCH) // OFFSPRING
@@ -76,7 +81,10 @@ def run_trials(goal: Goal, settings: Settings) -> Trials:
             if count and not search.counterexample:
                 batches.append(search.sample(sampler, count, 1 + count // STAGE))
         if batches:
-            first = next((batch for batch in batches if batch.outcome.admissible.any()), batches[0])
+            first = next((batch for batch in batches if batch.outcome.admissible.any()), _nearest(batches))
+            for _ in range(RESCUES * (first.sampler.frame.horizon > 0)):
+                if not search.admissible:
+                    first = search.sample(first.sampler, (settings.trials + 1) // 2, RESCUE_STAGES)
             search.climb(first, GENERATIONS * bool(chains), max(chains, 1), by_score)
             search.look_closely(first, CLOSE_LOOKS)
 
@@ -108,6 +116,11 @@ def hunt(goal: Goal, settings: Settings, seconds: float) -> Trials:
 
     sizes = [size for size in HUNT_SIZES if size[1] <= CLIMBED_HORIZON or not is_random(goal)]
     return _searched(goal, settings, sizes, schedule, seconds)
+
+
+def _nearest(batches: list[Batch]) -> Batch:
+    """The first with a trial that misses the fewest hypotheses."""
+    return max(batches, key=lambda batch: batch.outcome.score.max())
 
 
 def _round(search: Search, sampler: Sampler) -> None:

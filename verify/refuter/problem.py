@@ -198,7 +198,7 @@ def _definition(
 def _in_order(variables: list[Term], hypotheses: list[Term]) -> list[Term]:
     """By stage. Within one, a variable waits for those that its limits are made of, as α does for L in α ≤ 1/L."""
     stages = {variable: _stage(variable, hypotheses) for variable in variables}
-    limits = [sides for h in hypotheses if h.op in ORDERS for sides in (h.args, h.args[::-1])]
+    limits = [(_base(a), b) for h in hypotheses if h.op in ORDERS for a, b in (h.args, h.args[::-1])]
     waiting, order = sorted(variables, key=stages.__getitem__), []
     while waiting:
         peers = [variable for variable in waiting if stages[variable][0] == stages[waiting[0]][0]]
@@ -206,6 +206,11 @@ def _in_order(variables: list[Term], hypotheses: list[Term]) -> list[Term]:
         order.append(next((variable for variable in peers if variable not in blocked), peers[0]))
         waiting.remove(order[-1])
     return order
+
+
+def _base(side: Term) -> Term:
+    """K for K·K, which is as easy to solve for."""
+    return side.args[0] if side.op is Op.MUL and side.args[0] is side.args[1] else side
 
 
 def _stage(variable: Term, hypotheses: list[Term]) -> tuple[int, int]:

@@ -99,6 +99,8 @@ def _solved(scope: Scope, variable: Term, side: Term, limit: Limit, negative: Ar
     bound, is_upper, strict = limit
     divide, of = scope.arithmetic.divide, scope.arithmetic.function
     while side is not variable:
+        if side.op is Op.MUL and side.args[0] is side.args[1]:
+            side = side.args[0] ** 2
         inside = [arg for arg in side.args if variable in arg.free]
         if len(inside) != 1 or any(arg.sort != REAL for arg in side.args):
             return

@@ -94,7 +94,10 @@ class Search:
         return Batch(sampler, rows, outcome)
 
     def sample(self, sampler: Sampler, count: int, stages: int = 1) -> Batch:
-        """Returns the last stage. If the first finds admissible trials rare, each later one breeds from them."""
+        """Returns the last stage. If the first finds admissible trials rare, each later one breeds from them.
+
+        While there are none, it breeds from those that miss the fewest hypotheses.
+        """
         stages = max(min(stages, count), -(-count // MAX_BATCH))
         first, *later = map(len, np.array_split(range(count), stages))
         batch = self._test(sampler, sampler.draw(self.rng, first))
@@ -102,8 +105,9 @@ class Search:
         for size in later:
             if self.is_over:
                 break
-            parents = batch.rows[batch.outcome.admissible]
-            rows = sampler.bred(self.rng, parents, size) if rare and len(parents) else sampler.draw(self.rng, size)
+            admissible, score = batch.outcome.admissible, batch.outcome.score
+            parents = batch.rows[admissible if admissible.any() else score == score.max()]
+            rows = sampler.bred(self.rng, parents, size) if rare else sampler.draw(self.rng, size)
             batch = self._test(sampler, rows)
         return batch
 
