@@ -59,3 +59,11 @@ RESTATEMENTS = {
     "lemma5": ("lemma26",),
     "lemma6": ("lemma27",),
 }
+
+# The results of the two texts. Every other entry that is no erratum supports these, or belongs to the toolbox.
+HEADLINES = (
+    *("prop12", "prop13", "prop14", "prop15", "prop17", "prop21", "prop22", "prop23", "prop24", "prop25"),
+    *("thm7", "thm11", "remark18", "thm20", "thm20-sharp", "lemma26", "lemma27"),
+    *("zero-lg", "best-step", "ntk-bound", "ex-gaussian-fixed", "ex-softmax"),
+    *(lemma.id for lemma in LIBRARY if lemma.id.startswith("lecture-")),
+)

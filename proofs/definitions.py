@@ -4,6 +4,8 @@ Definitions 8, 9, 10 and 19 (PL, LJ and LG, BJ and BG, UC) are the language's pr
 There a function is differentiable everywhere, where the paper asks it only on D.
 """
 
+from typing import Any
+
 from verify.symbolic import (
     BJ,
     LG,
@@ -20,6 +22,8 @@ from verify.symbolic import (
     real,
     reals,
 )
+
+Values = dict[str, Any]  # for the variables of a cited result
 
 G, H = Space("G"), Space("H")
 F, f = G.map("F", H), H.function("f")

@@ -31,7 +31,7 @@ from verify.symbolic import (
     subset,
 )
 
-from .definitions import H, descends, descent_step, f
+from .definitions import H, Values, descends, descent_step, f
 from .prop14 import prop14
 from .prop15 import prop15
 from .prop17 import prop17
@@ -81,7 +81,7 @@ induction.assume(0 <= rho, alpha * K <= rho * (1 - r), subset(ball(x[0], R), D))
 induction.assume(rho + (1 / L + alpha) * K <= R, norm(grad(f, x[0])) / L <= R)
 induction.claim(always(k, invariant(k, r, K, rho)))
 
-common = {"f": f, "L": L, "D": D, "alpha": alpha, "centre": x[0], "R": R}
+common: Values = {"f": f, "L": L, "D": D, "alpha": alpha, "centre": x[0], "R": R}
 scales = {"q": q, "r": r, "L": L, "K": K, "gap_0": gap(0)}
 induction.have(norm(grad(f, x[0])) ** 2 <= 2 * L * gap(0), by=cite(inside, u=x[0], **common))
 induction.have(norm(grad(f, x[0])) <= K, by=cite(gradient_rate, k=0, n=norm(grad(f, x[0])), gap=gap(0), **scales))
@@ -139,7 +139,7 @@ thm11.have(all_of(0 <= q, q < 1), by=cite(best_step, **constants))
 thm11.have(all_of(0 <= sqrt(q), sqrt(q) < 1, q <= sqrt(q) * sqrt(q)), by=cite(root_of_rate, q=q))
 thm11.have(all_of(0 <= K_0, 0 <= radius, radius + (1 / L + alpha) * K_0 <= wide, norm(grad(f, x[0])) / L <= wide))
 thm11.have(radius <= wide)
-roots = {"f": f, "x_": x, "r": sqrt(q), "K": K_0, "rho": radius}
+roots: Values = {"f": f, "x_": x, "r": sqrt(q), "K": K_0, "rho": radius}
 thm11.have(always(k, invariant(k, sqrt(q), K_0, radius)), by=cite(induction, D=D, R=wide, **roots, **constants))
 thm11.have(
     all_of(converges(x), distance <= radius, f(limit(x)) <= inf(f)),

@@ -36,7 +36,7 @@ from verify.symbolic import (
     subset,
 )
 
-from .definitions import K_F, L_F, D, F, G, K_f, L_f, descends, descent_step, f, g, lambda_F, lambda_f
+from .definitions import K_F, L_F, D, F, G, K_f, L_f, Values, descends, descent_step, f, g, lambda_F, lambda_f
 from .prop21 import prop21
 from .prop23 import prop23
 from .rate import best_step, gradient_rate, rate, root_bound, root_of_rate
@@ -98,7 +98,7 @@ nearest.have(eq(grad(f, F(z)), 0), by="fermat")
 
 q = rate(L, lam, alpha)
 descent = (*maps, *constants, descends(g, x, alpha), 0 < alpha, L * alpha < 2, 2 * L_f * gap(x[0]) <= K_f * K_f)
-names = {"f": f, "F": F, "D": D, "K_f": K_f, "L": L, "lambda": lam}
+names: Values = {"f": f, "F": F, "D": D, "K_f": K_f, "L": L, "lambda": lam}
 
 
 def invariant(n: Scalar, q: Scalar, r: Scalar, rho: Scalar) -> Statement:
@@ -177,7 +177,7 @@ thm20.claim(
 about_the_rate(thm20, K_f0, L_0, lam_0, q_0)
 thm20.have(all_of(0 <= K_0, 0 <= radius, 0 <= (1 / L_0 + alpha) * K_0))
 thm20.have(subset(ball(x[0], radius), D))
-roots = {"x_": x, "alpha": alpha, "r": sqrt(q_0), "K": K_0, "rho": radius}
+roots: Values = {"x_": x, "alpha": alpha, "r": sqrt(q_0), "K": K_0, "rho": radius}
 thm20.have(
     all_of(always(k, invariant(k, q_0, sqrt(q_0), radius)), always(k, slope(x[k]) <= sqrt(q_0) ** k * K_0)),
     by=cite(induction, **names | roots | {"K_f": K_f0, "L": L_0, "lambda": lam_0}),

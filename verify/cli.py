@@ -83,7 +83,7 @@ def check(
     max_dim: MaxDim = DEFAULTS.max_dim,
     digits: Digits = DEFAULTS.digits,
     every: Annotated[
-        bool, typer.Option("--all", help="List the library's standard lemmas, and its errata's counterexamples.")
+        bool, typer.Option("--all", help="List the library's supporting lemmas, and its errata's counterexamples.")
     ] = False,
 ) -> None:
     """Prove or refute results, by default the bundled ones.

@@ -122,7 +122,7 @@ class Result:
     declarations: tuple[str, ...] = ()
     hypotheses: tuple[str, ...] = ()
     erratum: bool = False
-    standard: bool = False
+    supporting: bool = False  # a bundled lemma that only serves others
     seconds: float = 0.0
     unread: tuple[Problem, ...] = ()  # what a document's statement says beyond `hypotheses`
 

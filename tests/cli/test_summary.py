@@ -24,13 +24,13 @@ def result(id, claim=PROVED, **fields):
 
 
 def test_the_library_is_summarised_in_few_lines():
-    toolbox = [result(f"tool{n}", standard=True) for n in range(30)]
+    toolbox = [result(f"tool{n}", supporting=True) for n in range(30)]
     results = result("main", steps=(PROVED, PROVED), seconds=0.5), result("e1", REFUTED, erratum=True), *toolbox
     assert summary(*results, brief=True).splitlines() == [
-        "result              verdict            steps       trials  ratio   time",
-        "main                proved             2/2 proved   1,500   0.75  0.5 s",
-        "e1                  refuted (erratum)  -                -      -  0.0 s",
-        "30 standard lemmas  proved             -           45,000      -  0.0 s",
+        "result                verdict            steps       trials  ratio   time",
+        "main                  proved             2/2 proved   1,500   0.75  0.5 s",
+        "e1                    refuted (erratum)  -                -      -  0.0 s",
+        "30 supporting lemmas  proved             -           45,000      -  0.0 s",
         "",
         "32 results in 2.0 s: 31 proved, 1 erratum refuted as expected",
     ]
@@ -38,10 +38,10 @@ def test_the_library_is_summarised_in_few_lines():
     assert "a = 1/2" in summary(*results)
 
 
-def test_a_standard_lemma_that_fails_is_not_folded_away():
-    text = summary(result("tool", standard=True, steps=(REFUTED,)), brief=True)
+def test_a_supporting_lemma_that_fails_is_not_folded_away():
+    text = summary(result("tool", supporting=True, steps=(REFUTED,)), brief=True)
     assert "notes.py:4: step 1 is refuted" in text
-    assert "standard lemma" not in text
+    assert "supporting lemma" not in text
 
 
 def test_proved_does_not_hide_a_condition_or_the_lack_of_a_test():

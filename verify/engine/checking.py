@@ -11,6 +11,7 @@ from verify.engine.judge import judge
 from verify.engine.options import Options, default_jobs
 from verify.engine.outline import assemble
 from verify.engine.pool import Pool, Task
+from verify.engine.suites import is_supporting
 from verify.engine.targets import Job, Plan, Target, make_plan
 from verify.results import Report, Result
 from verify.terms import Lemma
@@ -68,7 +69,8 @@ def run(
                 results[reading] = assemble(variants[index][reading][job.position], ended, options.timeout)
                 if len(results) == len(variants[index]):
                     readings = [results[each] for each in sorted(results)]
-                    finished[index] = conclude(job.entry, readings) if job.entry else readings[0]
+                    result = conclude(job.entry, readings) if job.entry else readings[0]
+                    finished[index] = replace(result, supporting=is_supporting(job.lemma))
                     progress(len(finished), len(jobs))
     except KeyboardInterrupt:
         raise Interrupted(report(interrupted=True)) from None

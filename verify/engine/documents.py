@@ -41,7 +41,7 @@ def conclude(entry: Entry, judged: Sequence[Result]) -> Result:
     by_reading = [outcomes(reading, result) for reading, result in zip(entry.readings, judged, strict=True)]
     *steps, claim = (_agreed(each, ambiguities) for each in zip(*by_reading, strict=True))
     seconds, unread = sum(result.seconds for result in judged), tuple(map(problem, entry.unread))
-    return replace(first, claim=claim, steps=tuple(steps), seconds=seconds, standard=False, unread=unread)
+    return replace(first, claim=claim, steps=tuple(steps), seconds=seconds, unread=unread)
 
 
 def _withdrawn(outcome: Outcome, reason: str, verdict: Verdict = Verdict.UNDECIDED) -> Outcome:

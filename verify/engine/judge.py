@@ -25,6 +25,9 @@ HUNT_SHARE = 0.4
 RETRY_SHARE = 1.0
 LONGEST_HUNT = 0.1  # of the time-out, for one goal: a hunt for a true statement uses all that it is given
 USABLE_TIME = 0.9  # of the time-out: the rest is for searches that overrun, before the worker is killed
+QUICK_SECONDS = 2.5
+SHORT_HUNT_SECONDS = 2.0
+EMPTINESS_SECONDS = 0.5  # for a step that no trial reached, when its lemma has instances
 CROSS_CHECK_SECONDS = 0.15  # for the prover on a refuted goal, where any proof would expose a fault
 SPENT = 0.8  # a search that failed after this part of its time may only have run out of it
 
@@ -142,7 +145,12 @@ class _Judge:
         case.awaits_contradiction = not case.has_instance
         if case.counterexample is None:
             case.conditions = tuple(map(text, self.prover.open_conditions(self.lemma, case.step)))
-        self._prove(case, min(seconds, CROSS_CHECK_SECONDS) if case.counterexample else seconds, thorough=False)
+        self._prove(case, min(seconds, CROSS_CHECK_SECONDS if case.counterexample else QUICK_SECONDS), thorough=False)
+        if case.is_open:  # before later steps and longer searches spend time on what is false
+            self._hunt(case, min(seconds, SHORT_HUNT_SECONDS))
+            case.awaits_contradiction = not case.has_instance
+        if case.is_open and case.cut_short:
+            self._prove(case, seconds, thorough=False)
 
     def _vacuity(self) -> Iterator[Update]:
         seconds = CONTRADICTION_SHARE * self._left()
@@ -156,6 +164,8 @@ class _Judge:
 
     def _emptiness(self, case: _Case, seconds: float) -> None:
         """A relation that nothing satisfies the conditions of has a proof, which says nothing."""
+        if any(other.has_instance for other in self.cases):
+            seconds = min(seconds, EMPTINESS_SECONDS)
         found = self.prover.contradiction(self.lemma, case.step, seconds=seconds)
         case.awaits_contradiction = False
         if isinstance(found, Theorem):

@@ -42,7 +42,7 @@ def _skeleton(lemma: Lemma, show: Callable[[Term], str]) -> Result:
         for step in lemma.steps
     )
     claim = Outcome(show(lemma.claim), line)
-    return Result(lemma.id, lemma.title, file, line, claim, steps, erratum=lemma.erratum, standard=lemma.standard)
+    return Result(lemma.id, lemma.title, file, line, claim, steps, erratum=lemma.erratum)
 
 
 def assemble(lemma: Lemma, ended: Ended[Message], timeout: float) -> Result:

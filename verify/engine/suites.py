@@ -38,6 +38,13 @@ def library() -> tuple[Lemma, ...]:
     return tuple(lemma.statement() for lemma in importlib.import_module(LIBRARY_MODULE).LIBRARY)
 
 
+def is_supporting(lemma: Lemma) -> bool:
+    """Whether it is a bundled lemma that serves the results of the two texts, rather than one of them."""
+    return (
+        lemma in library() and not lemma.erratum and lemma.id not in importlib.import_module(LIBRARY_MODULE).HEADLINES
+    )
+
+
 def bundled_ids() -> dict[str, tuple[str, ...]]:
     """Each id that names bundled results, with the entries that it stands for."""
     return {lemma.id: (lemma.id,) for lemma in library()} | dict(importlib.import_module(LIBRARY_MODULE).RESTATEMENTS)

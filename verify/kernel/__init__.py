@@ -14,6 +14,7 @@ enclosure    an inequality on a box
 certificate  the data
 arithmetic   the check of a contradiction
 logic        the inferences
+measurability  what is known at a time, and has an expectation
 rules        the textbook facts
 check        the replay
 """

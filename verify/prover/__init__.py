@@ -5,13 +5,19 @@ hypotheses match are applied, universal facts are taken at the points that the f
 a linear program looks for products of these facts that add up to a contradiction. It finds no
 auxiliary point by itself: those come from the proof, or from a standard lemma.
 
-lemmas                        the interface: what a lemma may use, and the kernel's check
-goals, conditions             the order of attempts; side conditions
-context, derive, reify        known facts; certificate nodes; normal forms as terms
-tools, saturation, instances  applying lemmas and universal facts, at the points in `mentions`
-sets, norms, integrals        memberships; Cauchy–Schwarz and its kin; integrals
-arithmetic, equations         contradictions among `rows`; solved equations
-columns, squares, sampling    what the `linear_program` is offered; `linear` solves it again exactly
+lemmas, exchange                    the interface: what a lemma may use, and the kernel's check
+goals, conditions, matching         goals by their shape; side conditions
+contradictions, cases               the order of attempts on a denied relation
+context, derive, reify              known facts; certificate nodes; normal forms as terms
+tools, saturation, instances        applying lemmas and universal facts, at the points in `mentions`
+sets, norms, integrals              memberships; Cauchy–Schwarz and its kin; integrals
+naturals, induction                 natural numbers
+averages, termwise, ranges          sums and expectations
+means, outcomes, lebesgue           that an expectation exists; L²
+explicit, formulas, identities      functions given by a formula, with `monotonicity` and `witnesses`
+boxes, subdivision                  enclosures by ball arithmetic
+refutation, arithmetic, equations   contradictions among `rows`; signs; solved equations
+columns, squares, sampling          what the `linear_program` is offered; `linear` solves it again exactly
 """
 
 from verify.prover.exchange import Exchange

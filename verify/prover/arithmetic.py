@@ -1,12 +1,6 @@
-"""Finding a contradiction among polynomial inequalities.
+"""The facts as rows, and the signs of polynomials. Each needs the other: a denominator is cleared by its sign."""
 
-Scalar variables such as L and α are parameters. A linear program over products of rows is solved at one
-generic value of them; its support is solved again exactly, which gives weights that are polynomials in
-the parameters; and each weight's sign is proved by the same method with no parameters. Where a weight
-can vanish or change sign, the proof splits into cases.
-"""
-
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import reduce
 
 from verify.kernel import Proof
@@ -22,21 +16,14 @@ from verify.prover.linear_program import vanishing_sum
 from verify.prover.mentions import Mentions
 from verify.prover.rows import POSITIVE, Row
 from verify.prover.sampling import Sample, evaluate, samples
-from verify.prover.squares import vector_squares
 from verify.terms import REAL, Op, Term
-from verify.terms.build import domain_of, negation, zero
+from verify.terms.build import domain_of, zero
 
 LINEAR = Effort(factors=0, squares=False)
 MULTIPLES = Effort(factors=1, squares=False)
 FEW_PRODUCTS = Effort(factors=2, max_columns=300)
 PRODUCTS = Effort(factors=2)
-SQUARES = Effort(factors=1, pairs=True, max_columns=5000)
-HIGHER = Effort(factors=3, extra_degree=1, max_columns=6000)
-HIGHEST = Effort(factors=3, extra_degree=2, max_columns=12000)
 SIGN_EFFORTS = (Effort(factors=3, extra_degree=2, squares=False), Effort(factors=2, extra_degree=1))
-MAX_SPLITS = 4
-MAX_RESAMPLES = 3
-MAX_CANCELLED = 30
 
 
 def settle(context: Context, terms: Sequence[Term] = ()) -> None:
@@ -121,7 +108,7 @@ def _search_sign(context: Context, p: Polynomial, op: Op) -> Row | None:
         if row.op is not Op.EQ and op in (Op.GE, row.op) and row.polynomial.terms.keys() == p.terms.keys():
             if (scale := p.leading() / row.polynomial.leading()) > 0 and row.polynomial.scaled(scale) == p:
                 return row.scaled(scale)
-    parameters, points = _parameter_samples(context, available, p.atoms())
+    parameters, points = parameter_samples(context, available, p.atoms())
     if points and p.atoms() <= parameters:
         if any(evaluate(p, point) < 0 for point in points):
             return None
@@ -135,8 +122,8 @@ def _search_sign(context: Context, p: Polynomial, op: Op) -> Row | None:
     for given, effort in plans:
         problem = [rows.denial(context, p, op), *given]
         key = effort, frozenset((row.polynomial, row.op) for row in problem)
-        if key not in context.search.unprovable and (weighted := _weights(context, problem, 1, {}, effort)):
-            if not isinstance(falsity := _certify(context, weighted), tuple):
+        if key not in context.search.unprovable and (weighted := vanishing_weights(context, problem, 1, {}, effort)):
+            if not isinstance(falsity := certify(context, weighted), tuple):
                 return rows.concluded(context, p, op, falsity)
         context.search.unprovable.add(key)
     return None
@@ -269,114 +256,20 @@ def by_sign(context: Context, goal: Term) -> Proof | None:
     return None if row is None else derive.by_contradiction(goal, rows.contradiction(context, [denied, row]))
 
 
-def cancel_factors(context: Context) -> bool:
-    """From p·q ≥ 0 and q > 0, add p ≥ 0. Whether any fact was added."""
-    before = len(context.relations)
-    for row in fact_rows(context, context.relations[:MAX_CANCELLED]):
-        factors = factorise(row.polynomial)[1] if row.op is not Op.EQ else ()
-        scale = POSITIVE
-        for factor, power in factors if len(factors) > 1 else ():
-            if len(factor.terms) > 1 or context.atom(min(factor.atoms())).op is not Op.VARIABLE:
-                if (positive := sign(context, factor, Op.GT) or sign(context, -factor, Op.GT)) is not None:
-                    scale = reduce(Row.__mul__, [positive] * power, scale)
-        if scale is not POSITIVE:
-            rest = Quotient.of(row.polynomial, scale.polynomial).numerator
-            falsity = rows.contradiction(context, [row, scale * rows.denial(context, rest, row.op)])
-            context.add(rows.concluded(context, rest, row.op, falsity).facts[0])
-    return len(context.relations) > before
-
-
-def _parameter_samples(context: Context, given: Sequence[Row], atoms: set[int]) -> tuple[set[int], tuple[Sample, ...]]:
+def parameter_samples(context: Context, given: Sequence[Row], atoms: set[int]) -> tuple[set[int], tuple[Sample, ...]]:
     every = atoms.union(*(row.polynomial.atoms() for row in given))
     parameters = {atom for atom in every if context.atom(atom).op is Op.VARIABLE}
-    return _sampled(given, parameters)
+    return sampled(given, parameters)
 
 
-def _sampled(given: Sequence[Row], parameters: set[int]) -> tuple[set[int], tuple[Sample, ...]]:
+def sampled(given: Sequence[Row], parameters: set[int]) -> tuple[set[int], tuple[Sample, ...]]:
     pure = [row for row in given if row.polynomial.atoms() <= parameters]
     parameters = parameters.difference(*(row.polynomial.atoms() for row in pure if row.op is Op.EQ))
     positives = [row.polynomial for row in pure if row.polynomial.degree() and row.polynomial.atoms() <= parameters]
     return parameters, samples(parameters, positives) if parameters else ()
 
 
-def _views(context: Context, given: Sequence[Row], goals: int, effort: Effort) -> Iterator[tuple[Sample, ...]]:
-    """Choices of which variables are parameters, each as samples of them."""
-    in_goal = set[int]().union(*(row.polynomial.atoms() for row in given[:goals]))
-    parameters, points = _parameter_samples(context, given, set())
-    if points and not in_goal <= parameters:
-        yield points
-        arguments = {
-            context.atoms[atom].parts[1].as_atom() for atom in in_goal if context.atoms[atom].kind is Kind.VALUE
-        }
-        if parameters & arguments and (fewer := _sampled(given, parameters - arguments)[1]):
-            yield fewer
-    if not points or all(context.atoms[atom].kind is not Kind.INNER for atom in in_goal) or effort is HIGHER:
-        yield ({},)
-    if effort is HIGHER and len(in_goal & parameters) > 1:
-        for atom in sorted(in_goal & parameters)[:4]:
-            if fewer := _sampled(given, parameters - {atom})[1]:
-                yield fewer
-
-
-def _absurdity(row: Row) -> list[Row] | None:
-    """Rows that add up to zero, if this one says something false of a number."""
-    value = row.polynomial.constant()
-    if value is None or (value == 0 and row.op is not Op.GT) or (value > 0 and row.op is not Op.EQ):
-        return None
-    if row.op is Op.EQ:
-        return [row.multiple(Polynomial.of((), -1 / value)), POSITIVE]
-    return [row, POSITIVE.scaled(-value)] if value else [row]
-
-
-def refute(context: Context, focus: Sequence[Proof], effort: Effort, splits: int = MAX_SPLITS) -> Proof | None:
-    """A contradiction that uses the facts in `focus`, which the context must hold."""
-    settle(context)
-    goals = fact_rows(context, focus)
-    if absurd := next(filter(None, map(_absurdity, goals)), None):
-        return rows.contradiction(context, absurd)
-    goals = list({(row.polynomial, row.op): row for row in goals if row.polynomial.terms}.values())
-    given = with_atom_rows(context, goals + fact_rows(context), set())
-    if absurd := next(filter(None, map(_absurdity, given)), None):
-        return rows.contradiction(context, absurd)
-    goals = [row for row in goals if row.polynomial.degree()]
-    given = [row for row in given if row.polynomial.degree()]
-    count = len(goals) or len(given)
-    formulas = [fact.conclusion for fact in focus] + context.written + [fact.conclusion for fact in context.relations]
-    written = [context.value(vector) for vector in Mentions(context, formulas).vectors()]
-    for points in _views(context, given, count, effort):
-        parameters = set(points[0])
-        problem = given[:count] + [row for row in given[count:] if not parameters >= row.polynomial.atoms()]
-        in_rows = parameters & set[int]().union(*(row.polynomial.atoms() for row in problem))
-        problem += vector_squares(context, written, problem, in_rows, pairs=effort.pairs)
-        match _uniform(context, problem, count, points, effort):
-            case None:
-                continue
-            case (Polynomial() as doubt,):
-                if splits and (falsity := _split(context, focus, effort, splits - 1, doubt)) is not None:
-                    return falsity
-            case falsity if not isinstance(falsity, tuple):
-                return falsity
-    return None
-
-
-def _uniform(
-    context: Context, problem: Sequence[Row], goals: int, points: Sequence[Sample], effort: Effort
-) -> Proof | tuple[Polynomial] | None:
-    """A contradiction for every value of the parameters, or else a polynomial to split on."""
-    point, doubt = points[0], None
-    for _ in range(MAX_RESAMPLES):
-        if (weighted := _weights(context, problem, goals, point, effort)) is None:
-            return None
-        weights = [weight for row, weight in weighted if row.op is not Op.EQ]
-        wrong = next(((weight, p) for weight in weights for p in points if evaluate(weight, p) < 0), None)
-        if wrong is None:
-            return _certify(context, weighted)
-        changing = (f for f, _ in factorise(wrong[0])[1] if evaluate(f, point) * evaluate(f, wrong[1]) < 0)
-        doubt, point = doubt or next(changing, None), wrong[1]
-    return None if doubt is None else (doubt,)
-
-
-def _weights(
+def vanishing_weights(
     context: Context, problem: Sequence[Row], goals: int, point: Sample, effort: Effort
 ) -> list[tuple[Row, Polynomial]] | None:
     """Rows, and polynomials in the parameters that are positive at the point, whose products add up to zero."""
@@ -396,7 +289,7 @@ def _weights(
     return [(row, weight) for row, weight in zip([first, *others], weights, strict=True) if weight.terms]
 
 
-def _certify(context: Context, weighted: Sequence[tuple[Row, Polynomial]]) -> Proof | tuple[Polynomial]:
+def certify(context: Context, weighted: Sequence[tuple[Row, Polynomial]]) -> Proof | tuple[Polynomial]:
     """Prove the weights' signs, or name a factor whose sign is in doubt."""
     summands, needs_strict = [], True
     for row, weight in weighted:
@@ -414,27 +307,3 @@ def _certify(context: Context, weighted: Sequence[tuple[Row, Polynomial]]) -> Pr
 def _doubtful(context: Context, weight: Polynomial, op: Op) -> Polynomial:
     factors = [factor for factor, power in factorise(weight)[1] if power % 2 or op is Op.GT]
     return next((f for f in factors if not (sign(context, f, op) or sign(context, -f, op))), weight)
-
-
-def _split(context: Context, focus: Sequence[Proof], effort: Effort, splits: int, p: Polynomial) -> Proof | None:
-    if not p.degree() or ("split", p.monic()) in context.done:
-        return None
-    weak = sign(context, p, Op.GE) or sign(context, -p, Op.GE)
-    p = p if weak is None else weak.polynomial
-    positive = rows.sign_statement(context, p, Op.GT)
-    branches = []
-    for case in (negation(positive), positive):
-        branch = context.assuming(case)
-        if weak is not None:
-            branch.done.add(("split", p.monic()))
-            if case is not positive:
-                branch.add(rows.vanishing(context, weak, rows.denial(context, p, Op.GT)))
-        # A boundary case is often simpler, but may need products that the general case did not.
-        efforts = dict.fromkeys([LINEAR, effort, PRODUCTS])
-        attempts = (
-            refute(branch, [*focus, *extra], e, splits) for extra in ([], [branch.known[case]]) for e in efforts
-        )
-        if (falsity := next(filter(None, attempts), None)) is None:
-            return None
-        branches.append(falsity)
-    return derive.cases(derive.excluded_middle(positive), branches[::-1])

@@ -16,13 +16,14 @@ from verify.kernel.logic import indicator_meaning
 from verify.kernel.measurability import interchange
 from verify.kernel.polynomial import UNIT, Quotient
 from verify.prover import derive
-from verify.prover.arithmetic import LINEAR, PRODUCTS, fact_rows, refute, settle, with_atom_rows
+from verify.prover.arithmetic import LINEAR, PRODUCTS, fact_rows, settle, with_atom_rows
 from verify.prover.conditions import Deeper, by_identity, side
 from verify.prover.context import Context
 from verify.prover.mentions import Mentions
 from verify.prover.norms import add_norm_facts
 from verify.prover.outcomes import facts_on, indicator_bounds
 from verify.prover.ranges import Range, averages_in, ranges
+from verify.prover.refutation import refute
 from verify.prover.rows import as_fact
 from verify.prover.saturation import instantiate, use_conditionals, use_tools
 from verify.prover.termwise import by_terms, sharings

@@ -5,13 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from verify.kernel import Proof
 from verify.kernel.algebra import comparison
 from verify.prover import derive
-from verify.prover.arithmetic import (
-    LINEAR,
-    fact_rows,
-    refute,
-)
+from verify.prover.arithmetic import LINEAR, fact_rows
 from verify.prover.conditions import side
 from verify.prover.context import Context
+from verify.prover.refutation import refute
 from verify.terms import REAL, Op
 
 

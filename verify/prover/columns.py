@@ -175,11 +175,11 @@ class Columns:
         for seed in self._seeds():
             self._add(seed)
         while self._queue and len(self.columns) < self._effort.max_columns:
-            self._context.search.tick()
             while self._queue and len(self.columns) < self._effort.max_columns:
+                self._context.search.tick()
                 monomial, sign = self._queue.popleft()
                 for column in self._cover(monomial, sign):
-                    if column not in self.columns and self._allowed(column):
+                    if len(self.columns) < 2 * self._effort.max_columns and self._allowed(column):
                         self._add(column)
             if self._effort.squares:
                 self._add_squares()
@@ -223,6 +223,7 @@ class Columns:
         """Those of at most so many short rows, whose degree is at most `room` above the monomial's."""
         key = monomial, sign, factors, room
         if key not in self._covers:
+            self._context.search.tick()
             found = [Column((), monomial)] if sign > 0 and self._is_nonnegative(monomial) else []
             for divisor, rest in _splits(monomial) if factors else ():
                 for i, held, excess in self._short.get(divisor, ()):

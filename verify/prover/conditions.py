@@ -9,7 +9,7 @@ from verify.kernel.calculus import NoRule, chain_rule
 from verify.kernel.logic import expansion
 from verify.properties import PROPERTIES, convex_set, differentiable, square_integrable
 from verify.prover import derive, rows
-from verify.prover.arithmetic import LINEAR, PRODUCTS, by_sign, fact_rows, refute, settle
+from verify.prover.arithmetic import LINEAR, PRODUCTS, by_sign, fact_rows, settle
 from verify.prover.context import Context
 from verify.prover.instances import choices
 from verify.prover.integrals import prove_integrable
@@ -18,6 +18,7 @@ from verify.prover.matching import by_matching
 from verify.prover.means import prove_regularity
 from verify.prover.mentions import Mentions
 from verify.prover.naturals import prove_natural
+from verify.prover.refutation import refute
 from verify.prover.sets import prove_membership
 from verify.terms import OUTCOMES, REAL, Op, Term, body_at, is_opaque, unnamed
 from verify.terms.build import TRUE, subset

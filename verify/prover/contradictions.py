@@ -8,18 +8,7 @@ from verify.kernel.atoms import Kind
 from verify.kernel.logic import in_coordinates
 from verify.kernel.polynomial import Quotient
 from verify.prover import derive
-from verify.prover.arithmetic import (
-    FEW_PRODUCTS,
-    HIGHER,
-    HIGHEST,
-    LINEAR,
-    MULTIPLES,
-    PRODUCTS,
-    SQUARES,
-    cancel_factors,
-    fact_rows,
-    refute,
-)
+from verify.prover.arithmetic import FEW_PRODUCTS, LINEAR, MULTIPLES, PRODUCTS, fact_rows
 from verify.prover.averages import add_identities, add_indicators, with_averages
 from verify.prover.cases import by_cases, disjunctions, signs_under_bars
 from verify.prover.conditions import Deeper, side
@@ -30,6 +19,7 @@ from verify.prover.linear import linear_in
 from verify.prover.mentions import Mentions
 from verify.prover.monotonicity import by_derivative
 from verify.prover.norms import add_norm_facts
+from verify.prover.refutation import HIGHER, HIGHEST, SQUARES, cancel_factors, refute
 from verify.prover.saturation import instantiate, use_conditionals, use_tools
 from verify.prover.squares import directions
 from verify.terms import REAL, Op, Space, euclidean

@@ -11,13 +11,14 @@ from verify.kernel.atoms import Kind
 from verify.kernel.logic import in_coordinates
 from verify.kernel.polynomial import Polynomial, Quotient
 from verify.prover import derive, rows
-from verify.prover.arithmetic import LINEAR, PRODUCTS, fact_rows, refute, settle
+from verify.prover.arithmetic import LINEAR, PRODUCTS, fact_rows, settle
 from verify.prover.boxes import by_enclosure, calls, constant_bounds, enclosed
 from verify.prover.cases import by_cases, signs_under_bars
 from verify.prover.conditions import Prove, side
 from verify.prover.context import Context, Search
 from verify.prover.identities import expand_calls
 from verify.prover.linear import coefficients
+from verify.prover.refutation import refute
 from verify.prover.rows import Row
 from verify.prover.subdivision import atoms_within, coordinates_of
 from verify.terms import REAL, Op, Term, body_at, euclidean

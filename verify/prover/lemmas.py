@@ -19,7 +19,7 @@ from verify.terms.build import FALSE
 
 # Rules that apply wherever their function is written. The search itself knows when to use the others.
 AUTOMATIC_RULES = ("exp", "log", "circle", "natural-power")
-CONDITION_SECONDS = 1.0
+CONDITION_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,7 @@ class Prover:
         self._citing_deadline = 0.0
         self._exchange: Exchange | None = None
         self._theorems: dict[tuple[Lemma, int | None], Theorem] = {}
+        self._settled: set[tuple[tuple[Term, ...], Term]] = set()  # conditions that follow from hypotheses
         self._unproved: set[Lemma] = set()
         self._tools: dict[Lemma, Tool] = {}
 
@@ -90,17 +91,27 @@ class Prover:
     def open_conditions(self, lemma: Lemma, step: int | None) -> tuple[Term, ...]:
         """What the conclusion takes for granted, and the hypotheses are not seen to give."""
         goal = lemma.goal(None if step is None else lemma.steps[step])
-        remaining = list(_conditions(goal.conclusion))
-        tools = self._available(lemma, ())
-        context = _context(Search(time.monotonic() + CONDITION_SECONDS, tools=tools), goal)
-        try:
-            for condition in list(remaining):
-                if side(context, condition) or goals.prove(context, condition, depth=1):
-                    remaining.remove(condition)
-                context.add(derive.assume(condition))
-        except (OutOfTime, TooLarge, RecursionError):
-            pass  # a condition that is named needlessly does no harm
+        remaining: list[Term] = []
+        for condition in _conditions(goal.conclusion):
+            if (goal.hypotheses, condition) not in self._settled:
+                # Earlier conditions make this one meaningful, and are named if they are open.
+                needed = Goal(goal.hypotheses + tuple(remaining), condition)
+                if not self._follows(lemma, step, needed):
+                    remaining.append(condition)
+                elif not remaining:
+                    self._settled.add((goal.hypotheses, condition))
         return tuple(remaining)
+
+    def _follows(self, lemma: Lemma, step: int | None, goal: Goal) -> bool:
+        """Unchecked, since it decides only whether the report names a condition."""
+        steps = dict(self._usable_steps(lemma, step))
+        for known, tools in (({}, []), (steps, self._available(lemma, ()))):
+            search = Search(time.monotonic() + CONDITION_SECONDS, tools=tools)
+            with suppress(OutOfTime, TooLarge, RecursionError):
+                context = _context(search, lemma, goal, known)
+                if side(context, goal.conclusion) or (tools and goals.prove(context, goal.conclusion, depth=0)):
+                    return True
+        return False
 
     def _earlier(self, lemma: Lemma) -> list[Lemma]:
         before = self._known[: self._known.index(lemma)] if lemma in self._known else self._known
@@ -192,17 +203,12 @@ def _cited(certificate: Proof) -> list[str]:
     return list(dict.fromkeys(node.name for node in seen if isinstance(node, Citation)))
 
 
-def _context(search: Search, goal: Goal) -> Context:
+def _context(search: Search, lemma: Lemma, goal: Goal, steps: dict[int, Theorem]) -> Context:
     context = Context(search)
     for hypothesis in goal.hypotheses:
         context.add(derive.assume(granted(hypothesis)))
         if hypothesis.op is not Op.DEFINED:
             context.written.append(hypothesis)
-    return context
-
-
-def _search(search: Search, lemma: Lemma, goal: Goal, steps: dict[int, Theorem]) -> Proof | None:
-    context = _context(search, goal)
     introduced = [h.args[0] for h in goal.hypotheses[len(lemma.hypotheses) :] if h.op is Op.DEFINED]
     context.named_points += [term for term in introduced if isinstance(term.sort, Space)]
     context.nearby += [step.formula for step in lemma.steps]
@@ -214,8 +220,12 @@ def _search(search: Search, lemma: Lemma, goal: Goal, steps: dict[int, Theorem])
         if not given or not given <= set(goal.hypotheses):  # within its own block it is meant as it stands
             context.add(general)
     context.cited += context.universals[from_hypotheses:]
-    target = demanded(goal.conclusion)
-    proof = goals.prove(context, target)
+    return context
+
+
+def _search(search: Search, lemma: Lemma, goal: Goal, steps: dict[int, Theorem]) -> Proof | None:
+    context = _context(search, lemma, goal, steps)
+    proof = goals.prove(context, demanded(goal.conclusion))
     if proof is None:
         return None
     together = meaning(goal).args[0]

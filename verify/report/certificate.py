@@ -73,6 +73,13 @@ class _Teller:
             for case, branch in zip(proof.premises[0].conclusion.args, proof.premises[1:], strict=True):
                 lines = list(self.tell(branch, is_main=is_main, goal=goal))
                 yield from [f"If {text(case)}:", *(f"  {line}" for line in lines)] if lines else []
+        elif proof.rule == "enclosure":
+            yield f"{text(proof.conclusion)}, by ball arithmetic on a subdivided box."
+        elif proof.rule == "induction":
+            for label, premise in zip(
+                ("By induction. At 0:", "From one number to the next:"), proof.premises, strict=True
+            ):
+                yield from [label, *(f"  {line}" for line in self.tell(premise, is_main=True))]
         elif proof.rule == "contradiction":
             yield from self.tell(proof.premises[0], is_main=is_main, goal=proof.conclusion)
         else:

@@ -17,18 +17,18 @@ STATUS_STYLES = {Status.SUCCESS: "green", Status.FAILED: "red", Status.BAD_INPUT
 
 
 def write_summary(page: Page, report: Report, *, brief: bool) -> None:
-    """When brief, standard lemmas that are proved share one line, and errata that are refuted show no detail."""
+    """When brief, supporting lemmas that are proved share one line, and errata that are refuted show no detail."""
     for result in report:
         if not result.ok or (result.erratum and not brief):
             write_faults(page, result)
-    folded = [result for result in report if brief and result.standard and result.ok]
+    folded = [result for result in report if brief and result.supporting and result.ok]
     rows = [(_cells(result), result.status) for result in report if result not in folded]
     if folded:
         rows.append((_folded_cells(folded), Status.SUCCESS))
     if rows:
         _table(page, rows)
         page.line()
-    if notes := [note for result in report for note in _notes(result)]:
+    if notes := [note for result in report if result not in folded for note in _notes(result)]:
         for note in notes:
             page.line(note, style="yellow")
         page.line()
@@ -51,7 +51,7 @@ def _cells(result: Result) -> tuple[str, ...]:
 def _folded_cells(results: Sequence[Result]) -> tuple[str, ...]:
     trials = sum(result.claim.trials.admissible for result in results if result.claim.trials)
     seconds = sum(result.seconds for result in results)
-    name = counted(len(results), "standard lemma")
+    name = counted(len(results), "supporting lemma")
     return name, Verdict.PROVED, _steps(results), f"{trials:,}", "-", f"{seconds:.1f} s"
 
 

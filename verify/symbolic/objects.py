@@ -103,6 +103,8 @@ def _applied(f: Term, argument: Term) -> Term:
         return build.image(f, argument)
     if build.is_sequence(f) and (index := constant_value(argument)) is not None and (index < 0 or index.q != 1):
         raise LanguageError(f"a sequence has terms at 0, 1, 2, …, and none at {index}")
+    if isinstance(f.sort, terms.Family):
+        return f(argument)
     # A written 0 is the origin of any space.
     return f(build.zero(build.domain_of(f)) if argument is terms.as_term(0) else argument)
 
