@@ -39,7 +39,7 @@ class Scope:
         self.given: dict[Term, Any] = {}
         self._values: dict[Term, Any] = {}
         self._errors: dict[Term, Array] = {}
-        self._best: dict[tuple[str, Term, Term], Array] = {}
+        self.constants: dict[tuple[str, Term, Term | None], Array] = {}  # the best, by property, subject and domain
 
     def dimension(self, space: Space) -> int:
         return space.dimension or self.frame.dimensions[space]
@@ -67,8 +67,9 @@ class Scope:
 
     def error(self, term: Term) -> Array:
         scope = self._around(term)
-        size = sizes(scope.value(term))
+        value = scope.value(term)  # which may record its own error
         if term not in scope._errors:
+            size = sizes(value)
             scope._errors[term] = scope._inherited_error(term, size) + self.arithmetic.epsilon * size
         return scope._errors[term]
 
@@ -76,11 +77,6 @@ class Scope:
         """The value, whose error is recorded."""
         self._errors[term] = error + self.arithmetic.epsilon * sizes(value)
         return value
-
-    def best(self, name: str, subject: Term, domain: Term) -> Array:
-        if (name, subject, domain) not in self._best:
-            self._best[name, subject, domain] = self.value(subject).best(name, self.value(domain))
-        return self._best[name, subject, domain]
 
     def _evaluate(self, term: Term) -> Any:
         value, arithmetic = self.value, self.arithmetic

@@ -204,10 +204,16 @@ def _unfolded(scope: Scope, formula: Term) -> Truth:
 
 
 def best_constant(scope: Scope, name: str, subject: Term, domain: Term | None) -> Array:
+    if (key := (name, subject, domain)) not in scope.constants:
+        scope.constants[key] = _best_constant(scope, *key)
+    return scope.constants[key]
+
+
+def _best_constant(scope: Scope, name: str, subject: Term, domain: Term | None) -> Array:
     if domain is not None and name == "UC" and not is_opaque(subject) and codomain_of(subject).values:
         return _least_kernel_eigenvalue(scope, subject, domain)
     if domain is not None:
-        return scope.best(name, subject, domain)
+        return scope.value(subject).best(name, scope.value(domain))
     matrix = scope.value(subject)
     least = scope.arithmetic.eigenvalues((matrix + transposed(matrix)) / 2)[0]
     return np.where(sizes(least) > SAFETY * scope.arithmetic.epsilon * sizes(matrix), least, least * 0)
@@ -239,7 +245,7 @@ def _has(scope: Scope, formula: Term) -> Truth:
         case "bounded below", _:
             return Truth(np.isfinite(sizes(scope.value(infimum(subject)))), scope.value(subject).infimum() <= -HUGE)
         case "convex", (domain,):
-            return _exactly(scope.best("convex", subject, domain) >= 0)
+            return _exactly(best_constant(scope, "convex", subject, domain) >= 0)
         case "minimizer", (point, domain):
             least = scope.value(subject).image(scope.value(domain)).low.min(axis=0)[..., None]
             lowest = scope.value(subject(point)) - least <= SAFETY * scope.error(subject(point))

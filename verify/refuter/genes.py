@@ -9,7 +9,7 @@ from verify.refuter.arithmetic import FLOATS, HUGE, Array
 from verify.refuter.families import FIRST_WAVE, PROFILE_GENES, PROFILE_KINDS, Boxes, Maps, is_attainable
 
 SIMPLE = (0.0, 1.0, -1.0, 2.0, -2.0, 0.5, -0.5, 3.0, -3.0, 4.0, -4.0, 0.25, -0.25)  # the simplest first
-SIMPLE_ODDS = np.array([7, 6, 5, 2.5, 2, 2.5, 2, 0.5, 0.5, 0.25, 0.25, 0.25, 0.25]) / 29
+SIMPLE_ODDS = (28, 24, 20, 10, 8, 10, 8, 2, 2, 1, 1, 1, 1)
 EXTREME_EXPONENTS = (-15, -12, -9, -6, -4, -3, -2, -2, -1, -1, 1, 1, 2, 2, 3, 4, 6, 9, 12)
 STYLES = np.array(
     [[1, 0], [1, 0], [1, 0], [0.8, 0], [0.5, 0], [0, 0], [0.7, 0.2], [0.3, 0.3]]
@@ -20,15 +20,23 @@ SETTLING_SHARE = 0.8
 POOL = 2048  # profiles drawn at once, of which those with the required properties are kept
 CHOICE_COST = 4
 
+_SIMPLE_URN = np.repeat(SIMPLE, SIMPLE_ODDS)
+_EXTREME_URN = np.array([float(f"{sign}1e{k}") for sign in "+-" for k in EXTREME_EXPONENTS])
+
+
+def simple_numbers(rng: np.random.Generator, shape: tuple[int, ...]) -> Array:
+    return rng.choice(_SIMPLE_URN, shape)
+
 
 def numbers(rng: np.random.Generator, count: int, width: int) -> Array:
     """Each row mixes simple, generic and extreme numbers in its own proportions."""
     simple, extreme = STYLES[rng.integers(len(STYLES), size=count)].T[..., None]
     pick = rng.random((count, width))
-    values = np.round(rng.normal(scale=1.5, size=pick.shape), 2)
-    values[pick < simple] = rng.choice(SIMPLE, p=SIMPLE_ODDS, size=(pick < simple).sum())
-    far = pick > 1 - extreme
-    values[far] = rng.choice([-1, 1], far.sum()) * rng.choice([float(f"1e{k}") for k in EXTREME_EXPONENTS], far.sum())
+    is_simple, is_extreme = pick < simple, pick > 1 - extreme
+    values = simple_numbers(rng, pick.shape)
+    generic, far = np.flatnonzero(~(is_simple | is_extreme)), np.flatnonzero(is_extreme)
+    values.put(generic, np.round(rng.normal(scale=1.5, size=len(generic)), 2))
+    values.put(far, rng.choice(_EXTREME_URN, len(far)))
     return values
 
 
@@ -77,12 +85,13 @@ def mutated(rng: np.random.Generator, genes: Array, fresh: Array, is_choice: Arr
         return genes
     hit = (rng.random(genes.shape) < rng.choice([0, 1, 3], (count, 1)) / movable.sum()) & movable
     hit[np.arange(count), rng.choice(np.flatnonzero(movable), count)] = True
-    noise = rng.normal(size=genes.shape) * 10 ** rng.uniform(-3, 0.3, (count, 1))
-    others = np.take_along_axis(genes, rng.integers(width, size=genes.shape), axis=1)
-    moves = [genes + noise, genes * np.exp(noise), fresh, others + noise * (rng.random((count, 1)) < 0.5), genes / 8]
-    move = np.where(is_choice, 2, rng.choice(len(moves), genes.shape, p=[0.35, 0.25, 0.25, 0.1, 0.05]))
+    (rows, columns), old = np.nonzero(hit), genes[hit]
+    noise = rng.normal(size=len(old)) * 10 ** rng.uniform(-3, 0.3, count)[rows]
+    others = genes[rows, rng.integers(width, size=len(old))]
+    moves = [old + noise, old * np.exp(noise), fresh[hit], others + noise * (rng.random(count) < 0.5)[rows], old / 8]
+    move = np.where(is_choice[columns], 2, rng.choice(len(moves), len(old), p=[0.35, 0.25, 0.25, 0.1, 0.05]))
     result = genes.copy()
-    result[hit] = rounded(np.choose(move, moves)[hit], 6)
+    result[hit] = rounded(np.choose(move, moves), 6)
     return result
 
 

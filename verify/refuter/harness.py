@@ -21,12 +21,12 @@ from verify.refuter.unrolling import is_indexed
 from verify.terms import Goal, Op
 
 CLIMB_SHARE = 0.3  # of the harness's trials
-STAGE = 500  # trials, after which the harness may breed from the admissible ones
-GENERATIONS = 6
+STAGE = 700  # trials, after which the harness may breed from the admissible ones
+GENERATIONS = 3
 RESCUES = 4  # further samples while none is admissible, as happens under the many hypotheses of an induction
 RESCUE_STAGES = 4
-CLOSE_LOOKS = 3  # random trials that the harness evaluates in mpmath
-ATTEMPTS = 6
+CLOSE_LOOKS = 1  # trials that the harness evaluates in mpmath, besides the tightest
+ATTEMPTS = 2  # calls of the certifier that may fail; a hunt makes many more
 
 # Each size is a number of outcomes and a horizon. The larger ones are tried in the lowest dimension only.
 SIZES = ((2, 4), (3, 8))
@@ -69,17 +69,15 @@ class Trials:
 def run_trials(goal: Goal, settings: Settings) -> Trials:
     """The harness. It runs `settings.trials` trials unless it finds a counterexample.
 
-    A goal with an index gets up to three times as many if none is admissible.
+    While none is admissible it runs more: in the dimensions that it had left to a hunt, then for a goal with an index.
     """
 
     def schedule(search: Search, samplers: list[Sampler]) -> None:
         chains = min(int(settings.trials * CLIMB_SHARE) // GENERATIONS, MAX_BATCH) // OFFSPRING
-        batches: list[Batch] = []
-        for sampler, count in zip(
-            samplers, _shares(samplers, settings.trials - chains * OFFSPRING * GENERATIONS), strict=True
-        ):
-            if count and not search.counterexample:
-                batches.append(search.sample(sampler, count, 1 + count // STAGE))
+        drawn, chosen = settings.trials - chains * OFFSPRING * GENERATIONS, _spread(samplers)
+        batches = _sampled(search, chosen, drawn)
+        if not search.admissible:
+            batches += _sampled(search, [sampler for sampler in samplers if sampler not in chosen], drawn)
         if batches:
             first = next((batch for batch in batches if batch.outcome.admissible.any()), _nearest(batches))
             for _ in range(RESCUES * (first.sampler.frame.horizon > 0)):
@@ -116,6 +114,23 @@ def hunt(goal: Goal, settings: Settings, seconds: float) -> Trials:
 
     sizes = [size for size in HUNT_SIZES if size[1] <= CLIMBED_HORIZON or not is_random(goal)]
     return _searched(goal, settings, sizes, schedule, seconds)
+
+
+def _spread(samplers: list[Sampler]) -> list[Sampler]:
+    """The lowest, a middle and the highest dimensions of each problem, since even a small batch has a fixed cost."""
+    kept = set[Sampler]()
+    for problem in {sampler.problem for sampler in samplers}:
+        family = [sampler for sampler in samplers if sampler.problem is problem]
+        kept |= {family[0], family[(len(family) - 1) // 2], family[-1]}
+    return [sampler for sampler in samplers if sampler in kept]
+
+
+def _sampled(search: Search, samplers: list[Sampler], trials: int) -> list[Batch]:
+    return [
+        search.sample(sampler, count, 1 + count // STAGE)
+        for sampler, count in zip(samplers, _shares(samplers, trials), strict=True)
+        if count and not search.counterexample
+    ]
 
 
 def _nearest(batches: list[Batch]) -> Batch:
@@ -187,7 +202,7 @@ def _samplers(search: Search, settings: Settings, sizes: Sequence[tuple[int, int
                 for shape in shapes(problem, 1 if position else settings.max_dim)
             ]
             try:
-                family[0].assess(np.zeros((1, len(family[0].is_choice))))
+                family[0].assess(family[0].draw(np.random.default_rng(0), 1))
             except (Untestable, NotCertified) as reason:
                 search.notes.append(f"cannot be tested: {reason}")
             else:

@@ -1,9 +1,10 @@
 """From genes to instances of one problem in given dimensions, and how each instance fares."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,7 +27,7 @@ REDRAWN_VARIABLES = 3  # on average, when a trial is bred from an admissible one
 EDGE_SHARE = 0.25
 UNIFORM_SHARE = 0.7  # of the trials choose all terms of a sequence by the same genes, after the first
 GROWTH = 8  # rounding errors that each step of a recurrence adds
-PILOT = 512  # trials spent on meeting the hypotheses that have no link to the conclusion
+PILOTS = (64, 512)  # trials spent on the hypotheses that have no link to the conclusion, until they are met
 RELIABLE = 1e-6  # a ratio counts if the sides are known to this relative error
 TIE_SCORE, FAILURE_SCORE = -1e20, -1e30
 OPEN_ODDS = 50  # of the closed sets here, only the whole space is open
@@ -42,6 +43,13 @@ class Outcome:
     tied: Mask  # or its sides cannot be told apart
     ratio: Array  # of the sides: above 1 when broken, NaN when it says nothing
     score: Array  # what local search raises
+
+
+class Settled(NamedTuple):
+    """Genes for the variables that have no link to the conclusion, so that their hypotheses cost no trials."""
+
+    row: Array
+    failures: int  # of those hypotheses
 
 
 class Sampler:
@@ -61,7 +69,8 @@ class Sampler:
             self.columns[variable] = slice(len(choices), len(choices) + len(layout))
             choices += layout
         self.is_choice = np.array(choices, dtype=bool)  # a kind or a branch, not a number
-        self.movable = ~self._mask(frozenset().union(*problem.islands))
+        self._unrelated = frozenset[Term]().union(*problem.islands)
+        self.movable = ~self._mask(self._unrelated)
 
     def dimension(self, space: Space) -> int:
         return space.dimension or self.dimensions[space]
@@ -132,19 +141,25 @@ class Sampler:
         return rows
 
     @cached_property
-    def _islands(self) -> Array:
-        """One row whose genes meet the unrelated hypotheses, so that these cost no trials."""
-        rows = self._random(np.random.default_rng(self.seed), PILOT)
-        scope, settled = self.build(rows, FLOATS), rows[0].copy()
-        for island in self.problem.islands:
-            mask, own = self._mask(island), [h for h in self.problem.hypotheses if h.free & island]
-            costs = genes.complexity(rows[:, mask], self.is_choice[mask]).sum(axis=1)
-            settled[mask] = rows[np.lexsort((costs, _failures(scope, own, PILOT)))[0], mask]
-        return settled
+    def _islands(self) -> Settled:
+        rng, settled = np.random.default_rng(self.seed), np.zeros(len(self.is_choice))
+        missed = dict.fromkeys(self.problem.islands, len(self.problem.hypotheses) + 1)
+        for count in PILOTS:
+            if not (waiting := [island for island, failures in missed.items() if failures]):
+                break
+            rows = self._random(rng, count)
+            scope = self.build(rows, FLOATS, self.columns.keys() - frozenset().union(*waiting))
+            for island in waiting:
+                mask, own = self._mask(island), [h for h in self.problem.hypotheses if h.free & island]
+                costs = genes.complexity(rows[:, mask], self.is_choice[mask]).sum(axis=1)
+                failures = _failures(scope, own, count)
+                if failures[best := np.lexsort((costs, failures))[0]] < missed[island]:
+                    settled[mask], missed[island] = rows[best, mask], int(failures[best])
+        return Settled(settled, sum(missed.values()))
 
     def draw(self, rng: np.random.Generator, count: int) -> Array:
         rows = self._random(rng, count)
-        return np.where(self.movable, rows, self._islands) if self.problem.islands else rows
+        return np.where(self.movable, rows, self._islands.row) if self.problem.islands else rows
 
     def bred(self, rng: np.random.Generator, parents: Array, count: int) -> Array:
         """Copies of the parents with some variables drawn anew, which meet rare hypotheses far more often."""
@@ -157,7 +172,7 @@ class Sampler:
     def plain(self, rng: np.random.Generator, count: int) -> Array:
         """Trials in which every number is simple and every profile is one quadratic."""
         rows = self.draw(rng, count)
-        simple = rng.choice(genes.SIMPLE, rows.shape, p=genes.SIMPLE_ODDS)
+        simple = genes.simple_numbers(rng, rows.shape)
         rows = np.where(self.is_choice | ~self.movable | np.isin(rows, genes.SIMPLE), rows, simple)
         rows[:, self.kinds] = families.QUADRATIC
         return rows
@@ -169,10 +184,11 @@ class Sampler:
         mask &= self.is_choice
         return mask
 
-    def build(self, rows: Array, arithmetic: Floats) -> Scope:
+    def build(self, rows: Array, arithmetic: Floats, without: Container[Term] = ()) -> Scope:
         scope = Scope(arithmetic, self.frame)
         for variable, columns in self.columns.items():
-            scope.given[variable] = self._value(scope, variable, rows[:, columns])
+            if variable not in without:
+                scope.given[variable] = self._value(scope, variable, rows[:, columns])
         return scope
 
     def _value(self, scope: Scope, variable: Term, block: Array) -> Array:
@@ -224,8 +240,11 @@ class Sampler:
         return {entry: before for each in self.problem.unrolling.entries.values() for before, entry in pairwise(each)}
 
     def assess(self, rows: Array, arithmetic: Floats = FLOATS) -> Outcome:
-        scope, claim, count = self.build(rows, arithmetic), self.problem.conclusion, len(rows)
-        failures = _failures(scope, list(self.problem.hypotheses), count)
+        # Only shrinking moves the settled genes, so their hypotheses seldom need another look.
+        is_settled = self._unrelated and (rows == self._islands.row)[:, ~self.movable].all()
+        skipped, missed = (self._unrelated, self._islands.failures) if is_settled else (frozenset(), 0)
+        scope, claim, count = self.build(rows, arithmetic, skipped), self.problem.conclusion, len(rows)
+        failures = missed + _failures(scope, [h for h in self.problem.hypotheses if h.free.isdisjoint(skipped)], count)
         true, false = (_flat(mask, count) for mask in truth(scope, claim))
         admissible = (failures == 0) & (true | false)
         tied, ratio, score = np.zeros(count, dtype=bool), np.full(count, np.nan), np.zeros(count)

@@ -30,10 +30,13 @@ def _room(scope: Scope, variable: Term, aims: Sequence[Term], gene: Array, negat
     for aim in sorted(aims, key=lambda aim: (len(aim.free) > 1 or variable not in aim.args, aim.op is not Op.HAS)):
         for value, is_upper, strict in _limits(scope, variable, aim, negative & (low < 0)):
             # A limit that leaves no room is ignored, since it may rest on the wrong sign.
-            lowers, raises = is_upper & (value <= high) & (value >= low), ~is_upper & (value >= low) & (value <= high)
-            high_open = np.where(lowers, strict | (high_open & (value == high)), high_open)
-            low_open = np.where(raises, strict | (low_open & (value == low)), low_open)
-            low, high = np.where(raises, value, low), np.where(lowers, value, high)
+            fits = (value >= low) & (value <= high)
+            if (lowers := fits & is_upper).any():
+                high_open = high_open | lowers if strict else high_open & ~(lowers & (value < high))
+                high = np.where(lowers, value, high)
+            if (raises := fits & ~is_upper).any():
+                low_open = low_open | raises if strict else low_open & ~(raises & (value > low))
+                low = np.where(raises, value, low)
     return low, high, low_open, high_open
 
 

@@ -53,6 +53,10 @@ def shapes(problem: Problem, max_dim: int) -> list[tuple[int, ...]]:
     return sorted([*dict.fromkeys(equal + mixed)][:MAX_SHAPES], key=dimension_key)
 
 
+def _split(count: int, parts: int) -> list[int]:
+    return [(count + part) // parts for part in reversed(range(parts))]
+
+
 def by_score(outcome: Outcome) -> Array:
     """Leads towards a small failure, and away from ties."""
     return outcome.score
@@ -99,10 +103,10 @@ class Search:
         While there are none, it breeds from those that miss the fewest hypotheses.
         """
         stages = max(min(stages, count), -(-count // MAX_BATCH))
-        first, *later = map(len, np.array_split(range(count), stages))
+        first, *later = _split(count, stages)
         batch = self._test(sampler, sampler.draw(self.rng, first))
         rare = batch.outcome.admissible.mean() < RARE
-        for size in later:
+        for size in later if rare else _split(count - first, -(-(count - first) // MAX_BATCH)):
             if self.is_over:
                 break
             admissible, score = batch.outcome.admissible, batch.outcome.score
