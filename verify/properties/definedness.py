@@ -8,6 +8,7 @@ does not assert u ≠ w. So each verdict takes the reading that is harder for it
 `asserted` and break `claimed`. A proof may use only `granted`, and must show `demanded`.
 """
 
+from collections.abc import Iterator
 from functools import lru_cache
 
 from flint import fmpq
@@ -36,6 +37,8 @@ from verify.terms.build import (
 )
 from verify.terms.ops import BINDERS
 
+_COMPOUND = frozenset({Op.AND, Op.OR, Op.NOT, Op.IMPLIES, Op.FORALL, Op.EXISTS})
+
 
 def constant_value(term: Term) -> fmpq | None:
     """The value of a term made of numbers and the four operations."""
@@ -60,13 +63,26 @@ def constant_value(term: Term) -> fmpq | None:
 
 @lru_cache(maxsize=1 << 14)
 def conditions(term: Term) -> tuple[Term, ...]:
-    """Those of a value or of one relation, inner ones first."""
+    """Those of a value, an event or one relation, inner ones first."""
     if term.op in BINDERS:
         # The others depend on the argument, so they arise where the function is applied.
         bound, body = term.args
         return tuple(condition for condition in conditions(body) if bound not in condition.free)
+    if term.op in (Op.AND, Op.OR, Op.IMPLIES):
+        return _event_conditions(term)
     inherited = [condition for arg in term.args for condition in conditions(arg)]
     return tuple(dict.fromkeys(inherited + _own_conditions(term)))
+
+
+def _event_conditions(event: Term) -> tuple[Term, ...]:
+    """A part need be defined only where the others leave the event open, as in P(Z > 0 and log Z > 1)."""
+    guards = [
+        part if event.op is Op.AND or (event.op is Op.IMPLIES and position == 0) else negation(part)
+        for position, part in enumerate(event.args)
+        if not conditions(part)
+    ]
+    needed = dict.fromkeys(condition for part in event.args for condition in conditions(part))
+    return tuple(forall([], condition, guards) for condition in needed)
 
 
 def _own_conditions(term: Term) -> list[Term]:
@@ -89,7 +105,7 @@ def _own_conditions(term: Term) -> list[Term]:
             inside = [] if is_opaque(f) else conditions(value_at(f, point))
             return [natural(point), *inside] if is_sequence(f) else list(inside)
         case Op.SUM, (f, first, last):
-            return [natural(first), natural(last + 1), *_at_naturals(f, first, last)]
+            return [_index_condition(first), _index_condition(last + 1), *_at_naturals(f, first, last)]
         case Op.LIMIT | Op.CONVERGES, (f,):
             return [*_at_naturals(f), *([converges(f)] if term.op is Op.LIMIT else [])]
         case Op.EXPECTATION | Op.CONDITIONAL | Op.CLASS, (f, *_):
@@ -103,6 +119,35 @@ def _own_conditions(term: Term) -> list[Term]:
         case Op.INTEGRAL, (f, lower, upper):
             return [*_throughout(f, segment(lower, upper)), integrable(f, lower, upper)]
     return []
+
+
+def _index_condition(index: Term) -> Term:
+    """A letter in a sum's limit is a natural number. A limit that may still be negative, as −n, need only be whole."""
+    parts = list(_summands(index, fmpq(1)))
+    shift = sum(scale for scale, part in parts if part is None)
+    if shift >= 0 and all(scale >= 0 and _has_no_minus(part) for scale, part in parts if part is not None):
+        return natural(index)
+    return any_of([natural(index), natural(-index)])
+
+
+def _summands(term: Term, scale: fmpq) -> Iterator[tuple[fmpq, Term | None]]:
+    """Each with its coefficient. None stands for 1."""
+    term = unnamed(term)
+    if (value := constant_value(term)) is not None:
+        yield scale * value, None
+    elif term.op in (Op.ADD, Op.SUB):
+        yield from _summands(term.args[0], scale)
+        yield from _summands(term.args[1], scale if term.op is Op.ADD else -scale)
+    else:
+        yield scale, term
+
+
+def _has_no_minus(term: Term) -> bool:
+    """Whether it is nonnegative when its letters are."""
+    if (value := constant_value(term)) is not None:
+        return bool(value >= 0)
+    keeps_sign = term.op in (Op.VARIABLE, Op.NAMED, Op.ADD, Op.MUL, Op.DIV, Op.POW, Op.MAX, Op.MIN)
+    return keeps_sign and all(map(_has_no_minus, term.args))
 
 
 def _throughout(f: Term, domain: Term) -> list[Term]:
@@ -166,17 +211,35 @@ def _guarded(formula: Term, *, assert_conditions: bool) -> Term:
 def granted(formula: Term, bound: frozenset[Term] = frozenset()) -> Term:
     """As `asserted`, but a universal statement holds only for the values that make it defined."""
     match formula.op, formula.args:
-        case Op.AND, parts:
-            return Term(Op.AND, tuple(granted(part, bound) for part in parts))
+        case Op.AND | Op.OR, parts:
+            return Term(formula.op, tuple(granted(part, bound) for part in parts))
         case Op.IMPLIES, (premise, conclusion):
             return implies(asserted(premise), granted(conclusion, bound))
         case Op.FORALL, (variable, body):
             return forall([variable], granted(body, bound | {variable}))
-        case Op.OR | Op.NOT | Op.EXISTS | Op.DEFINED, _:
+        case Op.EXISTS, (variable, body):
+            return Term(Op.EXISTS, (variable, granted(body, bound - {variable})))
+        case Op.NOT, (part,) if part.op in (Op.OR, Op.EXISTS):
+            return asserted(formula)  # it denies only the alternatives that are defined
+        case Op.NOT, (part,) if part.op in _COMPOUND:
+            return formula if asserted(formula) is formula else granted(_opposite(part), bound)
+        case Op.DEFINED, _:
             return asserted(formula)
     local = [condition for condition in conditions(formula) if not bound.isdisjoint(condition.free)]
     others = [condition for condition in conditions(formula) if condition not in local]
     return all_of([*others, implies(all_of(local), formula) if local else formula])
+
+
+def _opposite(compound: Term) -> Term:
+    """The negation of an ∧, ⇒, ∀ or ¬, moved inward by one level."""
+    match compound.op, compound.args:
+        case Op.AND, parts:
+            return Term(Op.OR, tuple(map(negation, parts)))
+        case Op.IMPLIES, (premise, conclusion):
+            return all_of([premise, negation(conclusion)])
+        case Op.FORALL, (variable, body):
+            return Term(Op.EXISTS, (variable, negation(body)))
+    return compound.args[0]
 
 
 def demanded(formula: Term) -> Term:
@@ -188,7 +251,9 @@ def demanded(formula: Term) -> Term:
             return implies(granted(premise), demanded(conclusion))
         case Op.FORALL, (variable, body):
             return forall([variable], demanded(body))
-        case Op.OR | Op.NOT | Op.EXISTS | Op.DEFINED, _:
+        case Op.NOT, (part,) if part.op in _COMPOUND:
+            return negation(granted(part))
+        case Op.OR | Op.EXISTS | Op.DEFINED, _:
             return claimed(formula)
     ranging = [condition for condition in conditions(formula) if _is_demanded(condition)]
     assumed = [condition for condition in conditions(formula) if condition not in ranging]

@@ -1,0 +1,82 @@
+"""What a proof may take for granted must not be more than the author said."""
+
+import pytest
+
+from verify.kernel import Inference, Rejected, check
+from verify.properties import conditions, meaning
+from verify.properties.definedness import demanded, granted
+from verify.terms import Goal, as_term
+from verify.terms.build import (
+    all_of,
+    any_of,
+    exists,
+    finite_sum,
+    forall,
+    function,
+    implies,
+    indicator,
+    natural,
+    negation,
+    unequal,
+    variable,
+)
+
+c, i, m, n, t = map(variable, "cimnt")
+ones = function(i, 1)
+bounded = c / t <= 1
+where_defined = forall([t], implies(unequal(t, 0), bounded))
+
+
+def whole(number):
+    return any_of([natural(number), natural(-number)])
+
+
+@pytest.mark.parametrize("first", [-n, n - 1, m - n, -2 * n, as_term(-1), 2 * (n - 1)])
+def test_a_sum_may_start_below_zero(first):
+    assert conditions(finite_sum(ones, first, n)) == (whole(first), natural(n + 1))
+
+
+@pytest.mark.parametrize("last", [n - 2, n - m, -n])
+def test_a_sum_may_end_well_before_it_starts(last):
+    assert conditions(finite_sum(ones, 0, last))[1] is whole(last + 1)
+
+
+@pytest.mark.parametrize("last", [n, n - 1, m + n - 1, 2 * n, as_term(2) ** n - 1])
+def test_letters_in_a_limit_are_natural_numbers(last):
+    assert conditions(finite_sum(ones, 0, last))[-1] is natural(last + 1)
+
+
+def test_a_universal_statement_inside_another_does_not_assert_its_conditions():
+    assert granted(any_of([forall([t], bounded), c > 0])) is any_of([where_defined, c > 0])
+    assert granted(exists(c, forall([t], bounded))) is exists(c, where_defined)
+    assert demanded(negation(forall([t], bounded))) is negation(where_defined)
+
+
+def test_a_negation_does_not_assert_its_conditions_for_all_values():
+    denial = implies(unequal(t, 0), negation(bounded))
+    assert granted(forall([t], negation(bounded))) is forall([t], denial)
+    assert granted(forall([t], negation(all_of([t > c, bounded])))) is forall([t], any_of([negation(t > c), denial]))
+
+
+def test_a_witness_makes_its_statement_defined():
+    assert granted(exists(t, bounded)) is exists(t, all_of([unequal(t, 0), bounded]))
+
+
+def test_a_divisor_in_alternatives_is_not_shown_to_be_always_nonzero():
+    goal = Goal((forall([t], any_of([bounded, bounded])),), forall([t], unequal(t, 0)))
+    hypotheses = meaning(goal).args[0]
+    universal = Inference("pick", hypotheses.args[0], (Inference("assume", hypotheses),))
+    either = Inference("specialize", hypotheses.args[0].args[1], (universal,), (t,))
+    case, nonzero = either.conclusion.args[0], unequal(t, 0)
+    picked = Inference("pick", nonzero, (Inference("assume", case),))
+    branch = Inference("discharge", implies(case, nonzero), (picked,), (case,))
+    always = Inference("generalize", goal.conclusion, (Inference("cases", nonzero, (either, branch, branch)),), (t,))
+    with pytest.raises(Rejected, match="'pick'"):
+        check(goal, Inference("discharge", meaning(goal), (always,), (hypotheses,)))
+
+
+def test_a_guard_inside_an_event_is_not_asserted():
+    assert conditions(indicator(all_of([t > 0, bounded]))) == (implies(t > 0, unequal(t, 0)),)
+    assert conditions(indicator(implies(t > 0, bounded))) == (implies(t > 0, unequal(t, 0)),)
+    assert conditions(indicator(any_of([t <= 0, bounded]))) == (implies(negation(t <= 0), unequal(t, 0)),)
+    assert conditions(indicator(all_of([bounded, bounded]))) == (unequal(t, 0),)
