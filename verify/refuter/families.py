@@ -129,7 +129,8 @@ class Maps:
     def profiles(self, order: int, t: Array) -> Array:
         """The value or slope of each profile at its coordinate."""
         result = self._spline(order, t)
-        t = np.broadcast_to(t, result.shape)
+        if self._waving and t.shape != result.shape:
+            t = np.broadcast_to(t, result.shape)
         for name, mask in self._waving:
             formula = WAVES[name].slope if order == SLOPE else WAVES[name].value
             result[..., mask] += self.amplitude[mask] * formula(t[..., mask], self.arithmetic.function)

@@ -229,6 +229,7 @@ def _least_kernel_eigenvalue(scope: Scope, F: Term, domain: Term) -> Array:
     return over_probes(probed, np.where(clear, least, 0)).min(axis=0)
 
 
+@lru_cache(maxsize=1 << 12)
 def is_probed(formula: Term) -> bool:
     """Whether its truth is judged at sample points: a quantifier, or a property of a curved explicit formula."""
     if formula.op is not Op.HAS:

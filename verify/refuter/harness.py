@@ -25,7 +25,8 @@ STAGE = 700  # trials, after which the harness may breed from the admissible one
 GENERATIONS = 3
 RESCUES = 4  # further samples while none is admissible, as happens under the many hypotheses of an induction
 RESCUE_STAGES = 4
-CLOSE_LOOKS = 1  # trials that the harness evaluates in mpmath, besides the tightest
+FEW_CASES = 3  # of a goal, counting each size; with more, the harness leaves middle dimensions to a hunt
+CLOSE_LOOKS = 1  # ties that the harness evaluates in mpmath, besides the tightest
 ATTEMPTS = 2  # calls of the certifier that may fail; a hunt makes many more
 
 # Each size is a number of outcomes and a horizon. The larger ones are tried in the lowest dimension only.
@@ -69,7 +70,7 @@ class Trials:
 def run_trials(goal: Goal, settings: Settings) -> Trials:
     """The harness. It runs `settings.trials` trials unless it finds a counterexample.
 
-    While none is admissible it runs more: in the dimensions that it had left to a hunt, then for a goal with an index.
+    While none is admissible it runs more: first in the dimensions that it had left to a hunt.
     """
 
     def schedule(search: Search, samplers: list[Sampler]) -> None:
@@ -80,13 +81,16 @@ def run_trials(goal: Goal, settings: Settings) -> Trials:
             batches += _sampled(search, [sampler for sampler in samplers if sampler not in chosen], drawn)
         if batches:
             first = next((batch for batch in batches if batch.outcome.admissible.any()), _nearest(batches))
-            for _ in range(RESCUES * (first.sampler.frame.horizon > 0)):
+            for _ in range(RESCUES):
                 if not search.admissible:
                     first = search.sample(first.sampler, (settings.trials + 1) // 2, RESCUE_STAGES)
             search.climb(first, GENERATIONS * bool(chains), max(chains, 1), by_score)
-            search.look_closely(first, CLOSE_LOOKS)
+            search.look_closely(first, CLOSE_LOOKS if first.outcome.tied.any() else 0)
 
-    return _searched(goal, settings, SIZES, schedule, inf)
+    try:
+        return _searched(goal, settings, SIZES, schedule, inf, vetted=False)
+    except (Untestable, NotCertified):  # too rare to check every case beforehand
+        return _searched(goal, settings, SIZES, schedule, inf, vetted=True)
 
 
 def hunt(goal: Goal, settings: Settings, seconds: float) -> Trials:
@@ -113,15 +117,19 @@ def hunt(goal: Goal, settings: Settings, seconds: float) -> Trials:
             search.notes.append(f"an instance seemed to fail, but was not certified ({obstacle})")
 
     sizes = [size for size in HUNT_SIZES if size[1] <= CLIMBED_HORIZON or not is_random(goal)]
-    return _searched(goal, settings, sizes, schedule, seconds)
+    return _searched(goal, settings, sizes, schedule, seconds, vetted=True)
 
 
 def _spread(samplers: list[Sampler]) -> list[Sampler]:
     """The lowest, a middle and the highest dimensions of each problem, since even a small batch has a fixed cost."""
-    kept = set[Sampler]()
-    for problem in {sampler.problem for sampler in samplers}:
+    kept, cases = set[Sampler](), {sampler.problem for sampler in samplers}
+    for problem in cases:
         family = [sampler for sampler in samplers if sampler.problem is problem]
-        kept |= {family[0], family[(len(family) - 1) // 2], family[-1]}
+        kept |= {family[0], family[-1]}
+        if problem.sums_of_spaces:  # a map onto L² needs a wider domain, whichever space that is
+            kept.update(sampler for sampler in family if _key(sampler) == _key(family[min(1, len(family) - 1)]))
+        elif len(cases) <= FEW_CASES:
+            kept.add(family[(len(family) - 1) // 2])
     return [sampler for sampler in samplers if sampler in kept]
 
 
@@ -172,10 +180,12 @@ def _searched(
     sizes: Sequence[tuple[int, int]],
     schedule: Callable[[Search, list[Sampler]], None],
     seconds: float,
+    *,
+    vetted: bool,
 ) -> Trials:
     search = Search(goal, _seed(settings), settings.digits, ATTEMPTS, monotonic() + seconds)
     with np.errstate(all="ignore"):  # NaN is how a trial says that it is undefined
-        samplers = sorted(_samplers(search, settings, sizes), key=_key)
+        samplers = sorted(_samplers(search, settings, sizes, vetted), key=_key)
         schedule(search, samplers)
         ratio = search.tightest_ratio()
         _lower_dimension(search, samplers)
@@ -186,8 +196,8 @@ def _searched(
     )
 
 
-def _samplers(search: Search, settings: Settings, sizes: Sequence[tuple[int, int]]) -> list[Sampler]:
-    """Whatever cannot be tested leaves a note."""
+def _samplers(search: Search, settings: Settings, sizes: Sequence[tuple[int, int]], vetted: bool) -> list[Sampler]:
+    """Whatever cannot be tested leaves a note. Unless they are vetted, a sampler may still raise that when used."""
     goal, found = search.goal, list[Sampler]()
     needed = dict.fromkeys((outcomes * is_random(goal), horizon * is_indexed(goal)) for outcomes, horizon in sizes)
     for position, size in enumerate(needed):
@@ -202,7 +212,8 @@ def _samplers(search: Search, settings: Settings, sizes: Sequence[tuple[int, int
                 for shape in shapes(problem, 1 if position else settings.max_dim)
             ]
             try:
-                family[0].assess(family[0].draw(np.random.default_rng(0), 1))
+                if vetted:
+                    family[0].assess(family[0].draw(np.random.default_rng(0), 1))
             except (Untestable, NotCertified) as reason:
                 search.notes.append(f"cannot be tested: {reason}")
             else:

@@ -286,7 +286,7 @@ def _bend_at_edges(rng: np.random.Generator, function: Array, region: Array) -> 
 
 
 def _flat(values: Array, count: int) -> Array:
-    return np.broadcast_to(values, (count, 1, 1))[:, 0, 0]
+    return (values if values.shape == (count, 1, 1) else np.broadcast_to(values, (count, 1, 1)))[:, 0, 0]
 
 
 def _failures(scope: Scope, hypotheses: list[Term], count: int) -> Array:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import eq, ge, gt, le, lt, ne
 
 from verify.certifier import Recurrence
@@ -83,6 +83,12 @@ def least_horizon(case: Goal) -> int:
     return min(max((n + 2 for term in written if (n := integer(term)) is not None), default=0), MAX_HORIZON)
 
 
+@lru_cache(maxsize=8)
+def _memos(horizon: int, sequences: frozenset[Term]) -> tuple[dict[Term, Term], dict[Term, tuple[Term, ...]]]:
+    """Folding depends on nothing else, so the cases and steps of a lemma share the work."""
+    return {}, {}
+
+
 @dataclass
 class Unrolling:
     """`entries` lists the sequences in the order in which their terms with one index get their values."""
@@ -93,6 +99,7 @@ class Unrolling:
     tight: dict[Term, tuple[int, Recurrence]] = field(default_factory=dict)  # an inequality, read as a rule
     ruled: frozenset[Term] = frozenset()  # the entries that a rule gives
     _folded: dict[Term, Term] = field(default_factory=dict)
+    _instances: dict[Term, tuple[Term, ...]] = field(default_factory=dict)
 
     @staticmethod
     def of(case: Goal, horizon: int) -> "Unrolling":
@@ -116,7 +123,7 @@ class Unrolling:
             plan.entries[x] = tuple(variable(f"{x.name}[{m}]", codomain_of(x)) for m in range(horizon + 1))
             waiting.remove(x)
         plan.ruled = frozenset(entry for x, (start, _) in plan.rules.items() for entry in plan.entries[x][start:])
-        plan._folded.clear()
+        plan._folded, plan._instances = _memos(horizon, frozenset(plan.entries))
         return plan
 
     def _start(self, hypothesis: Term, rule: Recurrence) -> int | None:
@@ -139,9 +146,11 @@ class Unrolling:
     def is_unrolled(self, hypothesis: Term) -> bool:
         return is_over_naturals(hypothesis) and not hypothesis.free.isdisjoint(self.entries)
 
-    def instances(self, hypothesis: Term) -> Iterator[Term]:
-        for m in range(self.horizon + 1):
-            yield from filter(self._is_within, _parts(self.folded(body_at(hypothesis, as_term(m)))))
+    def instances(self, hypothesis: Term) -> tuple[Term, ...]:
+        if hypothesis not in self._instances:
+            bodies = (self.folded(body_at(hypothesis, as_term(m))) for m in range(self.horizon + 1))
+            self._instances[hypothesis] = tuple(p for body in bodies for p in _parts(body) if self._is_within(p))
+        return self._instances[hypothesis]
 
     def by_index(self, hypothesis: Term, counts: frozenset[Term]) -> Iterator[Term]:
         """What a hypothesis at an unknown index k asks of a free sequence or of what is known, for each k."""
