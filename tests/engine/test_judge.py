@@ -132,7 +132,7 @@ def test_cheap_phases_come_first_and_the_time_is_shared(monkeypatch):
     monkeypatch.setattr(Prover, "prove", prove)
     monkeypatch.setattr(refuter, "hunt", hunt)
     result = judged(lemma(a**2 >= 0, steps=[b**2 >= 0]), timeout=1000)
-    assert [phase for phase, _ in calls] == ["quick"] * 2 + ["thorough"] * 2 + ["hunt"] * 2
+    assert [phase for phase, _ in calls] == ["quick"] * 2 + ["hunt"] * 2 + ["thorough"] * 2 + ["hunt"] * 2
     assert all(0 < seconds <= 500 for _, seconds in calls)
     assert (result.verdict, result.claim.reason, result.claim.tested) == ("undecided", "no idea", True)
 

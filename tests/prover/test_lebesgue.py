@@ -1,12 +1,12 @@
 """Proofs about L² and families of functions, and the side conditions of the rule for Fréchet derivatives."""
 
 import pytest
+from verify.proofs.networks import definitions
+from verify.proofs.networks.lemma26 import lemma26
+from verify.proofs.networks.lemma27 import lemma27
+from verify.proofs.networks.ntk_bound import ntk_bound
+from verify.proofs.networks.thm7 import thm7
 
-from proofs.networks import definitions
-from proofs.networks.lemma26 import lemma26
-from proofs.networks.lemma27 import lemma27
-from proofs.networks.ntk_bound import ntk_bound
-from proofs.networks.thm7 import thm7
 from verify.kernel import RULES, Theorem
 from verify.prover import Failure, Prover
 from verify.refuter import Settings, run_trials

@@ -111,6 +111,7 @@ class _Judge:
         if not any(case.has_instance for case in self.cases):
             yield from self._vacuity()
         yield from self._phase(self._emptiness, CONTRADICTION_SHARE, lambda case: case.awaits_contradiction)
+        yield from self._phase(self._hunt_briefly, HUNT_SHARE, lambda case: case.is_open)
         yield from self._phase(self._prove_thoroughly, THOROUGH_SHARE, lambda case: case.is_open)
         yield from self._phase(self._hunt, HUNT_SHARE, lambda case: case.is_open)
         yield from self._phase(self._prove_thoroughly, RETRY_SHARE, self._deserves_retry)
@@ -146,11 +147,6 @@ class _Judge:
         if case.counterexample is None:
             case.conditions = tuple(map(text, self.prover.open_conditions(self.lemma, case.step)))
         self._prove(case, min(seconds, CROSS_CHECK_SECONDS if case.counterexample else QUICK_SECONDS), thorough=False)
-        if case.is_open:  # before later steps and longer searches spend time on what is false
-            self._hunt(case, min(seconds, SHORT_HUNT_SECONDS))
-            case.awaits_contradiction = not case.has_instance
-        if case.is_open and case.cut_short:
-            self._prove(case, seconds, thorough=False)
 
     def _vacuity(self) -> Iterator[Update]:
         seconds = CONTRADICTION_SHARE * self._left()
@@ -197,6 +193,10 @@ class _Judge:
 
     def _deserves_retry(self, case: _Case) -> bool:
         return case.is_open and (case.cut_short or self._proofs_before(case) > case.proofs_before)
+
+    def _hunt_briefly(self, case: _Case, seconds: float) -> None:
+        """Failing is the prover's slow case, so a false goal should not reach it."""
+        self._hunt(case, min(seconds, SHORT_HUNT_SECONDS))
 
     def _hunt(self, case: _Case, seconds: float) -> None:
         seconds = min(seconds, LONGEST_HUNT * self.options.timeout)
