@@ -31,7 +31,9 @@ def decimal(gene: float) -> Fraction:
 def sizes(matrices: Array) -> Array:
     """The sum of each matrix's absolute entries, as floats."""
     magnitudes = np.abs(matrices.astype(float, copy=False))
-    return magnitudes if magnitudes.shape[-2:] == (1, 1) else magnitudes.sum(axis=(-2, -1), keepdims=True)
+    if magnitudes.shape[-2:] == (1, 1):
+        return magnitudes
+    return np.einsum("...ij->...", magnitudes)[..., None, None]  # much quicker than `sum` over short axes
 
 
 def transposed(matrices: Array) -> Array:

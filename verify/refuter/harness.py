@@ -25,7 +25,7 @@ STAGE = 700  # trials, after which the harness may breed from the admissible one
 GENERATIONS = 3
 RESCUES = 4  # further samples while none is admissible, as happens under the many hypotheses of an induction
 RESCUE_STAGES = 4
-FEW_CASES = 3  # of a goal, counting each size; with more, the harness leaves middle dimensions to a hunt
+FEW_CASES = 3  # of a goal, counting each size; with more, they take turns at the higher dimensions
 CLOSE_LOOKS = 1  # ties that the harness evaluates in mpmath, besides the tightest
 ATTEMPTS = 2  # calls of the certifier that may fail; a hunt makes many more
 
@@ -122,14 +122,14 @@ def hunt(goal: Goal, settings: Settings, seconds: float) -> Trials:
 
 def _spread(samplers: list[Sampler]) -> list[Sampler]:
     """The lowest, a middle and the highest dimensions of each problem, since even a small batch has a fixed cost."""
-    kept, cases = set[Sampler](), {sampler.problem for sampler in samplers}
-    for problem in cases:
+    kept, cases = set[Sampler](), dict.fromkeys(sampler.problem for sampler in samplers)
+    for turn, problem in enumerate(cases):
         family = [sampler for sampler in samplers if sampler.problem is problem]
-        kept |= {family[0], family[-1]}
+        middle = [family[(len(family) - 1) // 2]]
         if problem.sums_of_spaces:  # a map onto L² needs a wider domain, whichever space that is
-            kept.update(sampler for sampler in family if _key(sampler) == _key(family[min(1, len(family) - 1)]))
-        elif len(cases) <= FEW_CASES:
-            kept.add(family[(len(family) - 1) // 2])
+            middle = [sampler for sampler in family if _key(sampler) == _key(family[min(1, len(family) - 1)])]
+        higher = [middle, family[-1:]]
+        kept.update(family[:1], *(higher if len(cases) <= FEW_CASES else [higher[turn % 2]]))
     return [sampler for sampler in samplers if sampler in kept]
 
 

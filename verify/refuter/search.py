@@ -172,6 +172,10 @@ class Search:
             if (key := (sampler, batch.rows[i].tobytes())) in self._tried:
                 continue
             self._tried.add(key)
+            closer = sampler.assess(batch.rows[i][None], self.digits)
+            if closer.admissible[0] and not (closer.broken[0] or closer.tied[0]):  # spares a slow rejection
+                self.attempts -= 1
+                continue
             try:
                 certified(self.goal, sampler, batch.rows[i])
             except NotCertified:
