@@ -5,8 +5,10 @@ import pytest
 from verify.kernel import Inference, Rejected, check
 from verify.properties import conditions, meaning
 from verify.properties.definedness import demanded, granted
-from verify.terms import Goal, as_term
+from verify.terms import OUTCOMES, REAL, Goal, Map, Space, as_term
 from verify.terms.build import (
+    OUTCOME,
+    TRUE,
     all_of,
     any_of,
     exists,
@@ -17,6 +19,7 @@ from verify.terms.build import (
     indicator,
     natural,
     negation,
+    norm,
     unequal,
     variable,
 )
@@ -80,3 +83,15 @@ def test_a_guard_inside_an_event_is_not_asserted():
     assert conditions(indicator(implies(t > 0, bounded))) == (implies(t > 0, unequal(t, 0)),)
     assert conditions(indicator(any_of([t <= 0, bounded]))) == (implies(negation(t <= 0), unequal(t, 0)),)
     assert conditions(indicator(all_of([bounded, bounded]))) == (unequal(t, 0),)
+
+
+def test_null_sets_are_removed_only_for_countably_many_values():
+    differs = unequal(variable("Z", Map(OUTCOMES, REAL))(OUTCOME), t)
+    assert granted(forall([t, OUTCOME], differs)) is TRUE  # true of a uniform Z, though no outcome serves every t
+    v = variable("v", Space("H"))
+    for usable in (
+        forall([v], norm(v) <= c),
+        forall([OUTCOME, t], differs),
+        forall([t], forall([OUTCOME], differs), [natural(t)]),
+    ):
+        assert granted(usable) is usable

@@ -216,6 +216,8 @@ def granted(formula: Term, bound: frozenset[Term] = frozenset()) -> Term:
         case Op.IMPLIES, (premise, conclusion):
             return implies(asserted(premise), granted(conclusion, bound))
         case Op.FORALL, (variable, body):
+            if variable.sort != OUTCOMES and not _is_counted(variable, body) and _is_almost_sure(variable, body):
+                return TRUE  # each value has its own null set, and uncountably many may cover everything
             return forall([variable], granted(body, bound | {variable}))
         case Op.EXISTS, (variable, body):
             return Term(Op.EXISTS, (variable, granted(body, bound - {variable})))
@@ -228,6 +230,20 @@ def granted(formula: Term, bound: frozenset[Term] = frozenset()) -> Term:
     local = [condition for condition in conditions(formula) if not bound.isdisjoint(condition.free)]
     others = [condition for condition in conditions(formula) if condition not in local]
     return all_of([*others, implies(all_of(local), formula) if local else formula])
+
+
+def _is_counted(variable: Term, body: Term) -> bool:
+    """Whether a universal variable ranges over the natural numbers only."""
+    while body.op is Op.FORALL and body.args[0] is not variable:
+        body = body.args[1]
+    guard = body.args[0] if body.op is Op.IMPLIES else TRUE
+    guards = guard.args if guard.op is Op.AND else (guard,)
+    return any(each.op is Op.NATURAL and each.args[0] is variable for each in guards)
+
+
+def _is_almost_sure(variable: Term, body: Term) -> bool:
+    """Whether the body says that something about this variable holds almost surely."""
+    return any(t.op is Op.FORALL and t.args[0].sort == OUTCOMES and variable in t.free for t in body.subterms())
 
 
 def _opposite(compound: Term) -> Term:
