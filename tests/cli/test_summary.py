@@ -68,3 +68,15 @@ def test_input_is_neither_markup_nor_cut_short():
     text = summary(result(id, REFUTED))
     assert text.count(id.replace("\x1b", "\\x1b")) == 2
     assert "\x1b" not in text
+
+
+def test_results_that_share_an_id_are_told_apart_by_their_files():
+    text = summary(*(replace(result("lemma-1"), file=file) for file in ("a.tex", "b.tex")))
+    assert "a.tex:lemma-1" in text
+    assert "b.tex:lemma-1" in text
+
+
+def test_a_proved_result_of_a_document_is_shown_as_understood():
+    read = replace(result("lemma-1", replace(PROVED, column=6)), hypotheses=("a > 0",))
+    assert "Assume a > 0" in summary(read)
+    assert "Assume" not in summary(replace(read, claim=PROVED))

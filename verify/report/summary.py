@@ -19,16 +19,19 @@ STATUS_STYLES = {Status.SUCCESS: "green", Status.FAILED: "red", Status.BAD_INPUT
 def write_summary(page: Page, report: Report, *, brief: bool) -> None:
     """When brief, supporting lemmas that are proved share one line, and errata that are refuted show no detail."""
     for result in report:
-        if not result.ok or (result.erratum and not brief):
+        is_from_document = result.claim.column is not None  # its author needs to see how it was understood
+        if not result.ok or is_from_document or (result.erratum and not brief):
             write_faults(page, result)
     folded = [result for result in report if brief and result.supporting and result.ok]
-    rows = [(_cells(result), result.status) for result in report if result not in folded]
+    uses = Counter(result.id for result in report)
+    names = {result: f"{result.file}:{result.id}" if uses[result.id] > 1 else result.id for result in report}
+    rows = [(_cells(result, names[result]), result.status) for result in report if result not in folded]
     if folded:
         rows.append((_folded_cells(folded), Status.SUCCESS))
     if rows:
         _table(page, rows)
         page.line()
-    if notes := [note for result in report if result not in folded for note in _notes(result)]:
+    if notes := [note for result in report if result not in folded for note in _notes(result, names[result])]:
         for note in notes:
             page.line(note, style="yellow")
         page.line()
@@ -36,7 +39,7 @@ def write_summary(page: Page, report: Report, *, brief: bool) -> None:
         page.line(_totals(report), style=f"bold {STATUS_STYLES[report.status()]}")
 
 
-def _cells(result: Result) -> tuple[str, ...]:
+def _cells(result: Result, name: str) -> tuple[str, ...]:
     verdict = str(result.verdict)
     if result.erratum:
         verdict += " (erratum)"
@@ -45,7 +48,7 @@ def _cells(result: Result) -> tuple[str, ...]:
     ratio = f"{trials.tightest_ratio:.4g}" if trials and trials.tightest_ratio is not None else "-"
     if result.verdict is Verdict.REFUTED:
         tested = ratio = "-"  # the search stops at the first counterexample
-    return inert(result.id), verdict, _steps([result]), tested, ratio, f"{result.seconds:.1f} s"
+    return inert(name), verdict, _steps([result]), tested, ratio, f"{result.seconds:.1f} s"
 
 
 def _folded_cells(results: Sequence[Result]) -> tuple[str, ...]:
@@ -77,19 +80,19 @@ def _table(page: Page, rows: list[tuple[tuple[str, ...], Status]]) -> None:
         page.row(Text("  ").join(texts))
 
 
-def _notes(result: Result) -> list[str]:
+def _notes(result: Result, name: str) -> list[str]:
     """What `proved` alone would leave unsaid."""
     proved = [outcome for outcome in result.outcomes if outcome.verdict is Verdict.PROVED]
-    notes = [f"{result.id}: proved without what was not read at {each}" for each in result.unread if result.ok]
+    notes = [f"{name}: proved without what was not read at {each}" for each in result.unread if result.ok]
     if conditions := dict.fromkeys(condition for outcome in proved for condition in outcome.conditions):
-        notes.append(f"{result.id}: checked where {' and '.join(conditions)}")
+        notes.append(f"{name}: checked where {' and '.join(conditions)}")
     untested = [
         "the claim" if outcome is result.claim else f"step {number}"
         for number, outcome in enumerate(result.outcomes, 1)
         if outcome.verdict is Verdict.PROVED and not outcome.tested
     ]
     if untested:
-        notes.append(f"{result.id}: proved but not tested, as no trial met the hypotheses: {', '.join(untested)}")
+        notes.append(f"{name}: proved but not tested, as no trial met the hypotheses: {', '.join(untested)}")
     return notes
 
 
