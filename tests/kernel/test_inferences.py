@@ -6,7 +6,7 @@ import pytest
 from flint import fmpq
 
 from verify.kernel import Citation, Combination, Inference, Multiple, Product, Rejected, Theorem, check
-from verify.kernel.logic import continuity_demand
+from verify.kernel.logic import continuity_demand, indicator_meaning, induction_premises
 from verify.properties import meaning, smooth
 from verify.prover import derive
 from verify.terms import REAL, Goal, Map, Op, Space, Term, as_term, euclidean
@@ -20,6 +20,7 @@ from verify.terms.build import (
     function,
     gradient,
     integrable,
+    natural,
     negation,
     norm,
     variable,
@@ -49,6 +50,8 @@ def test_a_correct_certificate_is_accepted():
 
 
 positive, some = a > 0, exists(a, a > 0)
+always_positive = forall([a], positive, [natural(a)])
+next_positive = induction_premises(always_positive)[1]
 WRONG = {
     "an undischarged assumption": (assume(positive), []),
     "generalising a hypothesis": (derive.generalize(a, assume(positive)), [positive]),
@@ -96,6 +99,14 @@ WRONG = {
     ),
     "a kink": (Inference("chain rule", differentiable_at(function(a, norm(a)), b)), []),
     "coordinates in any space": (Inference("coordinates", positive, terms=(variable("x", Space("H")),)), []),
+    "induction with no base case": (Inference("induction", always_positive, (assume(next_positive),)), [next_positive]),
+    "induction over the reals": (
+        Inference("induction", forall([a], positive), (assume(as_term(0) > 0), assume(next_positive))),
+        [as_term(0) > 0, next_positive],
+    ),
+    "a fraction as a natural number": (Inference("numeral", natural(fmpq(1, 2))), []),
+    "a negative natural number": (Inference("numeral", natural(-1)), []),
+    "an indicator of another event": (Inference("indicator", indicator_meaning(b > 0), terms=(positive,)), []),
     "a rule that does not exist": (Inference("obvious", positive), []),
     "a result that is not proved": (Citation("prop14", positive), []),
     "a rule with no statement": (Citation("logic", positive), []),

@@ -13,6 +13,7 @@ from verify.terms.build import (
     compose,
     elementary,
     equal,
+    finite_sum,
     function,
     gradient,
     infimum,
@@ -32,6 +33,10 @@ A, B = variable("A", Operator(H, H)), variable("B", Operator(H, H))
 f, F = variable("f", Map(H, REAL)), variable("F", Map(G, H))
 
 
+def total(summand):
+    return finite_sum(function(a, summand), 0, b)
+
+
 def same(left, right, *facts):
     algebra = Algebra(Atoms())
     for fact in facts:
@@ -49,6 +54,7 @@ def same(left, right, *facts):
         (norm(jacobian(f, x)), norm(gradient(f, x))),
         (maximum(a, b) + minimum(a, b), a + b),
         (infimum(f), infimum(function(y, f(y)))),
+        (total(b * f(a * x) + 2 * f(x)), b * total(f(a * x)) + 2 * f(x) * total(1)),
     ],
 )
 def test_identities(left, right):
@@ -90,6 +96,9 @@ def test_each_side_condition_is_needed(left, right, facts):
         (inner(A(B(x)), y), inner(B(A(x)), y), [self_adjoint(A), self_adjoint(B)]),
         (elementary("sqrt", a) ** 2, a, []),
         (gradient(function(a, elementary("log", a)), b), 1 / b, [b < 0]),
+        (total(a * f(x) / (a + 1)), a / (a + 1) * total(f(x)), []),
+        (total(infimum(function(x, f(a * x)))), infimum(function(x, f(a * x))) * total(1), []),
+        (total(1), b + 1, []),  # b need not be a natural number
         (function(a, function(b, a)(a + 1)), function(a, a + 1), []),
     ],
 )

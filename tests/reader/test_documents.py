@@ -75,6 +75,7 @@ def test_a_proof_goes_to_the_result_that_it_names():
         ("Here $z$ is a vector. ", "Now suppose that $a < 0$.", False),
         ("Throughout, numbers are positive. ", "", True),
         ("The number $a$ is positive. ", "", True),
+        ("We write a star for the optimum. ", "", True),
         ("The step size is taken positive. ", "", True),
         (r"\begin{assumption}$a > 0$\end{assumption}", "", True),
         (r"\input{setting}", "", True),

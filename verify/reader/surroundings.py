@@ -6,7 +6,7 @@ from verify.reader import names
 from verify.reader.prose import Item, Maths, Word, sentences
 from verify.reader.sentences import spoken
 from verify.reader.tokens import Fault, Token, Tokens, doubt
-from verify.reader.wording import DESCRIBING, LOOKING_BACK, STANDING, STANDING_PATTERN, STANDING_PHRASES
+from verify.reader.wording import DESCRIBING, LOOKING_BACK, NOTATION, STANDING, STANDING_PATTERN, STANDING_PHRASES
 
 MOST_NAMED = 2  # the nearest such sentences
 
@@ -45,7 +45,8 @@ def _suspect(items: list[Item]) -> _Suspect | None:
     text, letters = f" {' '.join(words)} ", frozenset(symbols_of(items))
     looks_back = not LOOKING_BACK.isdisjoint(words)
     has_phrase = any(f" {phrase} " in text for phrase in STANDING_PHRASES) or STANDING_PATTERN.search(text)
-    if has_phrase or not STANDING.isdisjoint(words):
+    sets_notation = not letters and not NOTATION.isdisjoint(words)  # with no symbol named, it may be about any
+    if has_phrase or sets_notation or not STANDING.isdisjoint(words):
         return _Suspect(items[0].token, None, looks_back)
     has_relation = any(isinstance(item, Maths) and item.relations for item in items)
     if letters and (has_relation or not DESCRIBING.isdisjoint(words)):

@@ -149,6 +149,7 @@ STANDING_PHRASES = _each(
 )
 # With one of these, it may do so for the symbols that it mentions.
 DESCRIBING = INTRODUCING | _words("is are be has have satisfies satisfy denote denotes consider given means stands")
+NOTATION = _words("write written denote denotes denoted notation stands")
 LOOKING_BACK = _words("here above throughout")
 STANDING_PATTERN = re.compile(
     r" (the|our|all|every|each) (objective|function|loss|step ?size|operator|map|matrix|constant|set|domain)s? "

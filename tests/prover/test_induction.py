@@ -1,0 +1,59 @@
+import pytest
+
+from verify.engine import library
+from verify.kernel import Theorem
+from verify.prover import Exchange, Failure, Prover
+from verify.symbolic import LG, PL, Lemma, Reals, Space, all_of, always, eq, grad, inf, natural, reals
+
+H = Space("H")
+f, x = H.function("f"), H.sequence("x")
+a, b = Reals.sequence("a"), Reals.sequence("b")
+c, k, q, L, mu = reals("c k q L mu")
+contracts = always(k, a[k + 1] <= q * a[k] + c)
+
+
+def lemma(claim, *hypotheses):
+    builder = Lemma("lemma")
+    builder.assume(*hypotheses)
+    builder.claim(claim)
+    return builder.statement()
+
+
+TRUE = {
+    "a recursion with noise": lemma(always(k, a[k] <= q**k * a[0] + c / (1 - q)), 0 < q, q < 1, c >= 0, contracts),
+    "from 1 on": lemma(q**k <= q, natural(k), k >= 1, 0 <= q, q <= 1),
+    "two invariants at once": lemma(
+        always(k, all_of(a[k] >= 1, b[k] >= 1)),
+        *(a[0] >= 1, b[0] >= 1, always(k, a[k + 1] >= b[k]), always(k, b[k + 1] >= a[k])),
+    ),
+    "a rate that may be negative": lemma(
+        always(k, f(x[k]) - inf(f) <= (1 - mu / L) ** k * (f(x[0]) - inf(f))),
+        *(L > 0, LG(f, L), PL(f, mu), always(k, eq(x[k + 1], x[k] - grad(f, x[k]) / L))),
+    ),
+}
+
+
+@pytest.mark.parametrize("name", TRUE)
+def test_a_simple_induction_is_found(name):
+    assert "induction" in Prover(library()).prove(TRUE[name], None, thorough=True, seconds=120).rules
+
+
+def test_a_false_base_case_is_noticed():
+    statement = lemma(always(k, a[k] >= 1), always(k, a[k + 1] >= a[k]))
+    assert isinstance(Prover(()).prove(statement, None, thorough=False, seconds=60), Failure)
+
+
+def test_a_certificate_from_another_worker_is_used_and_checked(tmp_path):
+    true, exchange = TRUE["two invariants at once"], Exchange(tmp_path)
+
+    def prove(statement, seconds):
+        prover = Prover(()).with_known((), seconds=0, exchange=exchange)
+        return prover.prove(statement, None, thorough=False, seconds=seconds)
+
+    assert isinstance(prove(true, 0), Failure)
+    assert isinstance(prove(true, 60), Theorem)
+    assert isinstance(prove(true, 0), Theorem)  # with no time to search
+
+    false = lemma(a[0] >= 2, a[0] >= 1)
+    exchange.put(false, None, exchange.get(true, None))
+    assert isinstance(prove(false, 60), Failure)
