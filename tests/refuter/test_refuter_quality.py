@@ -5,7 +5,7 @@ from flint import fmpq
 
 from verify import properties as p
 from verify.certifier import certify
-from verify.refuter import Settings, hunt, run_trials
+from verify.refuter import Settings, harness, hunt, run_trials
 from verify.terms import REAL, Goal, Map, Operator, Space, Subset, as_term, euclidean, substitute
 from verify.terms import build as b
 from verify.terms.build import equal, forall, gradient, infimum, inner, jacobian, member, norm, segment, subset
@@ -307,3 +307,13 @@ def test_a_hypothesis_beyond_the_certifier_is_named_and_never_assumed():
     trials = hunt(goal(forall([t], exp(t) + s > t), s >= 0), Settings(), float("inf"))
     assert trials.counterexample is None
     assert "was not certified (the hypothesis for all t" in trials.note
+
+
+def test_an_unrelated_hypothesis_that_fails_admits_no_trial():
+    assert run_trials(goal(exp(t) < 0, s <= s * s + 1), Settings()).admissible == 0
+
+
+def test_dimensions_left_to_a_hunt_are_tried_when_no_trial_is_admissible(monkeypatch):
+    monkeypatch.setattr(harness, "_spread", lambda samplers: samplers[:1])
+    plane = equal(norm(x), 1), equal(norm(y), 1), equal(inner(x, y), 0)
+    assert run_trials(goal(*plane, norm(x + y) <= 2), Settings()).admissible >= 200

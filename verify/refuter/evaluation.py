@@ -39,6 +39,7 @@ class Scope:
         self.given: dict[Term, Any] = {}
         self._values: dict[Term, Any] = {}
         self._errors: dict[Term, Array] = {}
+        self.gaps: dict[Term, tuple[Array, Array]] = {}  # by relation, since many hypotheses share their guards
         self.constants: dict[tuple[str, Term, Term | None], Array] = {}  # the best, by property, subject and domain
 
     def dimension(self, space: Space) -> int:

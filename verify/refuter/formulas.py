@@ -52,11 +52,14 @@ def _exactly(mask: Array) -> Truth:
 
 def gap(scope: Scope, relation: Term) -> tuple[Array, Array]:
     """By how much a comparison or equation is exceeded, and the least amount that means anything."""
+    if relation in scope.gaps:
+        return scope.gaps[relation]
     small, large, _ = ordered(relation)
     difference = scope.value(small) - scope.value(large)
     excess = difference.astype(float) if relation.op in ORDERS else sizes(difference)
     tolerance = SAFETY * (scope.error(small) + scope.error(large))
-    return np.where(np.isfinite(tolerance), excess, np.nan), tolerance
+    scope.gaps[relation] = np.where(np.isfinite(tolerance), excess, np.nan), tolerance
+    return scope.gaps[relation]
 
 
 def truth(scope: Scope, formula: Term) -> Truth:
@@ -197,8 +200,13 @@ def _inclusion(scope: Scope, smaller: Term, larger: Term) -> Truth:
     return _unfolded(scope, Term(Op.SUBSET, (smaller, larger)))
 
 
+@lru_cache(maxsize=1 << 8)
+def _meaning(formula: Term) -> Term | None:
+    return unfold(formula)
+
+
 def _unfolded(scope: Scope, formula: Term) -> Truth:
-    if (meaning := unfold(formula)) is None:
+    if (meaning := _meaning(formula)) is None:
         raise Untestable(f"{formula.op.value} cannot be tested here")
     return truth(scope, meaning)
 

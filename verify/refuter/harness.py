@@ -23,7 +23,8 @@ from verify.terms import Goal, Op
 CLIMB_SHARE = 0.3  # of the harness's trials
 STAGE = 700  # trials, after which the harness may breed from the admissible ones
 GENERATIONS = 3
-RESCUES = 4  # further samples while none is admissible, as happens under the many hypotheses of an induction
+RESCUES = 4  # further samples while hardly any is admissible, as happens under the many hypotheses of an induction
+SCARCE = 0.001  # a share of the trials
 RESCUE_STAGES = 4
 FEW_CASES = 3  # of a goal, counting each size; with more, they take turns at the higher dimensions
 CLOSE_LOOKS = 1  # ties that the harness evaluates in mpmath, besides the tightest
@@ -70,7 +71,7 @@ class Trials:
 def run_trials(goal: Goal, settings: Settings) -> Trials:
     """The harness. It runs `settings.trials` trials unless it finds a counterexample.
 
-    While none is admissible it runs more: first in the dimensions that it had left to a hunt.
+    While hardly any is admissible it runs more, also in the dimensions that it would leave to a hunt.
     """
 
     def schedule(search: Search, samplers: list[Sampler]) -> None:
@@ -82,7 +83,7 @@ def run_trials(goal: Goal, settings: Settings) -> Trials:
         if batches:
             first = next((batch for batch in batches if batch.outcome.admissible.any()), _nearest(batches))
             for _ in range(RESCUES):
-                if not search.admissible:
+                if search.admissible <= SCARCE * search.run and not search.is_over:
                     first = search.sample(first.sampler, (settings.trials + 1) // 2, RESCUE_STAGES)
             search.climb(first, GENERATIONS * bool(chains), max(chains, 1), by_score)
             search.look_closely(first, CLOSE_LOOKS if first.outcome.tied.any() else 0)

@@ -231,9 +231,13 @@ def _stage(variable: Term, hypotheses: list[Term]) -> tuple[int, int]:
     return 4 if any(variable in place.free for place in places) else PLAIN_STAGE, unanchored
 
 
-def _aims(hypothesis: Term) -> Iterator[Term]:
-    """The hypothesis, and consequences of it that are easier to aim for."""
-    yield hypothesis
+@lru_cache(maxsize=1 << 12)
+def _aims(hypothesis: Term) -> tuple[Term, ...]:
+    return hypothesis, *_consequences(hypothesis)
+
+
+def _consequences(hypothesis: Term) -> Iterator[Term]:
+    """Those that are easier to aim for."""
     match hypothesis.op, hypothesis.args:
         case Op.SUBSET, (smaller, larger) if unnamed(smaller).op is Op.SEGMENT:
             yield from (member(end, larger) for end in unnamed(smaller).args)

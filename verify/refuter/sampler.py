@@ -173,7 +173,7 @@ class Sampler:
         """Trials in which every number is simple and every profile is one quadratic."""
         rows = self.draw(rng, count)
         simple = genes.simple_numbers(rng, rows.shape)
-        rows = np.where(self.is_choice | ~self.movable | np.isin(rows, genes.SIMPLE), rows, simple)
+        np.copyto(rows, simple, where=self.movable & ~self.is_choice & ~np.isin(rows, genes.SIMPLE))
         rows[:, self.kinds] = families.QUADRATIC
         return rows
 
