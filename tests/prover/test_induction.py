@@ -3,7 +3,7 @@ import pytest
 from verify.engine import library
 from verify.kernel import Theorem
 from verify.prover import Exchange, Failure, Prover
-from verify.symbolic import LG, PL, Lemma, Reals, Space, all_of, always, eq, grad, inf, natural, reals
+from verify.symbolic import LG, PL, Lemma, Reals, Space, all_of, always, converges, eq, grad, inf, limit, natural, reals
 
 H = Space("H")
 f, x = H.function("f"), H.sequence("x")
@@ -36,6 +36,11 @@ TRUE = {
 @pytest.mark.parametrize("name", TRUE)
 def test_a_simple_induction_is_found(name):
     assert "induction" in Prover(library()).prove(TRUE[name], None, thorough=True, seconds=120).rules
+
+
+def test_claimed_convergence_is_not_named_as_a_condition():
+    assert Prover(()).open_conditions(lemma(all_of(converges(a), limit(a) <= c)), None) == ()
+    assert Prover(()).open_conditions(lemma(limit(a) <= c), None) == (converges(a).term,)
 
 
 def test_a_false_base_case_is_noticed():

@@ -92,7 +92,8 @@ class Prover:
         """What the conclusion takes for granted, and the hypotheses are not seen to give."""
         goal = lemma.goal(None if step is None else lemma.steps[step])
         remaining: list[Term] = []
-        for condition in _conditions(goal.conclusion):
+        claimed = _conjuncts(goal.conclusion)  # "x converges, and its limit is…" takes nothing for granted
+        for condition in (condition for condition in _conditions(goal.conclusion) if condition not in claimed):
             if (goal.hypotheses, condition) not in self._settled:
                 # Earlier conditions make this one meaningful, and are named if they are open.
                 needed = Goal(goal.hypotheses + tuple(remaining), condition)
@@ -183,6 +184,10 @@ class Prover:
                 raise OutOfTime
             self._unproved.add(lemma)
         return self._theorems.get((lemma, None))
+
+
+def _conjuncts(formula: Term) -> list[Term]:
+    return [conjunct for part in formula.args for conjunct in _conjuncts(part)] if formula.op is Op.AND else [formula]
 
 
 def _conditions(conclusion: Term) -> tuple[Term, ...]:
