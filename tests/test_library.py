@@ -5,6 +5,7 @@ import pytest
 import verify
 from verify.engine import library
 from verify.symbolic import BG, BJ, LG, LJ, Lemma, Space, convex, reals
+from verify.terms import Op
 
 
 @pytest.fixture(scope="module")
@@ -14,9 +15,12 @@ def results():
 
 @pytest.mark.parametrize("lemma", [lemma for lemma in library() if not lemma.erratum], ids=lambda lemma: lemma.id)
 def test_every_step_is_proved_and_tested(results, lemma):
-    for outcome in results[lemma.id].outcomes:
+    denied = [part.args[0] for part in lemma.claim.subterms() if part.op is Op.NOT]
+    formulas = [*(step.formula for step in lemma.steps), lemma.claim]
+    for formula, outcome in zip(formulas, results[lemma.id].outcomes, strict=True):
         assert outcome.verdict == "proved"
-        assert outcome.trials.admissible > 0
+        is_towards_a_contradiction = formula.op is Op.IMPLIES and formula.args[0] in denied
+        assert outcome.tested != is_towards_a_contradiction
 
 
 @pytest.mark.parametrize("lemma", [lemma for lemma in library() if lemma.erratum], ids=lambda lemma: lemma.id)
