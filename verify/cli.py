@@ -6,6 +6,8 @@ import sys
 from dataclasses import asdict
 from enum import StrEnum
 from importlib.metadata import version
+from itertools import accumulate
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -15,10 +17,13 @@ from rich.text import Text
 
 from verify.engine import BadOption, Interrupted, Options, run
 from verify.report.as_json import to_json
+from verify.report.as_junit import to_junit
+from verify.report.as_markdown import to_markdown
+from verify.report.destination import require_writable, write_atomically
 from verify.report.detail import write_whole
-from verify.report.page import Page, inert
+from verify.report.page import Page, inert, plain_text
 from verify.report.rules import write_rules
-from verify.report.summary import write_summary
+from verify.report.summary import INTERRUPTED, errors, write_summary
 from verify.results import Report, Status
 
 INTERRUPTED_STATUS = 130  # as shells report Ctrl-C
@@ -37,6 +42,16 @@ app = typer.Typer(
 class Format(StrEnum):
     TEXT = "text"
     JSON = "json"
+    MARKDOWN = "markdown"
+    JUNIT = "junit"
+
+
+FORMAT_OF_SUFFIX = {
+    ".json": Format.JSON,
+    ".md": Format.MARKDOWN,
+    ".markdown": Format.MARKDOWN,
+    ".xml": Format.JUNIT,
+}
 
 
 class FailOn(StrEnum):
@@ -71,7 +86,14 @@ def check(
         list[str] | None,
         typer.Argument(metavar="PATH_OR_ID", help="Files (.tex, .md, .py), folders, FILE:ID, or bundled results' ids."),
     ] = None,
-    output: Annotated[Format, typer.Option("--format", case_sensitive=False, help="Form of the report.")] = Format.TEXT,
+    form: Annotated[
+        Format | None,
+        typer.Option("--format", case_sensitive=False, help="Form of the report. By default text, or as FILE ends."),
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", readable=False, help="Write the report to this file."),
+    ] = None,
     fail_on: Annotated[
         FailOn,
         typer.Option(case_sensitive=False, help="With `refuted`, only a refuted or vacuous result fails the run."),
@@ -91,13 +113,29 @@ def check(
     Exit status: 0 all proved; 1 something refuted or vacuous; 2 bad input; 3 something undecided or unsupported.
     """
     options = _options(seed, trials, max_dim, digits, timeout, jobs)
-    report = _run(targets or [], options)
-    status = INTERRUPTED_STATUS if report.interrupted else report.status(only_refuted_fails=fail_on is FailOn.REFUTED)
-    if output is Format.JSON:
-        document = to_json(report, asdict(options.settings) | {"timeout": timeout}, status)
-        sys.stdout.buffer.write(f"{document}\n".encode(errors="backslashreplace"))
+    targets = targets or []
+    if output:
+        form = form or FORMAT_OF_SUFFIX.get(output.suffix.lower())
+        # FILE:ID names a file too, and an id may hold colons of its own.
+        files = [file for target in targets for file in accumulate(target.split(":"), "{}:{}".format)]
+        try:
+            require_writable(output, files)
+        except OSError as error:
+            _cannot_write(output, error)
+            raise typer.Exit(Status.BAD_INPUT) from None
+    report = _run(targets, options)
+    lenient, brief = fail_on is FailOn.REFUTED, not (targets or every)
+    status = INTERRUPTED_STATUS if report.interrupted else report.status(only_refuted_fails=lenient)
+
+    def document() -> bytes:
+        return _render(report, form or Format.TEXT, options, status, lenient=lenient, brief=brief)
+
+    if output and not _save(output, document(), report) and status in (Status.SUCCESS, Status.UNDECIDED):
+        status = Status.BAD_INPUT
+    if output or form in (None, Format.TEXT):
+        write_summary(Page(Console()), report, brief=brief)
     else:
-        write_summary(Page(Console()), report, brief=not (targets or every))
+        sys.stdout.buffer.write(document())
     _write_errors(report)
     raise typer.Exit(status)
 
@@ -150,6 +188,38 @@ def _run(targets: list[str], options: Options) -> Report:
             return interruption.report
 
 
+def _render(report: Report, form: Format, options: Options, status: int, *, lenient: bool, brief: bool) -> bytes:
+    settings = asdict(options.settings) | {"timeout": options.timeout}
+    match form:
+        case Format.TEXT:
+            text = plain_text(lambda page: write_summary(page, report, brief=brief))
+            text += "".join(f"error: {inert(error)}\n" for error in errors(report))
+        case Format.JSON:
+            text = to_json(report, settings, status) + "\n"
+        case Format.MARKDOWN:
+            text = to_markdown(report, brief=brief)
+        case Format.JUNIT:
+            text = to_junit(report, only_refuted_fails=lenient)
+    return text.encode(errors="backslashreplace")
+
+
+def _save(path: Path, document: bytes, report: Report) -> bool:
+    try:
+        # Only now are the files under a folder known.
+        require_writable(
+            path, filter(None, [each.file for each in report.results] + [each.file for each in report.problems])
+        )
+        write_atomically(path, document)
+    except OSError as error:
+        _cannot_write(path, error)
+        return False
+    return True
+
+
+def _cannot_write(path: Path, error: OSError) -> None:
+    _complain(f"error: cannot write {path}: {error.strerror or error}")
+
+
 def _write_errors(report: Report) -> None:
     sys.stdout.flush()
     for result in report:
@@ -158,7 +228,7 @@ def _write_errors(report: Report) -> None:
     for problem in report.problems:
         _complain(f"error: {problem}")
     if report.interrupted:
-        _complain("Interrupted: the report holds only the results that were finished.")
+        _complain(INTERRUPTED)
     elif not report.results and not report.problems:
         _complain("error: nothing to check")
 

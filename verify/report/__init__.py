@@ -1,9 +1,13 @@
 """Renders the data of `verify.results`. It holds no mathematics, and text from the input stays text.
 
 certificate  a kernel theorem's certificate, in words
+evidence     what is said about a verdict, in every format
 as_json      the JSON report
+as_junit     the JUnit report
+as_markdown  the Markdown report
+destination  the file that a report goes to
 page         plain lines on a terminal
 detail       one result in full: its statement, verdicts and evidence
-summary      the terminal report of a run
+summary      the table, notes and totals of a run
 rules        the list of trusted rules
 """

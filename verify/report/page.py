@@ -1,7 +1,9 @@
 """Lines on a terminal or in a pipe. Nothing that is written here can act as markup or as an escape code."""
 
+import io
 import re
 import textwrap
+from collections.abc import Callable
 
 from rich.cells import cell_len
 from rich.console import Console
@@ -10,7 +12,8 @@ from rich.text import Text
 from verify.results import Verdict
 
 INDENT = "  "
-CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+FILE_WIDTH = 100
+CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 STYLES = dict.fromkeys(Verdict, "red") | {
     Verdict.PROVED: "green",
     Verdict.UNDECIDED: "yellow",
@@ -19,7 +22,7 @@ STYLES = dict.fromkeys(Verdict, "red") | {
 
 
 def inert(text: str) -> str:
-    """With each control character spelt out."""
+    """With each control character spelt out, and whatever else UTF-8 or XML cannot hold."""
     return CONTROL_CHARACTER.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
@@ -56,3 +59,10 @@ class Page:
 
     def row(self, text: Text) -> None:
         self.console.print(text, soft_wrap=True)
+
+
+def plain_text(write: Callable[[Page], None]) -> str:
+    """What `write` puts on a page, without colour, whatever the terminal is."""
+    text = io.StringIO()
+    write(Page(Console(file=text, width=FILE_WIDTH, color_system=None, force_jupyter=False)))
+    return text.getvalue()

@@ -1,7 +1,8 @@
-"""The terminal report of a run: what went wrong in full, then a line for each result, then the totals."""
+"""The summary of a run: a line for each result, notes and totals. On a terminal, what went wrong comes first."""
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -13,30 +14,55 @@ from verify.results import Report, Result, Status, Verdict
 HEADINGS = ("result", "verdict", "steps", "trials", "ratio", "time")
 TEXT_COLUMNS = 3  # the others hold numbers, and are aligned on the right
 GRAVEST_FIRST = (Verdict.REFUTED, Verdict.VACUOUS, Verdict.UNREADABLE, Verdict.UNSUPPORTED, Verdict.UNDECIDED)
+INTERRUPTED = "Interrupted: the report holds only the results that were finished."
 STATUS_STYLES = {Status.SUCCESS: "green", Status.FAILED: "red", Status.BAD_INPUT: "red", Status.UNDECIDED: "yellow"}
+
+
+class Row(NamedTuple):
+    cells: tuple[str, ...]
+    status: Status
+    result: Result | None  # none for the line that supporting lemmas share
 
 
 def write_summary(page: Page, report: Report, *, brief: bool) -> None:
     """When brief, supporting lemmas that are proved share one line, and errata that are refuted show no detail."""
     for result in report:
-        is_from_document = result.claim.column is not None  # its author needs to see how it was understood
-        if not result.ok or is_from_document or (result.erratum and not brief):
+        if needs_detail(result, brief=brief):
             write_faults(page, result)
-    folded = [result for result in report if brief and result.supporting and result.ok]
-    uses = Counter(result.id for result in report)
-    names = {result: f"{result.file}:{result.id}" if uses[result.id] > 1 else result.id for result in report}
-    rows = [(_cells(result, names[result]), result.status) for result in report if result not in folded]
-    if folded:
-        rows.append((_folded_cells(folded), Status.SUCCESS))
+    rows, notes = summarise(report, brief=brief)
     if rows:
         _table(page, rows)
         page.line()
-    if notes := [note for result in report if result not in folded for note in _notes(result, names[result])]:
+    if notes:
         for note in notes:
             page.line(note, style="yellow")
         page.line()
     if report.results:
-        page.line(_totals(report), style=f"bold {STATUS_STYLES[report.status()]}")
+        page.line(totals(report), style=f"bold {STATUS_STYLES[report.status()]}")
+
+
+def needs_detail(result: Result, *, brief: bool) -> bool:
+    is_from_document = result.claim.column is not None  # its author needs to see how it was understood
+    return not result.ok or is_from_document or (result.erratum and not brief)
+
+
+def summarise(report: Report, *, brief: bool) -> tuple[list[Row], list[str]]:
+    """The table's rows, and the notes under it."""
+    folded = [result for result in report if brief and result.supporting and result.ok]
+    uses = Counter(result.id for result in report)
+    names = {result: f"{result.file}:{result.id}" if uses[result.id] > 1 else result.id for result in report}
+    listed = [result for result in report if result not in folded]
+    rows = [Row(_cells(result, names[result]), result.status, result) for result in listed]
+    if folded:
+        rows.append(Row(_folded_cells(folded), Status.SUCCESS, None))
+    return rows, [note for result in listed for note in notes_on(result, names[result])]
+
+
+def errors(report: Report) -> list[str]:
+    """Why the results are not all that was asked for."""
+    if report.interrupted:
+        return [*map(str, report.problems), INTERRUPTED]
+    return [*map(str, report.problems)] if report.results or report.problems else ["nothing to check"]
 
 
 def _cells(result: Result, name: str) -> tuple[str, ...]:
@@ -67,9 +93,9 @@ def _steps(results: Sequence[Result]) -> str:
     return "-"
 
 
-def _table(page: Page, rows: list[tuple[tuple[str, ...], Status]]) -> None:
+def _table(page: Page, rows: list[Row]) -> None:
     """Not a rich table, which would cut a long id short to fit the terminal."""
-    styled = [(HEADINGS, "bold"), *((cells, STATUS_STYLES[status]) for cells, status in rows)]
+    styled = [(HEADINGS, "bold"), *((row.cells, STATUS_STYLES[row.status]) for row in rows)]
     widths = [max(cell_len(cells[column]) for cells, _ in styled) for column in range(len(HEADINGS))]
     for cells, style in styled:
         texts = [
@@ -80,7 +106,7 @@ def _table(page: Page, rows: list[tuple[tuple[str, ...], Status]]) -> None:
         page.row(Text("  ").join(texts))
 
 
-def _notes(result: Result, name: str) -> list[str]:
+def notes_on(result: Result, name: str) -> list[str]:
     """What `proved` alone would leave unsaid."""
     proved = [outcome for outcome in result.outcomes if outcome.verdict is Verdict.PROVED]
     notes = [f"{name}: proved without what was not read at {each}" for each in result.unread if result.ok]
@@ -109,6 +135,6 @@ def _kind(result: Result) -> tuple[str, str]:
     return kind, kind
 
 
-def _totals(report: Report) -> str:
+def totals(report: Report) -> str:
     kinds = ", ".join(counted(number, *kind) for kind, number in Counter(map(_kind, report)).items())
     return f"{counted(len(report), 'result')} in {report.seconds:.1f} s: {kinds}"

@@ -1,0 +1,102 @@
+"""What is said about a verdict, in the words that every format shares."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from verify.report.page import counted
+from verify.results import Counterexample, Outcome, Problem, Result, Trials, Verdict
+
+
+@dataclass(frozen=True)
+class Remark:
+    """A sentence that may end in a formula, and what is set out below it."""
+
+    words: str
+    formula: str = ""
+    style: str = ""  # on a terminal
+    certificate: tuple[str, ...] = ()
+    values: tuple[tuple[str, str], ...] = ()
+    sides: tuple[str, str] | None = None
+
+
+def named(result: Result) -> list[tuple[str, Outcome]]:
+    return [*((f"step {number}", step) for number, step in enumerate(result.steps, 1)), ("the claim", result.claim)]
+
+
+def faults(result: Result) -> list[tuple[str, Outcome]]:
+    """What is not proved. Every step of a vacuous result is vacuous for the same reason, so only its claim is given."""
+    return [
+        (name, outcome)
+        for name, outcome in named(result)
+        if outcome.verdict is not Verdict.PROVED and (outcome is result.claim or outcome.verdict != Verdict.VACUOUS)
+    ]
+
+
+def statement(result: Result) -> list[Remark]:
+    return [
+        *([Remark("Let", "; ".join(result.declarations))] if result.declarations else []),
+        *(Remark("Assume", hypothesis) for hypothesis in result.hypotheses),
+        *([Remark("Then", result.claim.formula)] if result.claim.formula else []),
+    ]
+
+
+def unread(result: Result) -> list[Problem]:
+    return [problem for problem in result.unread if problem != result.claim.fault]
+
+
+def erratum(result: Result) -> Remark | None:
+    if not result.erratum:
+        return None
+    if any(outcome.verdict is Verdict.REFUTED for outcome in result.outcomes):
+        return Remark("This is a known erratum, so it is meant to be refuted.")
+    return Remark("This is marked as an erratum, but nothing in it was refuted.", style="red")
+
+
+def cited(result: Result) -> list[str]:
+    """The results and rules that its certificates cite, without its own steps."""
+    names = {name for outcome in result.outcomes if outcome.certificate for name in outcome.certificate.citations}
+    return sorted(name for name in names if not name.endswith(f" of {result.id}"))
+
+
+def trusted(result: Result) -> list[str]:
+    return sorted({rule for outcome in result.outcomes if outcome.certificate for rule in outcome.certificate.rules})
+
+
+def evidence(outcome: Outcome) -> Iterator[Remark | Problem]:
+    if outcome.fault:
+        yield outcome.fault
+        return
+    if outcome.conditions and outcome.verdict in (Verdict.PROVED, Verdict.REFUTED):
+        yield Remark("Checked where", " and ".join(outcome.conditions))
+    if outcome.reason:
+        yield Remark(f"Reason: {outcome.reason}", style="bold red" if outcome.internal_error else "")
+    if outcome.certificate:
+        heading = "Certificate:" if outcome.verdict is Verdict.PROVED else "The contradiction:"
+        yield Remark(heading, certificate=outcome.certificate.words)
+    yield from outcome.partial
+    if outcome.counterexample:
+        yield from _counterexample(outcome.counterexample, "Counterexample", "every hypothesis")
+    elif outcome.instance:
+        yield from _counterexample(outcome.instance, "Instance", "the hypotheses as understood")
+        yield Remark("If a hypothesis rules this out, add it to the statement. If none does, this is a mistake.")
+    elif outcome.trials:
+        yield from _trials(outcome.trials, with_instance=outcome.verdict is Verdict.UNDECIDED)
+
+
+def _counterexample(found: Counterexample, name: str, meets: str) -> Iterator[Remark]:
+    yield Remark(f"{name} in dimension {found.dimension}:", values=found.values)
+    sides = (found.left, found.right) if found.left or found.right else None
+    yield Remark(f"It meets {meets}, and breaks", found.relation, sides=sides)
+
+
+def _trials(trials: Trials, *, with_instance: bool) -> Iterator[Remark]:
+    if not trials.admissible:
+        cause = trials.note or "no trial met the hypotheses"
+        yield Remark(f"Not tested: {cause} ({counted(trials.run, 'trial')} run)", style="yellow")
+        return
+    parts = [f"{trials.admissible:,} of {counted(trials.run, 'trial')} met the hypotheses"]
+    if trials.tightest_ratio is not None:
+        parts.append(f"tightest ratio {trials.tightest_ratio:.6g}")
+    yield Remark(f"Tested: {'; '.join(filter(None, [*parts, trials.note]))}")
+    if with_instance and trials.tightest:
+        yield Remark("Tightest instance:", values=trials.tightest)
