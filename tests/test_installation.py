@@ -81,4 +81,5 @@ def test_the_installed_command_ignores_a_users_proofs_folder(requirement_of, sou
         assert (bundled["id"], bundled["verdict"]) == ("prop21", "proved")
         assert Path(bundled["file"]).is_relative_to(packages)
         assert (own["id"], own["verdict"], own["file"]) == ("mine", "proved", "proofs/__init__.py")
+    assert "prop21" in run(command, "check", "prop21", "--trials", "50", "--format", "html", cwd=folder)
     assert (packages / "verify/py.typed").is_file()

@@ -16,6 +16,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from rich.text import Text
 
 from verify.engine import BadOption, Interrupted, Options, run
+from verify.report.as_html import to_html
 from verify.report.as_json import to_json
 from verify.report.as_junit import to_junit
 from verify.report.as_markdown import to_markdown
@@ -42,12 +43,15 @@ app = typer.Typer(
 class Format(StrEnum):
     TEXT = "text"
     JSON = "json"
+    HTML = "html"
     MARKDOWN = "markdown"
     JUNIT = "junit"
 
 
 FORMAT_OF_SUFFIX = {
     ".json": Format.JSON,
+    ".html": Format.HTML,
+    ".htm": Format.HTML,
     ".md": Format.MARKDOWN,
     ".markdown": Format.MARKDOWN,
     ".xml": Format.JUNIT,
@@ -196,6 +200,8 @@ def _render(report: Report, form: Format, options: Options, status: int, *, leni
             text += "".join(f"error: {inert(error)}\n" for error in errors(report))
         case Format.JSON:
             text = to_json(report, settings, status) + "\n"
+        case Format.HTML:
+            text = to_html(report, settings)
         case Format.MARKDOWN:
             text = to_markdown(report, brief=brief)
         case Format.JUNIT:

@@ -10,8 +10,8 @@ from typer.testing import CliRunner
 from verify import cli
 from verify.results import Report
 
-STARTS = {"json": "{", "markdown": "## Proof check", "junit": "<?xml", "text": "result "}
-SUFFIXES = {"json": ".json", "markdown": ".MD", "junit": ".xml", "text": ".log"}
+STARTS = {"html": "<!doctype", "json": "{", "markdown": "## Proof check", "junit": "<?xml", "text": "result "}
+SUFFIXES = {"html": ".html", "json": ".json", "markdown": ".MD", "junit": ".xml", "text": ".log"}
 
 
 @pytest.fixture

@@ -2,6 +2,9 @@
 
 certificate  a kernel theorem's certificate, in words
 evidence     what is said about a verdict, in every format
+as_html      the HTML report, from `templates`
+typeset      a formula as HTML
+graph        which result cites which, laid out
 as_json      the JSON report
 as_junit     the JUnit report
 as_markdown  the Markdown report

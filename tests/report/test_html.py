@@ -1,0 +1,148 @@
+"""The HTML report, parsed and in a browser."""
+
+import json
+import os
+import shutil
+import subprocess
+from dataclasses import replace
+from html.parser import HTMLParser
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from threading import Thread
+
+import pytest
+
+from verify.report.as_html import to_html
+from verify.report.graph import lay_out
+from verify.report.typeset import typeset
+from verify.results import Certificate, Outcome, Report, Result, Verdict
+
+CHROMIUM = shutil.which("chromium")
+FLAGS = [
+    *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
+    *("--disable-component-update", "--disable-sync", "--enable-logging=stderr"),
+    *(["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []),
+]
+
+
+class Parsed(HTMLParser):
+    def __init__(self, report):
+        super().__init__()
+        self.tags, self.attributes, self.text = set(), [], ""
+        self.feed(to_html(report, {"seed": 7}))
+        self.text = " ".join(self.text.split())
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.attributes += attributes
+
+    def handle_data(self, data):
+        self.text += data
+
+    def values(self, name):
+        return {value for key, value in self.attributes if key == name}
+
+
+def citing(id, *names, file="notes.py"):
+    claim = Outcome("a ≤ b", 1, Verdict.PROVED, certificate=Certificate((), ("logic",), names))
+    return Result(id, "", file, 1, claim)
+
+
+def edges(*results):
+    return {(a.name if a.position is None else a.position, b.position) for a, b in lay_out(Report(results)).edges}
+
+
+def test_it_holds_the_verdicts_and_their_evidence(results):
+    page = Parsed(Report((*results.values(), citing("user", "good")), interrupted=True))
+    for part in (
+        "✓ Step 1 is proved",
+        "✗ Step 2 is refuted notes.py:4",
+        "the square (a − b)²",
+        "Counterexample in dimension 2: a = 1/2 f = t ↦ |t|",
+        "left side|1/2|right side−7",
+        "It meets the hypotheses as understood",
+        r"b.tex:2:5: no such command a + \oops",
+        "nothing in it was refuted",
+        "Results used: good",
+        "orderSquares, sums and products",
+        "Interrupted",
+        "seed 7",
+    ):
+        assert part in page.text
+    assert "cauchy-schwarz" not in page.text
+    assert page.values("href") - {f"#{id}" for id in page.values("id")} == {"data:,"}
+    assert "nothing to check" in Parsed(Report(())).text
+
+
+def test_input_stays_text(hostile, markup):
+    page = Parsed(hostile)
+    assert page.tags.isdisjoint({"script", "img"})
+    assert not any("alert" in value for _, value in page.attributes)
+    assert page.text.isprintable()
+    assert f": {markup}" + r"\n# e\x00\x1b[31m\ud800\uffff\u202e" in page.text
+
+
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [
+        ("K_F² < 1", "K<sub>F</sub>² &lt; 1"),
+        ("Σ_{k=0}^{n−1} x_{k+1}", "Σ<sub>k=0</sub><sup>n−1</sup> x<sub>k+1</sub>"),
+        ("(1 − a)^k·b^(1/2)", "(1 − a)<sup>k</sup>·b<sup>1/2</sup>"),
+        ("2^f(x) + 2^k² + 2^1.5", "2^f(x) + 2^k² + 2^1.5"),
+        ("step_size·prox_g(x)", "step_size·prox<sub>g</sub>(x)"),
+        ("x_{<b>}", "x<sub>&lt;b&gt;</sub>"),
+    ],
+)
+def test_indices_are_set_only_where_their_extent_is_plain(formula, expected):
+    assert str(typeset(formula)).replace("<var>", "").replace("</var>", "") == expected
+
+
+def test_variables_are_italic_and_words_are_not():
+    assert typeset("f is L-smooth") == "<var>f</var> is <var>L</var>-smooth"
+
+
+def test_the_graph_has_results_but_no_rules_or_own_steps():
+    results = citing("c", "a", "b", "norm", "step 1 of c"), citing("b", "a"), citing("a", "tool"), citing("alone")
+    assert edges(*results) == {(2, 0), (1, 0), (2, 1), ("tool", 2)}
+    graph = lay_out(Report(results))
+    assert [node.name for node in graph.nodes] == ["tool", "a", "b", "c"]
+    assert all(a.x + a.width < b.x < b.x + b.width <= graph.width for a, b in graph.edges)
+
+
+def test_a_shared_id_is_not_taken_for_another_result(results):
+    theirs, others = citing("a", file="theirs.py"), citing("a", file="others.py")
+    assert edges(theirs, citing("a"), citing("b", "a")) == {(1, 2)}
+    assert edges(theirs, others, citing("b", "a")) == {("a", 2)}
+    assert edges(replace(results["known"], id="a"), citing("b", "a")) == {("a", 1)}
+    assert edges(citing("a", "a")) == {("a", 0)}
+    assert edges(citing("a", "b"), citing("b", "a", file="theirs.py")) == {(0, 1), (1, 0)}
+
+
+def browse(folder, html):
+    """The console's messages, and the addresses that the page asked for."""
+    folder.mkdir()
+    page, log = folder / "report.html", folder / "network.json"
+    page.write_text(html, encoding="utf-8")
+    command = [CHROMIUM, *FLAGS, f"--user-data-dir={folder / 'profile'}", f"--log-net-log={log}", "--dump-dom"]
+    done = subprocess.run([*command, page.as_uri()], capture_output=True, encoding="utf-8", timeout=120, check=True)
+    assert "Trusted rules used" in done.stdout
+    requests = [event.get("params", {}) for event in json.loads(log.read_text(encoding="utf-8"))["events"]]
+    # The browser's own requests have no origin.
+    asked = {each["url"] for each in requests if each.get("initiator", "not an origin") != "not an origin"}
+    return [line for line in done.stderr.splitlines() if ":CONSOLE" in line], asked
+
+
+@pytest.mark.skipif(CHROMIUM is None, reason="chromium is not on PATH")
+def test_a_browser_logs_no_error_and_requests_nothing(tmp_path, results, hostile):
+    html = to_html(Report((*results.values(), *hostile, citing("user", "good")), hostile.problems), {})
+    assert browse(tmp_path / "report", html) == ([], set())
+
+    # The same watch does see a page that loads something, here from a server of this test's.
+    with HTTPServer(("127.0.0.1", 0), BaseHTTPRequestHandler) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        address = f"http://127.0.0.1:{server.server_port}/image.png"
+        images = f'<img src="{address}"><img src="blocked.png"></main>'
+        spoilt = html.replace("img-src data:", f"img-src data: {address}").replace("</main>", images)
+        messages, asked = browse(tmp_path / "spoilt", spoilt)
+        server.shutdown()
+    assert asked == {address}
+    assert any("blocked.png" in message for message in messages)

@@ -1,0 +1,90 @@
+"""Which result cites which, laid out in columns. A result stands to the right of all that it cites."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
+from statistics import fmean
+
+from rich.cells import cell_len
+
+from verify.kernel import RULES
+from verify.report.evidence import cited
+from verify.report.page import inert
+from verify.results import Report, Result, Verdict
+
+# In pixels, for a 12-pixel monospaced font.
+CHARACTER_WIDTH = 7.3
+NODE_HEIGHT = 24
+ROW_HEIGHT = 32
+COLUMN_GAP = 64
+MARGIN = 2
+PADDING_CHARACTERS = 4  # with the verdict's mark
+
+Key = int | str  # a position in the report, or the name of a result outside it
+
+
+@dataclass(frozen=True)
+class Node:
+    name: str
+    position: int | None
+    x: int
+    y: int
+    width: int
+
+
+@dataclass(frozen=True)
+class Graph:
+    nodes: list[Node]
+    edges: list[tuple[Node, Node]]  # the cited result first
+    width: int
+    height: int
+
+
+def uses(report: Report, result: Result) -> dict[str, Key]:
+    """The results that its certificates cite, by name."""
+    return {name: _find(report, result, name) for name in cited(result) if name not in RULES}
+
+
+def _find(report: Report, user: Result, name: str) -> Key:
+    """A certificate has only the id, which unrelated files may share. In doubt, the result counts as outside."""
+    found = [
+        position
+        for position, result in enumerate(report)
+        if result.id == name and result is not user and result.verdict is Verdict.PROVED
+    ]
+    found = [position for position in found if report[position].file == user.file] or found
+    return found[0] if len(found) == 1 else name
+
+
+def lay_out(report: Report) -> Graph:
+    """Results that neither cite nor are cited are left out."""
+    sources: dict[Key, list[Key]] = {
+        position: list(used.values()) for position, result in enumerate(report) if (used := uses(report, result))
+    }
+    columns = _columns(sources)
+    tallest = max(map(len, columns), default=0)
+    nodes: dict[Key, Node] = {}
+    x = MARGIN
+    for column in columns:
+        names = {key: key if isinstance(key, str) else report[key].id for key in column}
+        width = round(CHARACTER_WIDTH * (PADDING_CHARACTERS + max(cell_len(inert(name)) for name in names.values())))
+        # Each goes near what it cites, so that few edges cross.
+        column.sort(key=lambda key: fmean([nodes[each].y for each in sources.get(key, ()) if each in nodes] or [0]))
+        top = MARGIN + (tallest - len(column)) * ROW_HEIGHT // 2
+        for row, key in enumerate(column):
+            nodes[key] = Node(names[key], None if isinstance(key, str) else key, x, top + row * ROW_HEIGHT, width)
+        x += width + COLUMN_GAP
+    edges = [(nodes[source], nodes[key]) for key in sources for source in sources[key]]
+    return Graph(list(nodes.values()), edges, x - COLUMN_GAP + MARGIN, tallest * ROW_HEIGHT)
+
+
+def _columns(sources: dict[Key, list[Key]]) -> list[list[Key]]:
+    sorter = TopologicalSorter(sources)
+    with suppress(CycleError):  # shared ids can look like a circle, whose results get a last column
+        sorter.prepare()
+    columns = []
+    while ready := sorter.get_ready():
+        columns.append(list(ready))
+        sorter.done(*ready)
+    placed = {key for column in columns for key in column}
+    return list(filter(None, [*columns, [key for key in sources if key not in placed]]))
