@@ -72,6 +72,7 @@ class Trials:
     tightest_ratio: float | None = None
     tightest: tuple[tuple[str, str], ...] = ()
     note: str = ""
+    ratio_counts: tuple[int, ...] = ()  # trials that met an inequality, by ratio, in equal bins from 0 to 1
 
 
 @dataclass(frozen=True)

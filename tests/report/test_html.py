@@ -11,10 +11,12 @@ from threading import Thread
 
 import pytest
 
+import verify
 from verify.report.as_html import to_html
+from verify.report.as_json import to_json
 from verify.report.graph import lay_out
 from verify.report.typeset import typeset
-from verify.results import Certificate, Outcome, Report, Result, Verdict
+from verify.results import Certificate, Outcome, Report, Result, Trials, Verdict
 
 CHROMIUM = shutil.which("chromium")
 FLAGS = [
@@ -71,6 +73,29 @@ def test_it_holds_the_verdicts_and_their_evidence(results):
     assert "cauchy-schwarz" not in page.text
     assert page.values("href") - {f"#{id}" for id in page.values("id")} == {"data:,"}
     assert "nothing to check" in Parsed(Report(())).text
+
+
+def test_slack_is_plotted_in_html_and_stays_out_of_json(results):
+    claim = replace(results["good"].claim, trials=Trials(2000, 1500, 1.0, ratio_counts=(1000, 0, 1, 250)))
+    report = Report((replace(results["good"], claim=claim),))
+    page = Parsed(report)
+    assert "in 1,251 of them, with 250 within 25% of the bound" in page.text
+    assert (page.values("x"), page.values("height")) == ({"0", "2", "3"}, {"1.0", "0.04", "0.25"})
+    assert "figure" not in Parsed(Report((results["good"],))).tags
+    [result] = json.loads(to_json(report, {}, 0))["results"]
+    assert list(result["trials"]) == ["run", "admissible", "tightest_ratio", "tightest", "note"]
+
+
+def test_the_workers_count_the_ratios_of_inequalities_only():
+    a = verify.real("a")
+    lemma = verify.Lemma("third")
+    lemma.claim(a**2 + 1 <= 3 * a**2 + 3)
+    lemma.chain(2 * (a**2 + 1)).eq(2 * a**2 + 2)
+    [result] = verify.check(lemma, jobs=1, trials=200)
+    trials = result.claim.trials
+    assert {bin: count for bin, count in enumerate(trials.ratio_counts) if count} == {6: trials.admissible}
+    assert result.steps[0].tested
+    assert not any(result.steps[0].trials.ratio_counts)
 
 
 def test_input_stays_text(hostile, markup):

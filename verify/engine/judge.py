@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 
 from verify import refuter, results
 from verify.engine.options import Options
@@ -222,9 +223,10 @@ def _certificate(theorem: Theorem) -> Certificate:
 
 def _combined(earlier: results.Trials | None, later: refuter.Trials) -> results.Trials:
     ratio = later.tightest_ratio if later.tightest_ratio is not None and math.isfinite(later.tightest_ratio) else None
-    trials = results.Trials(later.run, later.admissible, ratio, later.tightest, later.note)
+    trials = results.Trials(later.run, later.admissible, ratio, later.tightest, later.note, later.ratio_counts)
     if earlier is None:
         return trials
     tighter = max(earlier, trials, key=lambda each: (each.tightest_ratio is not None, each.tightest_ratio or 0.0))
     run, admissible = earlier.run + trials.run, earlier.admissible + trials.admissible
-    return replace(tighter, run=run, admissible=admissible, note=trials.note)
+    counts = tuple(map(sum, zip_longest(earlier.ratio_counts, trials.ratio_counts, fillvalue=0)))
+    return replace(tighter, run=run, admissible=admissible, note=trials.note, ratio_counts=counts)

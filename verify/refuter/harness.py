@@ -66,6 +66,7 @@ class Trials:
     tightest: tuple[tuple[str, str], ...]
     counterexample: Counterexample | None
     note: str = ""
+    ratio_counts: tuple[int, ...] = ()  # trials that met an inequality, by ratio, in equal bins from 0 to 1
 
 
 def run_trials(goal: Goal, settings: Settings) -> Trials:
@@ -191,10 +192,9 @@ def _searched(
         ratio = search.tightest_ratio()
         _lower_dimension(search, samplers)
         tightest = _tightest(search)
-    notes = search.notes + _caveats(search, samplers)
-    return Trials(
-        search.run, search.admissible, ratio, tightest, search.counterexample, "; ".join(dict.fromkeys(notes))
-    )
+    note = "; ".join(dict.fromkeys(search.notes + _caveats(search, samplers)))
+    counts = tuple(map(int, search.ratio_counts))
+    return Trials(search.run, search.admissible, ratio, tightest, search.counterexample, note, counts)
 
 
 def _samplers(search: Search, settings: Settings, sizes: Sequence[tuple[int, int]], vetted: bool) -> list[Sampler]:

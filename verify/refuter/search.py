@@ -17,6 +17,7 @@ from verify.refuter.sampler import Outcome, Sampler
 from verify.refuter.shrinking import cost, dimension_key, shrink, shrink_with_care
 from verify.terms import Goal
 from verify.terms.build import FALSE
+from verify.terms.ops import ORDERS
 
 ATTEMPTS_PER_BATCH = 2
 MAX_SHAPES = 9  # choices of dimensions for one problem
@@ -24,6 +25,7 @@ MAX_BATCH = 4000  # trials evaluated at once, which bounds memory
 PLAIN_TRIALS = 2000
 OFFSPRING = 4
 RARE = 0.25  # a share of admissible trials
+RATIO_BINS = 20
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,7 @@ class Search:
         self.attempts = attempts  # calls of the certifier that may still fail
         self.deadline = deadline
         self.run = self.admissible = 0
+        self.ratio_counts = np.zeros(RATIO_BINS, dtype=int)  # in equal bins from 0 to 1
         self.tightest: Tightest | None = None
         self.counterexample: Counterexample | None = None
         self._rejected: tuple[Sampler, Array] | None = None  # the last row that clearly seemed to fail
@@ -91,6 +94,9 @@ class Search:
         self.admissible += int(outcome.admissible.sum())
         # Among equal ratios the simplest instance is kept.
         ratios = np.where(outcome.broken & ~outcome.tied, -1, np.nan_to_num(outcome.ratio, nan=-1))
+        if sampler.problem.conclusion.op in ORDERS:
+            bins = (ratios[(ratios >= 0) & (ratios <= 1)] * RATIO_BINS).astype(int)
+            self.ratio_counts += np.bincount(np.minimum(bins, RATIO_BINS - 1), minlength=RATIO_BINS)
         if ratios.max() > (self.tightest.ratio if self.tightest else -1):
             best = rows[ratios == ratios.max()]
             self.tightest = Tightest(float(ratios.max()), sampler, best[cost(sampler, best).argmin()])

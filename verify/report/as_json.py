@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import asdict
 
-from verify.results import Counterexample, Outcome, Problem, Report, Result
+from verify.results import Counterexample, Outcome, Problem, Report, Result, Trials
 
 SCHEMA = 1
 
@@ -48,7 +48,7 @@ def _outcome(outcome: Outcome) -> dict[str, object]:
         "given": outcome.given,
         "conditions": outcome.conditions,
         "certificate": outcome.certificate and asdict(outcome.certificate),
-        "trials": trials and asdict(trials) | {"tightest": _values(trials.tightest)},
+        "trials": trials and _trials(trials),
         "counterexample": outcome.counterexample and _instance(outcome.counterexample),
         "instance": outcome.instance and _instance(outcome.instance),
         "column": outcome.column,
@@ -57,6 +57,16 @@ def _outcome(outcome: Outcome) -> dict[str, object]:
     }
     always = {"line": outcome.line, "formula": outcome.formula, "verdict": outcome.verdict, "tested": outcome.tested}
     return always | {name: value for name, value in optional.items() if value}
+
+
+def _trials(trials: Trials) -> dict[str, object]:
+    return {
+        "run": trials.run,
+        "admissible": trials.admissible,
+        "tightest_ratio": trials.tightest_ratio,
+        "tightest": _values(trials.tightest),
+        "note": trials.note,
+    }
 
 
 def _problem(problem: Problem) -> dict[str, object]:

@@ -17,6 +17,7 @@ class Remark:
     certificate: tuple[str, ...] = ()
     values: tuple[tuple[str, str], ...] = ()
     sides: tuple[str, str] | None = None
+    ratio_counts: tuple[int, ...] = ()  # for a format that can plot them
 
 
 def named(result: Result) -> list[tuple[str, Outcome]]:
@@ -97,6 +98,6 @@ def _trials(trials: Trials, *, with_instance: bool) -> Iterator[Remark]:
     parts = [f"{trials.admissible:,} of {counted(trials.run, 'trial')} met the hypotheses"]
     if trials.tightest_ratio is not None:
         parts.append(f"tightest ratio {trials.tightest_ratio:.6g}")
-    yield Remark(f"Tested: {'; '.join(filter(None, [*parts, trials.note]))}")
+    yield Remark(f"Tested: {'; '.join(filter(None, [*parts, trials.note]))}", ratio_counts=trials.ratio_counts)
     if with_instance and trials.tightest:
         yield Remark("Tightest instance:", values=trials.tightest)
