@@ -14,7 +14,7 @@ import pytest
 import verify
 from verify.report.as_html import to_html
 from verify.report.as_json import to_json
-from verify.report.graph import lay_out
+from verify.report.graph import NODE_HEIGHT, lay_out, route
 from verify.report.typeset import typeset
 from verify.results import Certificate, Outcome, Report, Result, Trials, Verdict
 
@@ -131,6 +131,13 @@ def test_the_graph_has_results_but_no_rules_or_own_steps():
     graph = lay_out(Report(results))
     assert [node.name for node in graph.nodes] == ["tool", "a", "b", "c"]
     assert all(a.x + a.width < b.x < b.x + b.width <= graph.width for a, b in graph.edges)
+
+
+def test_a_long_edge_does_not_pass_behind_a_node():
+    a, b, c = lay_out(Report((citing("a"), citing("b", "a"), citing("c", "a", "b")))).nodes
+    _, (left, y), (right, same_y), _ = (map(int, part.split()[-2:]) for part in route(a, c)[1:].split("C"))
+    assert (left, right, y) == (b.x, b.x + b.width, same_y)
+    assert 0 < y < b.y or y > b.y + NODE_HEIGHT
 
 
 def test_a_shared_id_is_not_taken_for_another_result(results):

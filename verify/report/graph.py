@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
 from statistics import fmean
 
 from rich.cells import cell_len
@@ -17,7 +18,7 @@ CHARACTER_WIDTH = 7.3
 NODE_HEIGHT = 24
 ROW_HEIGHT = 32
 COLUMN_GAP = 64
-MARGIN = 2
+MARGIN = 6
 PADDING_CHARACTERS = 4  # with the verdict's mark
 
 Key = int | str  # a position in the report, or the name of a result outside it
@@ -70,12 +71,22 @@ def lay_out(report: Report) -> Graph:
         width = round(CHARACTER_WIDTH * (PADDING_CHARACTERS + max(cell_len(inert(name)) for name in names.values())))
         # Each goes near what it cites, so that few edges cross.
         column.sort(key=lambda key: fmean([nodes[each].y for each in sources.get(key, ()) if each in nodes] or [0]))
-        top = MARGIN + (tallest - len(column)) * ROW_HEIGHT // 2
+        top = MARGIN + (tallest - len(column)) // 2 * ROW_HEIGHT  # rows line up, to leave lanes between them
         for row, key in enumerate(column):
             nodes[key] = Node(names[key], None if isinstance(key, str) else key, x, top + row * ROW_HEIGHT, width)
         x += width + COLUMN_GAP
     edges = [(nodes[source], nodes[key]) for key in sources for source in sources[key]]
-    return Graph(list(nodes.values()), edges, x - COLUMN_GAP + MARGIN, tallest * ROW_HEIGHT)
+    return Graph(list(nodes.values()), edges, x - COLUMN_GAP + MARGIN, tallest * ROW_HEIGHT + MARGIN)
+
+
+def route(source: Node, user: Node) -> str:
+    """An edge as an SVG path. It passes other columns between their rows, or it would seem to start at their nodes."""
+    points = [(source.x + source.width, source.y + NODE_HEIGHT // 2), (user.x, user.y + NODE_HEIGHT // 2)]
+    if user.x - points[0][0] > COLUMN_GAP:
+        lane = user.y - (ROW_HEIGHT - NODE_HEIGHT) // 2
+        points[1:1] = [(points[0][0] + COLUMN_GAP, lane), (user.x - COLUMN_GAP, lane)]
+    curves = (f"C{(x0 + x1) // 2} {y0} {(x0 + x1) // 2} {y1} {x1} {y1}" for (x0, y0), (x1, y1) in pairwise(points))
+    return f"M{points[0][0]} {points[0][1]}{''.join(curves)}"
 
 
 def _columns(sources: dict[Key, list[Key]]) -> list[list[Key]]:
