@@ -18,7 +18,7 @@ from verify.kernel.polynomial import UNIT, Quotient
 from verify.prover import derive
 from verify.prover.arithmetic import LINEAR, PRODUCTS, fact_rows, settle, with_atom_rows
 from verify.prover.conditions import Deeper, by_identity, side
-from verify.prover.context import Context
+from verify.prover.context import Context, consequence
 from verify.prover.mentions import Mentions
 from verify.prover.norms import add_norm_facts
 from verify.prover.outcomes import facts_on, indicator_bounds
@@ -35,12 +35,10 @@ MAX_LIFTED = 200
 
 
 def _apply(context: Context, conditional: Proof) -> bool:
-    if conditional.conclusion.op is Op.IMPLIES:
-        if (guard := side(context, conditional.conclusion.args[0])) is None:
-            return False
-        conditional = derive.detach(conditional, guard)
-    context.add(conditional)
-    return True
+    fact = consequence(context, conditional, side) if conditional.conclusion.op is Op.IMPLIES else conditional
+    if fact is not None:
+        context.add(fact)
+    return fact is not None
 
 
 def _average_atoms(context: Context) -> list[Term]:

@@ -1,6 +1,5 @@
 """Goals by their shape, and the cheap proofs of side conditions."""
 
-from collections.abc import Callable
 from typing import Protocol
 
 from verify.kernel import Inference, Proof
@@ -10,7 +9,7 @@ from verify.kernel.logic import expansion
 from verify.properties import PROPERTIES, convex_set, differentiable, square_integrable
 from verify.prover import derive, rows
 from verify.prover.arithmetic import LINEAR, PRODUCTS, by_sign, fact_rows, settle
-from verify.prover.context import Context
+from verify.prover.context import Context, Prove
 from verify.prover.instances import choices
 from verify.prover.integrals import prove_integrable
 from verify.prover.lebesgue import version_facts
@@ -22,8 +21,6 @@ from verify.prover.refutation import refute
 from verify.prover.sets import prove_membership
 from verify.terms import OUTCOMES, REAL, Op, Term, body_at, is_opaque, unnamed
 from verify.terms.build import TRUE, subset
-
-Prove = Callable[[Context, Term], Proof | None]
 
 
 class Deeper(Protocol):

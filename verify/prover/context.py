@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from itertools import count
@@ -195,3 +195,12 @@ class Context:
             self.learn(self.restated(fact, Term(Op.HAS, (subject,), name)))
         elif name not in (differentiable.name, convex_set.name):  # these two are used on demand
             self.add(derive.unfold(fact))
+
+
+Prove = Callable[[Context, Term], Proof | None]
+
+
+def consequence(context: Context, conditional: Proof, prove: Prove) -> Proof | None:
+    """What an implication gives, if its condition can be proved."""
+    guard = prove(context, conditional.conclusion.args[0])
+    return None if guard is None else derive.detach(conditional, guard)

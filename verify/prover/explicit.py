@@ -14,8 +14,8 @@ from verify.prover import derive, rows
 from verify.prover.arithmetic import LINEAR, PRODUCTS, fact_rows, settle
 from verify.prover.boxes import by_enclosure, calls, constant_bounds, enclosed
 from verify.prover.cases import by_cases, signs_under_bars
-from verify.prover.conditions import Prove, side
-from verify.prover.context import Context, Search
+from verify.prover.conditions import side
+from verify.prover.context import Context, Prove, Search
 from verify.prover.identities import expand_calls
 from verify.prover.linear import coefficients
 from verify.prover.refutation import refute

@@ -11,8 +11,8 @@ from verify.kernel.intervals import End, Interval
 from verify.properties import bounded_below, polyak_lojasiewicz
 from verify.prover import derive
 from verify.prover.arithmetic import settle
-from verify.prover.conditions import Prove, by_both_sides, side
-from verify.prover.context import Context
+from verify.prover.conditions import by_both_sides, side
+from verify.prover.context import Context, Prove
 from verify.prover.instances import solve_for
 from verify.prover.subdivision import enclosure_of
 from verify.prover.tools import Tool

@@ -4,8 +4,7 @@ from verify.kernel import Inference, Proof
 from verify.kernel.algebra import comparison
 from verify.kernel.logic import induction_premises
 from verify.prover import derive
-from verify.prover.conditions import Prove
-from verify.prover.context import Context
+from verify.prover.context import Context, Prove
 from verify.terms import REAL, Op, Term, substitute
 from verify.terms.build import forall, implies, is_sequence, natural
 

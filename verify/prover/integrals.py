@@ -1,6 +1,6 @@
 """Goals with integrals: merge them into one, then evaluate it or bound its integrand."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import product
 
 from flint import fmpq
@@ -13,12 +13,10 @@ from verify.kernel.polynomial import Polynomial, Quotient
 from verify.properties import smooth
 from verify.prover import derive
 from verify.prover.arithmetic import settle
-from verify.prover.context import Context
+from verify.prover.context import Context, Prove, consequence
 from verify.prover.linear import linear_in
 from verify.terms import REAL, Op, Term, unnamed, value_at
 from verify.terms.build import all_of, codomain_of, equal, function, integrable, integral
-
-Prove = Callable[[Context, Term], Proof | None]
 
 
 def prove_integrable(context: Context, goal: Term, side: Prove) -> Proof | None:
@@ -78,8 +76,8 @@ def integral_facts(context: Context, negative: Quotient, side: Prove, prove: Pro
 
 
 def _applied(context: Context, conditional: Proof, prove: Prove) -> list[Proof]:
-    guard = prove(context, conditional.conclusion.args[0])
-    return [] if guard is None else [derive.detach(conditional, guard)]
+    fact = consequence(context, conditional, prove)
+    return [] if fact is None else [fact]
 
 
 def _evaluated(context: Context, f: Term, lower: Term, upper: Term, side: Prove) -> Iterator[Proof]:

@@ -1,19 +1,16 @@
 """A goal that is, symbol for symbol, an instance of a universal fact."""
 
-from collections.abc import Callable
 from functools import lru_cache
 
 from verify.kernel import Proof
 from verify.prover import derive
-from verify.prover.context import Context
+from verify.prover.context import Context, Prove
 from verify.terms import Op, Term, substitute, unnamed
 from verify.terms.build import fresh
 from verify.terms.ops import BINDERS
 
-Side = Callable[[Context, Term], Proof | None]
 
-
-def by_matching(context: Context, goal: Term, side: Side) -> Proof | None:
+def by_matching(context: Context, goal: Term, side: Prove) -> Proof | None:
     for universal in list(context.universals):
         unknowns, body = list[Term](), universal.conclusion
         while body.op is Op.FORALL:
@@ -39,7 +36,7 @@ def _conclusions(formula: Term, path: tuple[int, ...]) -> list[tuple[Term, tuple
     return [(formula, path)]
 
 
-def _follow(context: Context, fact: Proof, path: tuple[int, ...], side: Side) -> Proof | None:
+def _follow(context: Context, fact: Proof, path: tuple[int, ...], side: Prove) -> Proof | None:
     for position in path:
         if fact.conclusion.op is Op.AND:
             fact = derive.parts(fact)[position]

@@ -13,9 +13,9 @@ from verify.kernel.atoms import Kind
 from verify.kernel.measurability import domination_demand, interchange, knowledge_demand
 from verify.kernel.polynomial import Monomial, Polynomial, Quotient
 from verify.prover import derive
-from verify.prover.context import Context
+from verify.prover.context import Context, Prove, consequence
 from verify.prover.linear import coefficients, solve
-from verify.prover.outcomes import Side, facts_on, indicator_bounds
+from verify.prover.outcomes import facts_on, indicator_bounds
 from verify.terms import OUTCOMES, REAL, Op, Space, Term, as_term, body_at, unnamed, value_at
 from verify.terms.build import codomain_of, equal, function, has_mean, norm, variable, zero
 
@@ -24,7 +24,7 @@ MAX_NESTING = 8  # of goals of this kind within each other
 _OMEGA = variable("ω#0", OUTCOMES)
 
 
-def prove_regularity(context: Context, goal: Term, side: Side) -> Proof | None:
+def prove_regularity(context: Context, goal: Term, side: Prove) -> Proof | None:
     mark = "regularity", context.algebra.form(goal)
     level = sum(("regularity", n) in context.done for n in range(MAX_NESTING))
     if mark in context.done or level == MAX_NESTING:
@@ -36,13 +36,13 @@ def prove_regularity(context: Context, goal: Term, side: Side) -> Proof | None:
     return proof and inner.close(inner.restated(proof, goal))
 
 
-def _applied(context: Context, conditional: Proof, side: Side) -> list[Proof]:
+def _applied(context: Context, conditional: Proof, side: Prove) -> list[Proof]:
     """The parts of its conclusion, if its condition holds."""
-    guard = side(context, conditional.conclusion.args[0])
-    return [] if guard is None else derive.parts(derive.detach(conditional, guard))
+    fact = consequence(context, conditional, side)
+    return [] if fact is None else derive.parts(fact)
 
 
-def _times(context: Context, random: Term, side: Side) -> Iterator[Proof]:
+def _times(context: Context, random: Term, side: Prove) -> Iterator[Proof]:
     """The facts that it is known, at whatever time."""
     form = context.algebra.form
     wanted = form(random)
@@ -58,7 +58,7 @@ def _as_conditional(random: Term) -> Term | None:
     return f if (f := unnamed(value.args[0])).op is Op.CONDITIONAL else None
 
 
-def _is_known(context: Context, goal: Term, side: Side) -> Iterator[Proof | None]:
+def _is_known(context: Context, goal: Term, side: Prove) -> Iterator[Proof | None]:
     random, time = goal.args
     for fact in _times(context, random, side):
         same, earlier = fact.conclusion.args
@@ -70,7 +70,7 @@ def _is_known(context: Context, goal: Term, side: Side) -> Iterator[Proof | None
         yield from _applied(context, sameness[2], side)
 
 
-def _definitions(context: Context, random: Term, time: Term, side: Side) -> Iterator[list[Proof]]:
+def _definitions(context: Context, random: Term, time: Term, side: Prove) -> Iterator[list[Proof]]:
     """What carries over from a formula that it equals at every outcome."""
     omega = context.search.fresh("ω", OUTCOMES)
     value = context.value(random(omega))
@@ -98,7 +98,7 @@ def _entries(context: Context, random: Term) -> dict[Monomial, Quotient]:
     return {m: Quotient.of(c, value.denominator) for m, c in coefficients(value.numerator, fixed).items()}
 
 
-def _has_mean(context: Context, goal: Term, side: Side) -> Iterator[Proof | None]:
+def _has_mean(context: Context, goal: Term, side: Prove) -> Iterator[Proof | None]:
     (random,) = goal.args
     target, written = _entries(context, random), unnamed(value_at(random, _OMEGA))
 
@@ -127,7 +127,7 @@ def _has_mean(context: Context, goal: Term, side: Side) -> Iterator[Proof | None
         yield from _as_written(context, random, side)
 
 
-def _as_written(context: Context, random: Term, side: Side) -> Iterator[Proof | None]:
+def _as_written(context: Context, random: Term, side: Prove) -> Iterator[Proof | None]:
     """The facts may bound a difference such as w − z, which the normal form would take apart."""
     written = unnamed(value_at(random, _OMEGA))
     yield _dominated(context, random, [written], side)
@@ -153,7 +153,7 @@ def _combined(context: Context, random: Term, known: Sequence[Proof]) -> Proof |
     return total if context.algebra.form(total.conclusion.args[0]) == context.algebra.form(random) else None
 
 
-def _by_rule(context: Context, monomial: Monomial, side: Side) -> Iterator[Proof | None]:
+def _by_rule(context: Context, monomial: Monomial, side: Prove) -> Iterator[Proof | None]:
     term = context.term(Polynomial.of(monomial))
     random, factors = function(_OMEGA, term), [context.atom(atom) for atom in monomial]
     if _OMEGA not in term.free:
@@ -182,7 +182,7 @@ def _by_rule(context: Context, monomial: Monomial, side: Side) -> Iterator[Proof
         yield from _applied(context, sameness[1], side)
 
 
-def _dominated(context: Context, random: Term, factors: Sequence[Term], side: Side) -> Proof | None:
+def _dominated(context: Context, random: Term, factors: Sequence[Term], side: Prove) -> Proof | None:
     """By the product of a bound for each factor. One of them may be its own bound."""
     omega = context.search.fresh("ω", OUTCOMES)
     at_outcome = context.child()
@@ -207,7 +207,7 @@ def _dominated(context: Context, random: Term, factors: Sequence[Term], side: Si
     return Inference("dominated", has_mean(random), (demand,), (bound,))
 
 
-def _within(context: Context, goal: Term, side: Side) -> Proof | None:
+def _within(context: Context, goal: Term, side: Prove) -> Proof | None:
     """‖X‖ ≤ Z, by the sign of X if need be."""
     value = goal.args[0].args[0]
     if (proof := side(context, goal)) is not None or value.sort != REAL:
@@ -217,7 +217,7 @@ def _within(context: Context, goal: Term, side: Side) -> Proof | None:
     return derive.cases(signs, branches, goal) if len(branches) == len(signs.conclusion.args) else None
 
 
-def _bound(context: Context, random: Term, omega: Term, side: Side) -> Term | None:
+def _bound(context: Context, random: Term, omega: Term, side: Prove) -> Term | None:
     """A likely bound on its norm. The context gains the facts behind it."""
     term = unnamed(value_at(random, omega))
     if term.op is Op.INDICATOR:
@@ -254,7 +254,7 @@ def _bound(context: Context, random: Term, omega: Term, side: Side) -> Term | No
     return None
 
 
-def _measurable(context: Context, demand: Term, side: Side) -> Proof | None:
+def _measurable(context: Context, demand: Term, side: Prove) -> Proof | None:
     """As `side`, but it also finds a time at which a part is known."""
     match demand.op, demand.args:
         case Op.AND, parts:

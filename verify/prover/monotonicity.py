@@ -7,8 +7,8 @@ from verify.kernel import Proof
 from verify.kernel.algebra import comparison
 from verify.prover import derive
 from verify.prover.arithmetic import LINEAR
-from verify.prover.conditions import Prove, side
-from verify.prover.context import Context
+from verify.prover.conditions import side
+from verify.prover.context import Context, Prove
 from verify.prover.refutation import refute
 from verify.terms import REAL, Op, Term, as_term, substitute
 from verify.terms.build import function

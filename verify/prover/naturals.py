@@ -1,17 +1,14 @@
 """Natural numbers: showing that a value is one, and using that they are discrete."""
 
-from collections.abc import Callable
 from functools import reduce
 
 from verify.kernel import Inference, Proof
 from verify.kernel.polynomial import Polynomial
 from verify.prover import derive, rows
 from verify.prover.arithmetic import fact_rows, sign
-from verify.prover.context import Context
+from verify.prover.context import Context, Prove
 from verify.terms import Op, Term
 from verify.terms.build import natural
-
-Side = Callable[[Context, Term], Proof | None]
 
 
 def natural_atoms(context: Context) -> dict[int, Proof]:
@@ -42,7 +39,7 @@ def _as_difference(context: Context, p: Polynomial) -> tuple[Proof, Proof] | Non
     return sides[0], sides[1]
 
 
-def prove_natural(context: Context, goal: Term, side: Side) -> Proof | None:
+def prove_natural(context: Context, goal: Term, side: Prove) -> Proof | None:
     value = context.value(goal.args[0])
     if (number := value.constant()) is not None:
         return Inference("numeral", goal, using=context.using) if number >= 0 and number.q == 1 else None
@@ -53,7 +50,7 @@ def prove_natural(context: Context, goal: Term, side: Side) -> Proof | None:
     return ordered and context.restated(derive.detach(difference, ordered), goal)
 
 
-def use_discreteness(context: Context, side: Side) -> None:
+def use_discreteness(context: Context, side: Prove) -> None:
     """From a < b, a + 1 ≤ b; and from k ≤ 0, k = 0."""
     if not (known := natural_atoms(context)):
         return

@@ -8,11 +8,10 @@ from flint import fmpq
 from verify.kernel import Combination, Inference, Multiple, Product, Proof
 from verify.kernel.logic import indicator_meaning
 from verify.prover import derive
-from verify.prover.context import Context
+from verify.prover.context import Context, Prove
 from verify.terms import OUTCOMES, REAL, Op, Term, as_term, body_at
 from verify.terms.build import indicator
 
-Side = Callable[[Context, Term], Proof | None]
 Path = tuple[Term | int | None, ...]  # into a formula: a value to take, a part to pick, or a condition to prove
 
 MAX_INDICES = 6
@@ -49,7 +48,7 @@ def _readings(formula: Term, values: Sequence[Term], path: Path = ()) -> Iterato
         yield formula, path
 
 
-def _followed(context: Context, fact: Proof, path: Path, side: Side) -> Proof | None:
+def _followed(context: Context, fact: Proof, path: Path, side: Prove) -> Proof | None:
     for move in path:
         if isinstance(move, Term):
             fact = derive.specialize(fact, [move])
@@ -62,7 +61,7 @@ def _followed(context: Context, fact: Proof, path: Path, side: Side) -> Proof | 
     return fact
 
 
-def _at_outcome(context: Context, goal: Term, side: Side, omega: Term) -> Proof | None:
+def _at_outcome(context: Context, goal: Term, side: Prove, omega: Term) -> Proof | None:
     """A condition, of which some parts may be instances of what holds at every outcome."""
     if omega not in goal.free:
         return side(context, goal)
@@ -77,7 +76,7 @@ def _at_outcome(context: Context, goal: Term, side: Side, omega: Term) -> Proof 
 
 
 def facts_on(
-    context: Context, subject: Term, is_wanted: Callable[[Term], bool], side: Side, omega: Term | None = None
+    context: Context, subject: Term, is_wanted: Callable[[Term], bool], side: Prove, omega: Term | None = None
 ) -> Iterator[Proof]:
     """The wanted consequences of single facts, at the subject's indices and at this outcome."""
     if omega is None:
@@ -87,7 +86,7 @@ def facts_on(
 
 
 def _consequences(
-    context: Context, values: Sequence[Term], is_wanted: Callable[[Term], bool], side: Side
+    context: Context, values: Sequence[Term], is_wanted: Callable[[Term], bool], side: Prove
 ) -> Iterator[Proof]:
     for fact in [*context.others, *context.universals, *context.conditionals]:
         if _is_about_chance(fact.conclusion):

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from verify.kernel import Proof
 from verify.prover import derive
 from verify.prover.arithmetic import settle
-from verify.prover.conditions import Prove, side
-from verify.prover.context import Context
+from verify.prover.conditions import side
+from verify.prover.context import Context, Prove, consequence
 from verify.prover.instances import choices
 from verify.prover.mentions import Mentions
 from verify.prover.naturals import use_discreteness
@@ -20,9 +20,9 @@ MAX_PASSES = 3
 def _guarded(context: Context, fact: Proof, prove: Prove) -> Proof | None:
     """The fact without its conditions, if they hold."""
     while fact.conclusion.op is Op.IMPLIES:
-        if (guard := prove(context, fact.conclusion.args[0])) is None:
+        if (freed := consequence(context, fact, prove)) is None:
             return None
-        fact = derive.detach(fact, guard)
+        fact = freed
     return fact
 
 

@@ -1,6 +1,6 @@
 """Showing that a point lies in a set."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import combinations
 
 from verify.kernel import Inference, Proof
@@ -8,18 +8,16 @@ from verify.kernel.atoms import Kind
 from verify.kernel.logic import expansion
 from verify.properties import convex_set
 from verify.prover import derive
-from verify.prover.context import Context
+from verify.prover.context import Context, Prove
 from verify.prover.instances import solve_for
 from verify.prover.mentions import Mentions
 from verify.terms import REAL, Op, Term, as_term, body_at, unnamed
 from verify.terms.build import domain_of, member, variable
 
-Side = Callable[[Context, Term], Proof | None]
-
 _WEIGHT = variable("?t", REAL)
 
 
-def prove_membership(context: Context, goal: Term, side: Side) -> Proof | None:
+def prove_membership(context: Context, goal: Term, side: Prove) -> Proof | None:
     point, domain = goal.args
     if (found := context.find(goal, context.others)) is not None:
         return found

@@ -15,8 +15,8 @@ from verify.kernel.algebra import comparison
 from verify.kernel.logic import indicator_meaning
 from verify.prover import derive
 from verify.prover.arithmetic import settle
-from verify.prover.conditions import Prove, by_shape, side
-from verify.prover.context import Context
+from verify.prover.conditions import by_shape, side
+from verify.prover.context import Context, Prove
 from verify.prover.mentions import replaced
 from verify.prover.ranges import Range, outside_binders, ranges
 from verify.terms import REAL, Op, Term, as_term, substitute, unnamed, value_at

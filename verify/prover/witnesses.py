@@ -12,8 +12,7 @@ from verify.kernel.logic import expansion, instance
 from verify.kernel.polynomial import Quotient
 from verify.prover import derive
 from verify.prover.arithmetic import settle
-from verify.prover.conditions import Prove
-from verify.prover.context import Context
+from verify.prover.context import Context, Prove
 from verify.prover.subdivision import coordinates_of, enclosure_of
 from verify.terms import REAL, Op, Term, as_term, substitute, unnamed
 from verify.terms.build import coordinates, domain_of

@@ -16,7 +16,7 @@ PROFILE_KINDS = FIRST_WAVE + 2 * len(WAVES)
 PROFILE_GENES = 8  # kind, constant, slope, middle curvature, two knots, left and right curvature (or amplitude)
 
 # The first gene of a set. Three corners follow.
-WHOLE, BOX, WIDE, HALF, TWO_POINTS, TWO_BOXES, SET_KINDS = range(7)
+WHOLE, BOX, WIDE, HALF, TWO_POINTS, TWO_BOXES = range(6)
 WIDE_FACTOR = 10
 
 FROM_ABOVE = ("UC", "strongly convex", "PL", "coercive")  # a smaller constant asks for less
