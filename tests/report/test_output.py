@@ -8,6 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 from verify import cli
+from verify.cli import common
 from verify.results import Report
 
 STARTS = {"html": "<!doctype", "json": "{", "markdown": "## Proof check", "junit": "<?xml", "text": "result "}
@@ -18,7 +19,7 @@ SUFFIXES = {"html": ".html", "json": ".json", "markdown": ".MD", "junit": ".xml"
 def runs(monkeypatch, tmp_path, results):
     calls = []
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(cli, "run", lambda targets, *_: calls.append(targets) or Report((results["good"],)))
+    monkeypatch.setattr(common, "run", lambda targets, *_: calls.append(targets) or Report((results["good"],)))
     return calls
 
 

@@ -16,6 +16,7 @@ suites   the bundled library, and users' Python files
 checking `check`, and a whole run
 judge    the phases above
 outline  a lemma in words, and its result from the worker's updates
+instances a counterexample as plain data
 documents what partial context and ambiguity leave of a verdict
 pool     worker processes, seen from outside
 worker   and from inside

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
 from verify import refuter, results
+from verify.engine.instances import shown
 from verify.engine.options import Options
 from verify.engine.outline import Abandoned, Message, Update, outline
 from verify.engine.suites import one_line
@@ -206,9 +207,7 @@ class _Judge:
     def _record(self, case: _Case, trials: refuter.Trials) -> None:
         if (found := trials.counterexample) is not None:
             _demand(found.goal == case.goal, "counterexample")
-            case.counterexample = results.Counterexample(
-                found.dimension, found.values, found.relation, found.left, found.right
-            )
+            case.counterexample = shown(found)
         case.trials = _combined(case.trials, trials)
 
 

@@ -1,8 +1,10 @@
-"""What a check found, as plain data that can be pickled. Formulas are already text."""
+"""Verdicts on steps, results and whole runs."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
+
+from verify.results.instances import Counterexample, Trials
 
 
 class Verdict(StrEnum):
@@ -63,27 +65,6 @@ class Certificate:
     words: tuple[str, ...]
     rules: tuple[str, ...]  # also those under the cited results
     citations: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class Trials:
-    run: int
-    admissible: int  # those that met every hypothesis
-    tightest_ratio: float | None = None
-    tightest: tuple[tuple[str, str], ...] = ()
-    note: str = ""
-    ratio_counts: tuple[int, ...] = ()  # trials that met an inequality, by ratio, in equal bins from 0 to 1
-
-
-@dataclass(frozen=True)
-class Counterexample:
-    """An instance that the certifier accepted. `left` and `right` are the values of the relation's sides."""
-
-    dimension: int
-    values: tuple[tuple[str, str], ...]
-    relation: str
-    left: str
-    right: str
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,65 @@
+"""The options, progress bar and error messages that the commands share."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.text import Text
+
+from verify.engine import BadOption, Interrupted, Options, run
+from verify.report.page import Page, inert
+from verify.report.summary import INTERRUPTED
+from verify.results import Report, Status
+
+INTERRUPTED_STATUS = 130  # as shells report Ctrl-C
+DEFAULTS = Options()
+
+Seed = Annotated[int, typer.Option(metavar="N", help="Seed of the random trials.")]
+Trials = Annotated[int, typer.Option(metavar="N", help="Random trials for each step and claim.")]
+MaxDim = Annotated[int, typer.Option(metavar="N", help="Largest dimension of a trial's spaces.")]
+Digits = Annotated[int, typer.Option(metavar="N", help="Decimal digits of the high-precision trials.")]
+Timeout = Annotated[float, typer.Option(metavar="SECONDS", help="Time limit for each result.")]
+Jobs = Annotated[int, typer.Option("--jobs", "-j", metavar="N", help="Results to check at once.")]
+
+
+def checked_options(seed: int, trials: int, max_dim: int, digits: int, timeout: float, jobs: int) -> Options:
+    try:
+        return Options(seed, trials, max_dim, digits, timeout, jobs)
+    except BadOption as error:
+        complain(f"error: --{error.name.replace('_', '-')} must be {error.demand}")
+        raise typer.Exit(Status.BAD_INPUT) from None
+
+
+def run_with_progress(targets: list[str], options: Options) -> Report:
+    console = Console(stderr=True)
+    columns = TextColumn("Checking"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+    with Progress(*columns, console=console, transient=True, disable=not console.is_interactive) as bar:
+        task = bar.add_task("", total=None)
+        try:
+            return run(targets, options, lambda done, total: bar.update(task, completed=done, total=total))
+        except Interrupted as interruption:
+            return interruption.report
+
+
+def cannot_write(path: Path, error: OSError) -> None:
+    complain(f"error: cannot write {path}: {error.strerror or error}")
+
+
+def write_errors(report: Report) -> None:
+    sys.stdout.flush()
+    for result in report:
+        for reason in dict.fromkeys(outcome.reason for outcome in result.outcomes if outcome.internal_error):
+            complain(f"{result.id}: {reason}. This is a fault in verify: please report it.")
+    for problem in report.problems:
+        complain(f"error: {problem}")
+    if report.interrupted:
+        complain(INTERRUPTED)
+    elif not report.results and not report.problems:
+        complain("error: nothing to check")
+
+
+def complain(message: str) -> None:
+    Page(Console(stderr=True)).row(Text(inert(message), "bold red"))

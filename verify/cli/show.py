@@ -1,0 +1,50 @@
+"""`verify show` and `verify rules`."""
+
+from typing import Annotated
+
+import typer
+from rich.console import Console
+
+from verify.cli.common import (
+    DEFAULTS,
+    INTERRUPTED_STATUS,
+    Digits,
+    Jobs,
+    MaxDim,
+    Seed,
+    Timeout,
+    Trials,
+    checked_options,
+    run_with_progress,
+    write_errors,
+)
+from verify.report.detail import write_whole
+from verify.report.page import Page
+from verify.report.rules import write_rules
+
+
+def show(
+    targets: Annotated[
+        list[str], typer.Argument(metavar="PATH_OR_ID", help="A bundled result's id, FILE:ID, or a whole file.")
+    ],
+    timeout: Timeout = DEFAULTS.timeout,
+    jobs: Jobs = DEFAULTS.jobs,
+    seed: Seed = DEFAULTS.seed,
+    trials: Trials = DEFAULTS.trials,
+    max_dim: MaxDim = DEFAULTS.max_dim,
+    digits: Digits = DEFAULTS.digits,
+) -> None:
+    """Print a result with its chain and certificates.
+
+    It is checked first, so the exit status is that of `verify check`.
+    """
+    report = run_with_progress(targets, checked_options(seed, trials, max_dim, digits, timeout, jobs))
+    for result in report:
+        write_whole(Page(Console()), result)
+    write_errors(report)
+    raise typer.Exit(INTERRUPTED_STATUS if report.interrupted else report.status())
+
+
+def rules() -> None:
+    """List the rules that the kernel trusts."""
+    write_rules(Page(Console()))
