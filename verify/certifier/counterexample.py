@@ -33,6 +33,7 @@ class Counterexample:
 
     seal: InitVar[object]
     goal: Goal
+    case: Goal  # the way in which the goal fails: one of `cases`
     instance: Instance
     dimension: int  # the largest
     values: tuple[tuple[str, str], ...]
@@ -82,7 +83,7 @@ def _broken(goal: Goal, case: Goal, scope: Scope) -> Counterexample:
     subterms = (term for formula in (*case.hypotheses, claim) for term in formula.subterms())
     dimension = max((instance.dimension(space) for term in subterms for space in spaces_of(term.sort)), default=1)
     values = describe(case, instance) + filtration_text(goal, instance.outcomes)
-    return Counterexample(_SEAL, goal, instance, dimension, values, text(claim), *_sides(scope, claim))
+    return Counterexample(_SEAL, goal, case, instance, dimension, values, text(claim), *_sides(scope, claim))
 
 
 def _sides(scope: Scope, claim: Term) -> tuple[str, str]:

@@ -1,0 +1,94 @@
+"""The functions that a script may need. It gets only those that it uses."""
+
+import re
+
+SYMPY_NAMES = (
+    *("Dummy", "Matrix", "Max", "Min", "N", "Piecewise", "S", "integrate", "pi", "piecewise_fold"),
+    *("cos", "cosh", "exp", "log", "sin", "sinh", "sqrt", "tanh"),
+)
+
+# Each comes before those that it uses.
+FUNCTIONS = {
+    "check": """
+def check(statement, holds, how="holds"):
+    print(f"{how if holds else 'NOT CONFIRMED'}: {statement}")
+    if not holds:
+        raise SystemExit(1)
+""",
+    "sequence": """
+def sequence(terms, following):
+    def term(k):
+        while len(terms) <= k:
+            terms.append(following(S(len(terms))))
+        return terms[k]
+    return term
+""",
+    "jacobian": """
+def jacobian(function, point):
+    coordinates = list(Matrix([point]))
+    u = [Dummy(real=True) for _ in coordinates]
+    rows = Matrix([function(Matrix(u) if len(u) > 1 else u[0])]).jacobian(u).subs(list(zip(u, coordinates)))
+    return rows if len(rows) > 1 else rows[0]
+""",
+    "integral": """
+def integral(function, lower, upper):
+    t = Dummy(real=True)
+    value = Matrix([function(t)]).applyfunc(lambda entry: integrate(piecewise_fold(entry), (t, lower, upper)))
+    return value if len(value) > 1 else value[0]
+""",
+    "operator_norm": """
+def operator_norm(matrix):
+    with mpmath.workdps(200):
+        return N(max(mpmath.svd_r(mpmath.matrix(N(matrix, 200).tolist()), compute_uv=False)), 200)
+""",
+    "on_segment": """
+def on_segment(point, start, end):
+    return sign(Matrix([point - start]).norm() + Matrix([end - point]).norm() - Matrix([end - start]).norm()) == 0
+""",
+    "in_boxes": """
+def in_boxes(point, boxes):
+    def inside(x, low, high):
+        return (low is None or sign(x - low) >= 0) and (high is None or sign(high - x) >= 0)
+    return any(all(inside(x, *side) for x, side in zip(Matrix([point]), box)) for box in boxes)
+""",
+    "points": '''
+def points(dimension, boxes=None):
+    """A few, moved into the boxes if there are any."""
+    line, found = [S(-3), S(-1) / 2, S(0), S(1) / 3, S(1), S(5) / 2], []
+    for box in boxes or [[(None, None)] * dimension]:
+        for i in range(len(line)):
+            u = [line[(i * (j + 1) + j) % len(line)] for j in range(dimension)]
+            u = [Min(Max(x, x if low is None else low), x if high is None else high) for x, (low, high) in zip(u, box)]
+            found.append(Matrix(u) if dimension > 1 else u[0])
+    return found
+''',
+    "is_natural": """
+def is_natural(x):
+    return sign(x - N(x, 200).round()) == 0 and sign(x) >= 0
+""",
+    "sign": '''
+def sign(x):
+    """Exact for a fraction. Anything else is zero if its first 150 decimals are."""
+    x = S(x)
+    if not x.is_Rational and abs(x := N(x, 200)) < S(10) ** -150:
+        return 0
+    return bool(x > 0) - bool(x < 0)
+''',
+}
+
+RESERVED = frozenset(
+    {*SYMPY_NAMES, *FUNCTIONS, "mpmath", "left", "right", "abs", "all", "any", "bool", "int", "len", "list", "map"}
+    | {"max", "min", "print", "range", "sum", "zip", "side", "box", "SystemExit"}
+)
+
+
+def preamble(used: set[str]) -> str:
+    """The imports and functions for a script that uses these names."""
+    used, functions = set(used), []
+    for name, source in FUNCTIONS.items():
+        if name in used:
+            functions.append(source)
+            used.update(re.findall(r"\w+", source))
+    imports = "import mpmath\n" * ("mpmath" in used)
+    imports += f"from sympy import {', '.join(sorted(used.intersection(SYMPY_NAMES)))}\n"
+    return "\n".join([imports, *functions])
