@@ -3,15 +3,33 @@
 import io
 import signal
 import sys
+from importlib import import_module
 from importlib.metadata import version
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
-from verify.cli.check import check
-from verify.cli.show import rules, show
+# Each subcommand, with the module that holds the function of that name.
+COMMANDS = {"check": "check", "show": "show", "probe": "probe", "replay": "replay", "rules": "show"}
+
+
+class _Commands(TyperGroup):
+    """Imports only the subcommand that runs, so that `verify replay` loads no search."""
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        for name in [cmd_name] if cmd_name in COMMANDS else COMMANDS:  # a mistyped name is compared with them all
+            single = typer.Typer(add_completion=False, rich_markup_mode=None)
+            single.command()(getattr(import_module(f"{__name__}.{COMMANDS[name]}"), name))
+            self.commands[name] = typer.main.get_command(single)
+        return self.commands.get(cmd_name)
+
 
 app = typer.Typer(
+    cls=_Commands,
     help="Checks inequality proofs: each step gets an exact certificate, a certified counterexample, or `undecided`.",
     no_args_is_help=True,
     add_completion=False,
@@ -19,8 +37,6 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (check, show, rules):
-    app.command()(command)
 
 
 def _print_version(wanted: bool) -> None:

@@ -1,7 +1,7 @@
 """`verify check`."""
 
 import sys
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from enum import StrEnum
 from itertools import accumulate
 from pathlib import Path
@@ -100,7 +100,7 @@ def check(
         except OSError as error:
             cannot_write(output, error)
             raise typer.Exit(Status.BAD_INPUT) from None
-    report = run_with_progress(targets, options)
+    report = run_with_progress(targets, replace(options, evidence=form is Format.JSON))
     lenient, brief = fail_on is FailOn.REFUTED, not (targets or every)
     status = INTERRUPTED_STATUS if report.interrupted else report.status(only_refuted_fails=lenient)
 

@@ -18,12 +18,28 @@ judge    the phases above
 outline  a lemma in words, and its result from the worker's updates
 instances a counterexample as plain data
 documents what partial context and ambiguity leave of a verdict
+replaying `replay`: a JSON report, checked again
 pool     worker processes, seen from outside
 worker   and from inside
 """
 
-from verify.engine.checking import Interrupted, check, run
-from verify.engine.options import BadOption, Options
-from verify.engine.suites import library
+import importlib
+from typing import TYPE_CHECKING
 
-__all__ = ["BadOption", "Interrupted", "Options", "check", "library", "run"]
+if TYPE_CHECKING:
+    from verify.engine.checking import Interrupted, check, run
+    from verify.engine.options import BadOption, Options
+    from verify.engine.replaying import replay
+    from verify.engine.suites import library
+else:
+    _HOMES = dict.fromkeys(["Interrupted", "check", "run"], "checking")
+    _HOMES |= {"BadOption": "options", "Options": "options", "replay": "replaying", "library": "suites"}
+
+    def __getattr__(name: str) -> object:
+        """Loaded on first use, so that a replay imports no search."""
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+__all__ = ["BadOption", "Interrupted", "Options", "check", "library", "replay", "run"]

@@ -2,18 +2,18 @@
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from verify.engine.documents import conclude
 from verify.engine.judge import judge
-from verify.engine.options import Options, default_jobs
+from verify.engine.options import Options
 from verify.engine.outline import assemble
-from verify.engine.pool import Pool, Task
+from verify.engine.pool import Pool, Task, default_jobs
 from verify.engine.suites import is_supporting
 from verify.engine.targets import Job, Plan, Target, make_plan
-from verify.results import Report, Result
+from verify.results import Outcome, Record, Report, Result
 from verify.terms import Lemma
 
 
@@ -33,12 +33,16 @@ def check(
     digits: int = Options.digits,
     timeout: float = Options.timeout,
     jobs: int | None = None,
+    evidence: bool = False,
 ) -> Report:
     """Checks lemmas, ids of bundled results, documents, suites and folders; or, with no targets, the bundled library.
 
     A lemma may cite the library, and the lemmas that are given before it. `timeout` is in seconds for each result.
+    With `evidence`, the report keeps what `to_json` must write for `replay` to check it.
     """
-    options = Options(seed, trials, max_dim, digits, timeout, default_jobs() if jobs is None else jobs)
+    options = Options(
+        seed, trials, max_dim, digits, timeout, default_jobs() if jobs is None else jobs, evidence=evidence
+    )
     flat = [each for target in targets for each in (target if isinstance(target, list | tuple) else [target])]
     return Report(()) if targets and not flat else run(flat, options)
 
@@ -49,10 +53,12 @@ def run(
     start = time.monotonic()
     plan = Plan()
     finished: dict[int, Result] = {}
+    records: dict[str, Record] = {}
 
     def report(*, interrupted: bool) -> Report:
         results = tuple(finished[index] for index in sorted(finished))
-        return Report(results, tuple(plan.problems), time.monotonic() - start, interrupted)
+        settings = (*asdict(options.settings).items(), ("timeout", options.timeout))
+        return Report(results, tuple(plan.problems), time.monotonic() - start, interrupted, settings)
 
     try:
         with TemporaryDirectory(prefix="verify-") as folder, Pool(judge, options.jobs) as pool:
@@ -70,11 +76,20 @@ def run(
                 if len(results) == len(variants[index]):
                     readings = [results[each] for each in sorted(results)]
                     result = conclude(job.entry, readings) if job.entry else readings[0]
-                    finished[index] = replace(result, supporting=is_supporting(job.lemma))
+                    finished[index] = replace(_sharing(result, records), supporting=is_supporting(job.lemma))
                     progress(len(finished), len(jobs))
     except KeyboardInterrupt:
         raise Interrupted(report(interrupted=True)) from None
     return report(interrupted=False)
+
+
+def _sharing(result: Result, records: dict[str, Record]) -> Result:
+    """Each outcome arrives with its own copy of all that it cites. Only the first copy is kept."""
+
+    def shared(outcome: Outcome) -> Outcome:
+        return replace(outcome, evidence=tuple(records.setdefault(each.key, each) for each in outcome.evidence))
+
+    return replace(result, claim=shared(result.claim), steps=tuple(map(shared, result.steps)))
 
 
 def _tasks(jobs: list[Job], variants: list[list[tuple[Lemma, ...]]], options: Options) -> list[Task]:

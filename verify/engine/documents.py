@@ -46,15 +46,16 @@ def conclude(entry: Entry, judged: Sequence[Result]) -> Result:
 
 def _withdrawn(outcome: Outcome, reason: str, verdict: Verdict = Verdict.UNDECIDED) -> Outcome:
     instance = outcome.counterexample or outcome.instance
-    return replace(outcome, verdict=verdict, reason=reason, counterexample=None, certificate=None, instance=instance)
+    bare = replace(outcome, counterexample=None, certificate=None, evidence=())
+    return replace(bare, verdict=verdict, reason=reason, instance=instance)
 
 
 def _agreed(outcomes: Sequence[Outcome], ambiguities: tuple[Problem, ...]) -> Outcome:
     if failed := next((each for each in outcomes if each.internal_error), None):
-        return failed
+        return replace(failed, step=outcomes[0].step)
     if len({each.verdict for each in outcomes}) == 1:
         return outcomes[0]
     shown = next((each for each in outcomes if each.counterexample or each.instance), outcomes[0])
     verdicts = dict.fromkeys(f"{each.verdict} as {each.formula}" for each in outcomes)
     reason = f"it is ambiguous, and its readings differ: {'; '.join(verdicts)}"
-    return replace(_withdrawn(shown, reason), partial=(*ambiguities, *shown.partial), fault=None)
+    return replace(_withdrawn(shown, reason), partial=(*ambiguities, *shown.partial), fault=None, step=outcomes[0].step)

@@ -11,11 +11,12 @@ from verify.engine.instances import shown
 from verify.engine.options import Options
 from verify.engine.outline import Abandoned, Message, Update, outline
 from verify.engine.suites import one_line
+from verify.evidence import counterexample_record, statement_record, symbols, theorem_records
 from verify.kernel import Theorem
 from verify.printing import text
 from verify.prover import Exchange, Failure, Prover
 from verify.report.certificate import in_words
-from verify.results import Certificate, Outcome, Result, Verdict
+from verify.results import Certificate, Outcome, Record, Result, Verdict
 from verify.terms import Goal, Lemma
 from verify.terms.build import FALSE
 
@@ -55,6 +56,7 @@ class _Case:
     contradiction: Certificate | None = None
     emptiness: tuple[Verdict, str] | None = None  # no instance exists, and what that means
     awaits_contradiction: bool = False
+    records: dict[Verdict, tuple[Record, ...]] = field(default_factory=dict)  # the evidence for each verdict
     errors: list[str] = field(default_factory=list)
 
     @property
@@ -66,6 +68,10 @@ class _Case:
         return self.counterexample is not None or (self.trials is not None and self.trials.admissible > 0)
 
     def outcome(self) -> Outcome:
+        found = self._verdict()
+        return replace(found, evidence=self.records.get(found.verdict, ()))
+
+    def _verdict(self) -> Outcome:
         base = replace(self.outline, conditions=self.conditions, trials=self.trials)
         errors = list(self.errors)
         if self.counterexample and self.proof:
@@ -93,12 +99,21 @@ def judge(context: tuple[tuple[Lemma, ...], Options], position: int) -> Iterator
     """The lemma in words, then each goal's outcome whenever it changes."""
     known, options = context
     try:
-        yield (result := outline(known[position]))
+        result = outline(known[position])
+        yield (result := _with_statement(result, known[position]) if options.evidence else result)
         exchange = Exchange(options.exchange) if options.exchange else None
         prover = _PROVER.with_known(known, seconds=USABLE_TIME * options.timeout, exchange=exchange)
         yield from _Judge(prover, known[position], result, options).updates()
     except Exception as error:
         yield Abandoned(one_line(error))
+
+
+def _with_statement(result: Result, lemma: Lemma) -> Result:
+    steps = tuple(
+        replace(result.steps[index], step=index, symbols=symbols(lemma, step)) for index, step in enumerate(lemma.steps)
+    )
+    claim = replace(result.claim, symbols=symbols(lemma, None))
+    return replace(result, claim=claim, steps=steps, statement=statement_record(lemma))
 
 
 class _Judge:
@@ -158,6 +173,7 @@ class _Judge:
             for case in self.cases:
                 case.emptiness = Verdict.VACUOUS, "the hypotheses contradict each other"
                 case.contradiction, case.awaits_contradiction = _certificate(found), False
+                self._keep(case, Verdict.VACUOUS, found)
                 yield Update(case.step, case.outcome())
 
     def _emptiness(self, case: _Case, seconds: float) -> None:
@@ -189,6 +205,11 @@ class _Judge:
         else:
             _demand(isinstance(found, Theorem) and found.goal == case.goal, "theorem")
             case.proof = _certificate(found)
+            self._keep(case, Verdict.PROVED, found)
+
+    def _keep(self, case: _Case, verdict: Verdict, theorem: Theorem) -> None:
+        if self.options.evidence:
+            case.records[verdict] = theorem_records(theorem)
 
     def _proofs_before(self, case: _Case) -> int:
         return sum(earlier.proof is not None for earlier in self.cases[: case.step])
@@ -208,6 +229,8 @@ class _Judge:
         if (found := trials.counterexample) is not None:
             _demand(found.goal == case.goal, "counterexample")
             case.counterexample = shown(found)
+            if self.options.evidence:
+                case.records[Verdict.REFUTED] = (counterexample_record(found),)
         case.trials = _combined(case.trials, trials)
 
 

@@ -1,22 +1,16 @@
 """The limits of a run."""
 
-import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from verify.engine.pool import default_jobs
 from verify.refuter import Settings
 
 DEFAULT_TIMEOUT_SECONDS = 60.0
 LONGEST_TIMEOUT_SECONDS = 1_000_000.0
-MOST_DEFAULT_JOBS = 4  # each worker has its own memory, and checks again whatever its results cite
 
 # The least and greatest value of each setting of the harness.
 SETTING_RANGES = {"seed": (0, 2**63 - 1), "trials": (1, 10**8), "max_dim": (1, 64), "digits": (15, 10_000)}
-
-
-def default_jobs() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(cores, MOST_DEFAULT_JOBS)
 
 
 class BadOption(ValueError):
@@ -34,6 +28,7 @@ class Options:
     timeout: float = DEFAULT_TIMEOUT_SECONDS  # for each result
     jobs: int = field(default_factory=default_jobs)
     exchange: Path | None = None  # where the workers of one run leave their certificates
+    evidence: bool = False  # keep the records that a JSON report needs
 
     def __post_init__(self) -> None:
         if not 0 < self.timeout <= LONGEST_TIMEOUT_SECONDS:

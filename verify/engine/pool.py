@@ -21,9 +21,15 @@ from verify.engine import worker
 
 STARTUP_SECONDS = 120.0
 EXIT_SECONDS = 1.0  # for a worker that has closed its pipe to report how it ended
+MOST_DEFAULT_JOBS = 4  # each worker has its own memory, and checks again whatever its results cite
 THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 Value = TypeVar("Value")
+
+
+def default_jobs() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, MOST_DEFAULT_JOBS)
 
 
 @dataclass(frozen=True)

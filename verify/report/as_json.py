@@ -1,25 +1,33 @@
-"""The JSON report. docs/command.md describes its fields."""
+"""The JSON report. docs/json.md describes its fields, and docs/evidence.md its records."""
 
 import json
 from collections.abc import Mapping
 from dataclasses import asdict
 
+from verify.evidence import FORMAT, SCHEMA, versions
 from verify.results import Counterexample, Outcome, Problem, Report, Result, Trials
 
-SCHEMA = 1
 
-
-def to_json(report: Report, settings: Mapping[str, object], exit_status: int) -> str:
+def to_json(report: Report, settings: Mapping[str, object] | None = None, exit_status: int | None = None) -> str:
+    """It can be replayed if the run kept evidence. The settings and the status are by default the report's own."""
     document = {
         "schema": SCHEMA,
-        "exit_status": exit_status,
+        "exit_status": report.status() if exit_status is None else exit_status,
         "interrupted": report.interrupted,
         "seconds": round(report.seconds, 3),
-        "settings": settings,
+        "settings": dict(report.settings) if settings is None else settings,
+        "versions": versions(),
         "problems": list(map(_problem, report.problems)),
         "results": [_result(result) for result in report.results],
     }
-    return json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False)
+    text = json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False)
+    records = [result.statement for result in report if result.statement]
+    records += [record for result in report for outcome in result.outcomes for record in outcome.evidence]
+    if not records:
+        return text
+    # The records are JSON already. Each takes one line, where indenting would give a line to each number.
+    lines = ",\n".join(f'    "{record.key}": {record.text}' for record in dict.fromkeys(records))
+    return text.removesuffix("\n}") + f',\n  "evidence": {{"format": {FORMAT}, "records": {{\n{lines}\n  }}}}\n}}'
 
 
 def _result(result: Result) -> dict[str, object]:
@@ -33,6 +41,7 @@ def _result(result: Result) -> dict[str, object]:
         "declarations": result.declarations,
         "hypotheses": result.hypotheses,
         "unread": list(map(_problem, result.unread)),
+        **({"statement": result.statement.key} if result.statement else {}),
         **_outcome(result.claim),
         "line": result.line,
         "claim_line": result.claim.line,
@@ -46,6 +55,8 @@ def _outcome(outcome: Outcome) -> dict[str, object]:
         "reason": outcome.reason,
         "internal_error": outcome.internal_error,
         "given": outcome.given,
+        "symbols": outcome.symbols,
+        "evidence": outcome.evidence and outcome.evidence[-1].key,
         "conditions": outcome.conditions,
         "certificate": outcome.certificate and asdict(outcome.certificate),
         "trials": trials and _trials(trials),
@@ -56,7 +67,8 @@ def _outcome(outcome: Outcome) -> dict[str, object]:
         "partial": list(map(_problem, outcome.partial)),
     }
     always = {"line": outcome.line, "formula": outcome.formula, "verdict": outcome.verdict, "tested": outcome.tested}
-    return always | {name: value for name, value in optional.items() if value}
+    position = {} if outcome.step is None else {"step": outcome.step}
+    return always | position | {name: value for name, value in optional.items() if value}
 
 
 def _trials(trials: Trials) -> dict[str, object]:
@@ -75,7 +87,16 @@ def _problem(problem: Problem) -> dict[str, object]:
 
 
 def _instance(instance: Counterexample) -> dict[str, object]:
-    return asdict(instance) | {"values": _values(instance.values)}
+    always = {
+        "dimension": instance.dimension,
+        "values": _values(instance.values),
+        "relation": instance.relation,
+        "left": instance.left,
+        "right": instance.right,
+    }
+    holds = [{"hypothesis": hypothesis, "why": why} for hypothesis, why in instance.holds]
+    optional = {"holds": holds, "script": instance.script}
+    return always | {name: value for name, value in optional.items() if value}
 
 
 def _values(values: tuple[tuple[str, str], ...]) -> list[dict[str, str]]:

@@ -1,7 +1,7 @@
 """Verdicts on steps, results and whole runs."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 
 from verify.results.instances import Counterexample, Trials
@@ -68,6 +68,14 @@ class Certificate:
 
 
 @dataclass(frozen=True)
+class Record:
+    """A statement, theorem or counterexample as JSON, which `verify.evidence` writes and checks."""
+
+    key: str
+    text: str = field(repr=False)
+
+
+@dataclass(frozen=True)
 class Outcome:
     """The verdict on one claim or step, and its evidence."""
 
@@ -85,6 +93,10 @@ class Outcome:
     fault: Problem | None = None  # what is unreadable or unsupported
     partial: tuple[Problem, ...] = ()  # why the context is partial, or what is ambiguous
     instance: Counterexample | None = None  # it breaks the relation as understood, but refutes nothing
+    # The rest is filled only in a run that keeps evidence.
+    step: int | None = None  # its place among the steps of the result's `statement`
+    symbols: tuple[str, ...] = ()  # declarations and definitions that the result's text leaves out
+    evidence: tuple[Record, ...] = ()  # those that it cites, and then its own
 
     @property
     def tested(self) -> bool:
@@ -107,6 +119,7 @@ class Result:
     supporting: bool = False  # a bundled lemma that only serves others
     seconds: float = 0.0
     unread: tuple[Problem, ...] = ()  # what a document's statement says beyond `hypotheses`
+    statement: Record | None = None  # in a run that keeps evidence
 
     def __bool__(self) -> bool:
         return self.ok
@@ -155,6 +168,7 @@ class Report:
     problems: tuple[Problem, ...] = ()
     seconds: float = 0.0
     interrupted: bool = False
+    settings: tuple[tuple[str, float], ...] = ()  # the seed and the limits
 
     def __iter__(self) -> Iterator[Result]:
         return iter(self.results)

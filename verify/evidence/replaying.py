@@ -1,0 +1,228 @@
+"""A report's verdicts and words, against its records."""
+
+import json
+import platform
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.metadata import version
+from typing import Any
+
+from verify.certifier import Counterexample, cases, on_outcomes
+from verify.evidence.findings import Finding, Replayed
+from verify.evidence.reading import BadEvidence, at, earlier, expect, field, parse, quoted
+from verify.evidence.records import FORMAT, Archive
+from verify.evidence.tables import children_first
+from verify.evidence.wording import require_faithful_text, symbols
+from verify.kernel import Theorem
+from verify.printing import declarations, text
+from verify.results import Outcome, Problem, Report, Result, Verdict
+from verify.terms import Goal, Lemma, Step
+from verify.terms.build import FALSE
+
+SCHEMA = 1
+DECIDED = (Verdict.PROVED, Verdict.REFUTED, Verdict.VACUOUS)
+LONGEST_QUOTATION = 300  # characters
+
+# The fields that speak for a verdict, with the verdicts that they may stand beside.
+_BELONGS_TO = {
+    "evidence": DECIDED,
+    "counterexample": (Verdict.REFUTED,),
+    "certificate": (Verdict.PROVED, Verdict.VACUOUS, Verdict.UNDECIDED, Verdict.UNSUPPORTED),
+    "partial": tuple(verdict for verdict in Verdict if verdict not in DECIDED),
+}
+
+
+def versions() -> dict[str, str]:
+    """Of all that a verdict rests on."""
+    return {
+        "verify": version("verify-proofs"),
+        "python": platform.python_version(),
+        "python-flint": version("python-flint"),
+    }
+
+
+class StoredReport:
+    """Raises `BadEvidence` if it is no report with evidence. With `strict`, any difference in wording fails."""
+
+    def __init__(self, content: bytes, *, strict: bool = False) -> None:
+        self._document = document = parse(content)
+        with at("it is not a report of `verify check`"):
+            schema, self._results = field(document, "schema", int), field(document, "results", list)
+        if schema != SCHEMA:
+            raise BadEvidence(f"its schema is {quoted(schema)}, and this release reads {SCHEMA}")
+        if not self._results:
+            raise BadEvidence("it holds no results")
+        if "evidence" not in document:
+            raise BadEvidence("it holds no evidence: use `verify check --format json`, or `evidence=True` in Python")
+        with at("evidence"):
+            if (stored := field(document["evidence"], "format", int)) != FORMAT:
+                raise BadEvidence(f"its format is {quoted(stored)}, and this release reads {FORMAT}")
+            self._archive = Archive(field(document["evidence"], "records", dict))
+        theirs, ours = field(document, "versions", dict), versions()
+        with at("versions"):
+            self._same_text = field(theirs, "verify", str) == ours["verify"] or strict
+            self._same_digits = self._same_text and (
+                field(theirs, "python-flint", str) == ours["python-flint"] or strict
+            )
+
+    def __len__(self) -> int:
+        return len(self._results)
+
+    def id(self, index: int) -> str:
+        match self._results[index]:
+            case {"id": str(found)}:
+                return found
+        return f"results[{index}]"
+
+    def replay(self, index: int) -> Replayed:
+        return _ResultCheck(self._archive, self._same_text, self._same_digits).run(self.id(index), self._results[index])
+
+    def failures(self) -> tuple[str, ...]:
+        """Whether the exit status is one that the verdicts can give."""
+        try:
+            with at("the exit status cannot be confirmed"):
+                problems = tuple(Problem("") for _ in field(self._document, "problems", list))
+                report = Report(tuple(map(_verdicts, self._results)), problems)
+                stated, interrupted = field(self._document, "exit_status", int), self._document.get("interrupted")
+        except BadEvidence as error:
+            return (str(error),)
+        if stated in (report.status(), report.status(only_refuted_fails=True)) or (interrupted and stated):
+            return ()
+        return (f"the report gives the exit status {quoted(stated)}, but its verdicts give {report.status():d}",)
+
+
+def _verdicts(stored: Any) -> Result:
+    """The result with nothing but what its status depends on."""
+
+    def outcome(part: Any) -> Outcome:
+        if (word := field(part, "verdict", str)) not in [*Verdict]:
+            raise BadEvidence(f"{quoted(word)} is not a verdict")
+        return Outcome("", None, Verdict(word), internal_error=bool(part.get("internal_error")))
+
+    steps = tuple(map(outcome, field(stored, "steps", list)))
+    return Result("", "", None, None, outcome(stored), steps, erratum=field(stored, "erratum", bool))
+
+
+class _ResultCheck:
+    def __init__(self, archive: Archive, same_text: bool, same_digits: bool) -> None:
+        self._archive, self._same_text, self._same_digits = archive, same_text, same_digits
+        self._findings: list[Finding] = []
+        self._is_reworded = False
+
+    def run(self, id: str, stored: Any) -> Replayed:
+        confirmed: dict[str, Verdict] = {}
+        checked: list[tuple[str, Verdict, Step | None]] = []
+        undecided, shown = 0, list[str]()
+        with self._guard("result"):
+            result = _verdicts(stored)
+            undecided = sum(outcome.verdict not in DECIDED for outcome in result.outcomes)
+            lemma = self._statement(stored) if undecided < len(result.outcomes) else None
+            labels = [f"step {number}" for number in range(1, len(result.steps) + 1)] + ["claim"]
+            for label, part, outcome in zip(labels, [*stored["steps"], stored], result.outcomes, strict=True):
+                with self._guard(label):
+                    _require_fitting_fields(part, outcome.verdict)
+                    if lemma and outcome.verdict in DECIDED:
+                        step = None if part is stored else earlier(lemma.steps, field(part, "step", int))
+                        self._outcome(label, part, outcome.verdict, lemma, step)
+                        confirmed[label] = outcome.verdict
+                        checked.append((label, outcome.verdict, step))
+            if lemma and self._is_reworded:
+                shown += _as_checked(lemma, checked)
+            if Verdict.VACUOUS in confirmed.values() and Verdict.PROVED in confirmed.values():
+                raise BadEvidence("the hypotheses contradict each other, so nothing counts as proved")
+            if field(stored, "ok", bool) != result.ok:
+                raise BadEvidence("`ok` does not agree with the verdicts")
+        verdicts = tuple(confirmed.values())
+        return Replayed(id, confirmed.get("claim"), verdicts, undecided, tuple(self._findings), tuple(shown))
+
+    @contextmanager
+    def _guard(self, label: str) -> Iterator[None]:
+        try:
+            with at(label):
+                yield
+        except BadEvidence as error:
+            self._findings.append(Finding(label, str(error).removeprefix(f"{label}: ")))
+
+    def _statement(self, stored: Any) -> Lemma:
+        lemma = self._archive.statement(field(stored, "statement", str))
+        require_faithful_text(lemma)
+        if [step["step"] for step in stored["steps"] if "step" in step] != [*range(len(lemma.steps))]:
+            raise BadEvidence("its steps are not those of its statement, each once and in order")
+        hypotheses = lemma.goal().hypotheses
+        self._compare("statement", stored, "declarations", declarations([*hypotheses, lemma.claim]))
+        self._compare("statement", stored, "hypotheses", list(map(text, hypotheses)))
+        return lemma
+
+    def _outcome(self, label: str, part: Any, verdict: Verdict, lemma: Lemma, step: Step | None) -> None:
+        if "evidence" not in part:
+            raise BadEvidence(f"it is said to be {verdict}, but has no evidence")
+        key, goal = field(part, "evidence", str), lemma.goal(step)
+        if verdict is Verdict.REFUTED:
+            found = self._archive.counterexample(key)
+            if found.goal != goal:
+                raise BadEvidence("its counterexample is about another statement")
+            shown = field(part, "counterexample", dict)
+            values = [{"name": name, "value": value} for name, value in found.values]
+            self._compare(label, shown, "dimension", found.dimension)
+            self._compare(label, shown, "relation", found.relation)
+            for name, value in ("values", values), ("left", found.left), ("right", found.right):
+                self._compare(label, shown, name, value, has_digits=True)
+            if "holds" in shown:
+                listed = [field(each, "hypothesis", str) for each in field(shown, "holds", list)]
+                self._compare(label, {"holds": listed}, "holds", _case_hypotheses(found, listed))
+        else:
+            theorem = self._archive.theorem(key)
+            if theorem.goal != (goal if verdict is Verdict.PROVED else Goal(lemma.goal().hypotheses, FALSE)):
+                raise BadEvidence("its certificate proves another statement")
+            if verdict is Verdict.PROVED and _rests_on_contradiction(theorem, lemma):
+                raise BadEvidence("its certificate cites a proof that the hypotheses contradict each other")
+            account = field(part, "certificate", dict)
+            self._compare(label, account, "rules", sorted(theorem.rules))
+            self._compare(label, account, "citations", sorted(theorem.citations))
+        self._compare(label, part, "formula", text(goal.conclusion))
+        self._compare(label, part, "given", list(map(text, step.given if step else ())))
+        self._compare(label, part, "symbols", list(symbols(lemma, step)))
+
+    def _compare(self, label: str, holder: Any, name: str, wanted: object, *, has_digits: bool = False) -> None:
+        if (said := holder.get(name, [])) != wanted:
+            is_failure = self._same_digits if has_digits else self._same_text
+            evidence = json.dumps(wanted, ensure_ascii=False)
+            message = f"`{name}` is {_excerpt(said)} in the report, but the evidence has {evidence}"
+            self._findings.append(Finding(label, message, is_failure))
+            self._is_reworded = True
+
+
+def _require_fitting_fields(part: Any, verdict: Verdict) -> None:
+    for name, verdicts in _BELONGS_TO.items():
+        if name in expect(part, dict) and verdict not in verdicts:
+            raise BadEvidence(f"it is said to be {verdict}, but has the field `{name}`")
+
+
+def _case_hypotheses(found: Counterexample, listed: list[str]) -> list[str]:
+    """Those of a way in which the goal can fail by the broken relation: the listed ones, if there is such a way."""
+    ways = cases(on_outcomes(found.goal, found.instance.outcomes))
+    texts = [[*map(text, dict.fromkeys(case.hypotheses))] for case in ways if text(case.conclusion) == found.relation]
+    return listed if listed in texts else texts[0]
+
+
+def _rests_on_contradiction(root: Theorem, lemma: Lemma) -> bool:
+    seen: set[Theorem] = set()
+    for theorem in children_first(root, lambda theorem: theorem.cited.values(), seen):
+        seen.add(theorem)
+    hypotheses = set(lemma.goal().hypotheses)
+    return any(each.goal.conclusion is FALSE and hypotheses.issuperset(each.goal.hypotheses) for each in seen)
+
+
+def _as_checked(lemma: Lemma, parts: list[tuple[str, Verdict, Step | None]]) -> Iterator[str]:
+    hypotheses = lemma.goal().hypotheses
+    yield from declarations([*hypotheses, lemma.claim])
+    yield from (f"assume {text(hypothesis)}" for hypothesis in hypotheses)
+    for label, verdict, step in parts:
+        context = [f"with {line}" for line in symbols(lemma, step)]
+        context += [f"given {text(formula)}" for formula in (step.given if step else ())]
+        yield "; ".join([f"{label} is {verdict}: {text(lemma.goal(step).conclusion)}", *context])
+
+
+def _excerpt(value: object) -> str:
+    whole = json.dumps(value, ensure_ascii=False)
+    return whole if len(whole) <= LONGEST_QUOTATION else whole[:LONGEST_QUOTATION] + "…"
