@@ -9,8 +9,8 @@ from verify.terms import Op
 
 
 @pytest.fixture(scope="module")
-def results():
-    return {result.id: result for result in verify.check(jobs=2, timeout=120).results}
+def results(library_report):
+    return {result.id: result for result in library_report}
 
 
 @pytest.mark.parametrize("lemma", [lemma for lemma in library() if not lemma.erratum], ids=lambda lemma: lemma.id)

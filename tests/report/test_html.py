@@ -127,17 +127,26 @@ def test_variables_are_italic_and_words_are_not():
 
 def test_the_graph_has_results_but_no_rules_or_own_steps():
     results = citing("c", "a", "b", "norm", "step 1 of c"), citing("b", "a"), citing("a", "tool"), citing("alone")
-    assert edges(*results) == {(2, 0), (1, 0), (2, 1), ("tool", 2)}
+    assert edges(*results) == {(1, 0), (2, 1), ("tool", 2)}  # a → c is implied
     graph = lay_out(Report(results))
     assert [node.name for node in graph.nodes] == ["tool", "a", "b", "c"]
     assert all(a.x + a.width < b.x < b.x + b.width <= graph.width for a, b in graph.edges)
 
 
 def test_a_long_edge_does_not_pass_behind_a_node():
-    a, b, c = lay_out(Report((citing("a"), citing("b", "a"), citing("c", "a", "b")))).nodes
+    a, _, b, c = lay_out(Report((citing("c", "a", "b"), citing("a"), citing("b", "z"), citing("z")))).nodes
     _, (left, y), (right, same_y), _ = (map(int, part.split()[-2:]) for part in route(a, c)[1:].split("C"))
     assert (left, right, y) == (b.x, b.x + b.width, same_y)
     assert 0 < y < b.y or y > b.y + NODE_HEIGHT
+
+
+def test_supporting_lemmas_are_folded_and_edges_pass_through_them(results):
+    tool, deeper = (replace(each, supporting=True) for each in (citing("tool", "deeper"), citing("deeper", "a")))
+    assert edges(tool, deeper, citing("a"), citing("b", "tool")) == {(2, 3)}
+    broken = replace(results["slip"], supporting=True)
+    leading, folded = to_html(Report((tool, broken, citing("b", "tool"))), {}).split('<section id="supporting">')
+    assert ('id="result-1"' in leading, 'id="result-2"' in leading, 'id="result-0"' in folded) == (True, True, True)
+    assert "supporting" not in Parsed(Report((tool,))).values("id")
 
 
 def test_a_shared_id_is_not_taken_for_another_result(results):
@@ -161,6 +170,13 @@ def browse(folder, html):
     # The browser's own requests have no origin.
     asked = {each["url"] for each in requests if each.get("initiator", "not an origin") != "not an origin"}
     return [line for line in done.stderr.splitlines() if ":CONSOLE" in line], asked
+
+
+@pytest.mark.skipif(CHROMIUM is None, reason="chromium is not on PATH")
+def test_the_librarys_report_logs_no_error_and_requests_nothing(tmp_path, library_report):
+    html = to_html(library_report, {})
+    assert all(part in html for part in ("<mfrac>", "Dependency graph", "Both sides of the relation"))
+    assert browse(tmp_path / "library", html) == ([], set())
 
 
 @pytest.mark.skipif(CHROMIUM is None, reason="chromium is not on PATH")

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from verify.engine.pool import Ended
 from verify.engine.targets import shown_path
-from verify.printing import declarations, text
+from verify.printing import declarations
+from verify.printing.shapes import formula
 from verify.results import Outcome, Result, Verdict
 from verify.terms import Lemma, Term
 
@@ -29,9 +30,9 @@ Message = Result | Update | Abandoned
 def outline(lemma: Lemma) -> Result:
     hypotheses = [hypothesis.formula for hypothesis in lemma.hypotheses]
     return replace(
-        _skeleton(lemma, text),
+        _skeleton(lemma, formula),
         declarations=tuple(declarations([*hypotheses, lemma.claim])),
-        hypotheses=tuple(map(text, hypotheses)),
+        hypotheses=tuple(map(formula, hypotheses)),
     )
 
 

@@ -8,6 +8,7 @@ layout      brackets, and which name each symbol has where
 values      numbers, vectors, functions and sets
 indexed     sequences, sums, limits and probability
 statements  relations, properties and logic
+shapes      the same in two dimensions: fractions, roots, indices and limits
 """
 
 from collections import defaultdict

@@ -4,6 +4,8 @@ certificate  a kernel theorem's certificate, in words
 evidence     what is said about a verdict, in every format
 as_html      the HTML report, from `templates`
 typeset      a formula as HTML
+mathml       a formula that came from a term, as MathML
+plots        a counterexample's plots, as SVG
 graph        which result cites which, laid out
 as_json      the JSON report
 as_junit     the JUnit report

@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping
 from importlib.metadata import version
+from types import ModuleType
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from verify.kernel import RULES
 from verify.report import evidence, graph, summary
-from verify.report.page import inert
-from verify.report.typeset import typeset
+from verify.report.mathml import mathml
+from verify.report.page import counted, inert
+from verify.report.typeset import links, typeset
 from verify.results import Problem, Report, Status, Verdict, place
 
 # A verdict is a word and a shape, so that colour is never needed.
@@ -34,21 +36,35 @@ def to_html(report: Report, settings: Mapping[str, object]) -> str:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters["typeset"] = typeset
+    environment.filters.update(typeset=typeset, mathml=mathml, links=links)
     environment.tests["problem"] = lambda part: isinstance(part, Problem)
     environment.globals.update(
-        evidence=evidence, graph=graph, summary=summary, place=place, MARKS=MARKS, STATUS_MARKS=STATUS_MARKS
+        evidence=evidence,
+        graph=graph,
+        summary=summary,
+        plots=_plots,
+        place=place,
+        MARKS=MARKS,
+        STATUS_MARKS=STATUS_MARKS,
     )
     rows, notes = summary.summarise(report, brief=False)
     trusted = {name for result in report for name in evidence.trusted(result)}
     return environment.get_template("report.html").render(
         report=report,
         rows=rows,
+        counted=counted,
+        folded=graph.folded(report),
         notes=notes,
         rules=[rule for name, rule in RULES.items() if name in trusted],
         settings=settings,
         version=version("verify-proofs"),
     )
+
+
+def _plots() -> ModuleType:
+    from verify.report import plots  # only a report with a counterexample waits for Matplotlib
+
+    return plots
 
 
 def _inert(value: object) -> object:

@@ -50,6 +50,7 @@ def _outcome(result: Result, name: str, outcome: Outcome) -> Iterator[str]:
         yield _sentence(part)
         yield _verbatim(part.certificate)
         yield _list(_code(f"{variable} = {value}") for variable, value in part.values)
+        yield _list(f"{_code(hypothesis)}: {_text(reason)}" for hypothesis, reason in part.holds)
         if part.sides:
             yield _table(("left side", "right side"), ("---", "---"), [_cell(side) for side in part.sides])
 

@@ -7,13 +7,13 @@ from verify.results import Outcome, Problem, Result, place
 
 def write_faults(page: Page, result: Result) -> None:
     """The statement, and each step or claim that is not proved."""
-    _result(page, result, faults(result))
+    _result(page, result, faults(result), with_reasons=False)
     page.line()
 
 
 def write_whole(page: Page, result: Result) -> None:
     """The statement, the chain, each certificate in words, and what they rest on."""
-    _result(page, result, named(result))
+    _result(page, result, named(result), with_reasons=True)
     if any(outcome.certificate for outcome in result.outcomes):
         page.line()
         if names := cited(result):
@@ -22,14 +22,14 @@ def write_whole(page: Page, result: Result) -> None:
     page.line()
 
 
-def _result(page: Page, result: Result, outcomes: list[tuple[str, Outcome]]) -> None:
+def _result(page: Page, result: Result, outcomes: list[tuple[str, Outcome]], *, with_reasons: bool) -> None:
     page.line(f"{result.id}: {result.title}" if result.title else result.id, style="bold")
     for remark in statement(result):
         _remark(page, remark, 1)
     for problem in unread(result):
         _problem(page, problem, 1, "Not read: ")
     for name, outcome in outcomes:
-        _outcome(page, result, name, outcome)
+        _outcome(page, result, name, outcome, with_reasons)
     if fate := erratum(result):
         page.line()
         _remark(page, fate, 1)
@@ -41,7 +41,7 @@ def _problem(page: Page, problem: Problem, depth: int, heading: str = "") -> Non
         page.excerpt(problem.excerpt, problem.column, depth + 1)
 
 
-def _outcome(page: Page, result: Result, name: str, outcome: Outcome) -> None:
+def _outcome(page: Page, result: Result, name: str, outcome: Outcome, with_reasons: bool) -> None:
     where = place(result.file, outcome.line, outcome.column)
     page.line()
     page.line(f"{where + ': ' if where else ''}{name} is {outcome.verdict}", 1, STYLES[outcome.verdict])
@@ -49,7 +49,7 @@ def _outcome(page: Page, result: Result, name: str, outcome: Outcome) -> None:
         page.line(f"Given {given}", 2)
     if not outcome.fault:
         page.line(outcome.formula, 2, "bold")
-    for part in evidence(outcome):
+    for part in evidence(outcome, with_reasons=with_reasons):
         if isinstance(part, Remark):
             _remark(page, part, 2)
         elif part is outcome.fault:
@@ -66,6 +66,9 @@ def _remark(page: Page, remark: Remark, depth: int) -> None:
         page.line(words, depth + 1)
     for name, value in remark.values:
         page.line(f"{name} = {value}", depth + 1)
+    for hypothesis, reason in remark.holds:
+        page.line(hypothesis, depth + 1)
+        page.line(reason, depth + 2, "dim")
     if remark.sides:
         page.line(f"left side:  {remark.sides[0]}", depth + 1)
         page.line(f"right side: {remark.sides[1]}", depth + 1)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from verify.report.page import counted
 from verify.results import Counterexample, Outcome, Problem, Result, Trials, Verdict
+from verify.results.instances import Plot
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,8 @@ class Remark:
     values: tuple[tuple[str, str], ...] = ()
     sides: tuple[str, str] | None = None
     ratio_counts: tuple[int, ...] = ()  # for a format that can plot them
+    holds: tuple[tuple[str, str], ...] = ()  # each hypothesis, and why it is true
+    plot: Plot | None = None
 
 
 def named(result: Result) -> list[tuple[str, Outcome]]:
@@ -63,7 +66,7 @@ def trusted(result: Result) -> list[str]:
     return sorted({rule for outcome in result.outcomes if outcome.certificate for rule in outcome.certificate.rules})
 
 
-def evidence(outcome: Outcome) -> Iterator[Remark | Problem]:
+def evidence(outcome: Outcome, *, with_reasons: bool = True) -> Iterator[Remark | Problem]:
     if outcome.fault:
         yield outcome.fault
         return
@@ -76,18 +79,22 @@ def evidence(outcome: Outcome) -> Iterator[Remark | Problem]:
         yield Remark(heading, certificate=outcome.certificate.words)
     yield from outcome.partial
     if outcome.counterexample:
-        yield from _counterexample(outcome.counterexample, "Counterexample", "every hypothesis")
+        yield from _counterexample(outcome.counterexample, "Counterexample", "every hypothesis", with_reasons)
     elif outcome.instance:
-        yield from _counterexample(outcome.instance, "Instance", "the hypotheses as understood")
+        yield from _counterexample(outcome.instance, "Instance", "the hypotheses as understood", with_reasons)
         yield Remark("If a hypothesis rules this out, add it to the statement. If none does, this is a mistake.")
     elif outcome.trials:
         yield from _trials(outcome.trials, with_instance=outcome.verdict is Verdict.UNDECIDED)
 
 
-def _counterexample(found: Counterexample, name: str, meets: str) -> Iterator[Remark]:
+def _counterexample(found: Counterexample, name: str, meets: str, with_reasons: bool) -> Iterator[Remark]:
     yield Remark(f"{name} in dimension {found.dimension}:", values=found.values)
     sides = (found.left, found.right) if found.left or found.right else None
-    yield Remark(f"It meets {meets}, and breaks", found.relation, sides=sides)
+    if with_reasons and found.holds:
+        yield Remark(f"It meets {meets}:", holds=found.holds)
+        yield Remark("It breaks", found.relation, sides=sides, plot=found.plot)
+    else:
+        yield Remark(f"It meets {meets}, and breaks", found.relation, sides=sides, plot=found.plot)
 
 
 def _trials(trials: Trials, *, with_instance: bool) -> Iterator[Remark]:

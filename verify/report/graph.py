@@ -1,5 +1,6 @@
 """Which result cites which, laid out in columns. A result stands to the right of all that it cites."""
 
+from collections.abc import Container
 from contextlib import suppress
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
@@ -17,7 +18,7 @@ from verify.results import Report, Result, Verdict
 CHARACTER_WIDTH = 7.3
 NODE_HEIGHT = 24
 ROW_HEIGHT = 32
-COLUMN_GAP = 64
+COLUMN_GAP = 48
 MARGIN = 6
 PADDING_CHARACTERS = 4  # with the verdict's mark
 
@@ -57,11 +58,40 @@ def _find(report: Report, user: Result, name: str) -> Key:
     return found[0] if len(found) == 1 else name
 
 
+def folded(report: Report) -> frozenset[int]:
+    """The positions of the supporting lemmas that are proved, unless there is nothing else to lead with."""
+    positions = frozenset(position for position, result in enumerate(report) if result.supporting and result.ok)
+    return positions if len(positions) < len(report) else frozenset()
+
+
+def _reached(cites: dict[Key, list[Key]], start: Key, through: Container[Key]) -> list[Key]:
+    """What a result cites, directly or by way of those in `through`."""
+    found, pending = dict.fromkeys(cites[start]), list(cites[start])
+    while pending:
+        if (key := pending.pop()) in through:
+            pending += [each for each in cites[key] if each not in found]
+            found |= dict.fromkeys(cites[key])
+    return list(found)
+
+
+def _sources(report: Report) -> dict[Key, list[Key]]:
+    """An edge passes through folded lemmas, and is left out if a longer path implies it."""
+    cites: dict[Key, list[Key]] = {position: [*uses(report, result).values()] for position, result in enumerate(report)}
+    hidden = folded(report)
+    shown = {
+        key: [each for each in _reached(cites, key, hidden) if each not in hidden] for key in cites if key not in hidden
+    }
+    under = {key: _reached(shown, key, shown) for key in shown}
+    return {
+        key: [each for each in used if not any(each in under.get(other, ()) for other in used if other != each)]
+        for key, used in shown.items()
+        if used
+    }
+
+
 def lay_out(report: Report) -> Graph:
     """Results that neither cite nor are cited are left out."""
-    sources: dict[Key, list[Key]] = {
-        position: list(used.values()) for position, result in enumerate(report) if (used := uses(report, result))
-    }
+    sources = _sources(report)
     columns = _columns(sources)
     tallest = max(map(len, columns), default=0)
     nodes: dict[Key, Node] = {}
