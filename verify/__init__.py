@@ -1,6 +1,6 @@
 """Checks inequality proofs: each step gets an exact certificate, a certified counterexample, or `undecided`.
 
-This module offers the language of `verify.symbolic`, `check`, and the types of `verify.results`. They are loaded
+This module offers the language of `verify.symbolic`, `check`, `probe`, and the types of `verify.results`. They load
 on first use, so that importing the kernel brings in no SymPy and no search.
 
 terms, properties    what statements are, and what they mean (trusted)
@@ -11,6 +11,7 @@ reader               LaTeX and Markdown documents
 prover, refuter      the searches for certificates and for counterexamples
 results, report      what was found, and how it is shown
 engine, cli          scheduling under time limits, and the command
+probing              whether hypotheses are needed and constants sharp; repairs and mutants
 proofs               the bundled library
 """
 
@@ -20,6 +21,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from verify.engine import check as check
+    from verify.probing import probe as probe
     from verify.results import Certificate as Certificate
     from verify.results import Counterexample as Counterexample
     from verify.results import Outcome as Outcome
@@ -32,7 +34,7 @@ if TYPE_CHECKING:
     from verify.symbolic import *  # noqa: F403
 else:
     _RESULTS = "Certificate", "Counterexample", "Outcome", "Problem", "Report", "Result", "Status", "Trials", "Verdict"
-    _HOMES = {"check": "verify.engine"} | dict.fromkeys(_RESULTS, "verify.results")
+    _HOMES = {"check": "verify.engine", "probe": "verify.probing"} | dict.fromkeys(_RESULTS, "verify.results")
 
     def __dir__() -> list[str]:
         return [*importlib.import_module("verify.symbolic").__all__, *_HOMES]

@@ -1,0 +1,161 @@
+"""Small edits that make a false step or claim provable.
+
+The candidates of one size are screened against every counterexample so far, and then by the harness, whose finds
+join those counterexamples. The prover gets what is left, the tightest first.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from verify import refuter
+from verify.certifier import Instance, NotCertified, cases, certify
+from verify.kernel import Theorem
+from verify.probing.deciding import Decider, ratio_of
+from verify.probing.edits import Kind, conjuncts
+from verify.probing.findings import Repairs
+from verify.probing.mutants import change
+from verify.probing.variants import Edited, Variant, added_conditions, conclusion_edits, hypothesis_edits
+from verify.properties import constant_value
+from verify.results import Verdict
+from verify.terms import Goal, Op, Term
+from verify.terms.build import FALSE
+from verify.terms.ops import ORDERS, RELATIONS
+
+MOST_REPAIRS = 3
+MOST_INSTANCES = 8  # that a candidate is screened against
+SEARCH_SHARE = 0.4  # of the time-out
+SCREENING_SHARE = 0.6  # of the search, after which no more candidates are screened
+QUICK_SECONDS = 0.8
+HUNT_SECONDS = 0.8
+THOROUGH_SHARE = 0.4  # of the time that is left, for one candidate
+LEAST_RATIO = 0.01  # an edited bound that is never this near to equality says nothing, like ‖x‖ ≥ −1
+
+_STRICT = {Op.LE: Op.LT, Op.GE: Op.GT}
+
+
+@dataclass(frozen=True)
+class _Survivor:
+    edited: Edited
+    trials: refuter.Trials
+
+    @property
+    def rank(self) -> tuple[int, float]:
+        return self.edited.size, -round(ratio_of(self.trials) or 0, 2)
+
+
+def repairs(decider: Decider, step: int | None, found: Repairs) -> Iterator[Repairs]:
+    """Each is better than the one before. `found` has the target and its refutation."""
+    search = _Search(decider, Variant(decider.subject.lemma, step))
+    ranked = []
+    for survivor, proof in search.proofs():
+        outcome = decider.proved(survivor.edited.variant, proof, survivor.trials)
+        if outcome.verdict is Verdict.PROVED:
+            ranked.append((survivor.rank, change(found.target, survivor.edited, outcome)))
+            ranked.sort(key=lambda each: each[0])
+            yield (found := replace(found, found=tuple(each for _, each in ranked), tried=search.tried))
+    unscreened = len(search.candidates) - search.tried
+    note = f"{unscreened} larger edits were not tried" if unscreened and not found.found else ""
+    yield replace(found, tried=search.tried, note=note)
+
+
+class _Search:
+    def __init__(self, decider: Decider, original: Variant) -> None:
+        self.decider = decider
+        self.clock, self.screening = decider.clock(SEARCH_SHARE), decider.clock(SEARCH_SHARE * SCREENING_SHARE)
+        edits = [*conclusion_edits(original), *added_conditions(original), *hypothesis_edits(original)]
+        self.candidates = sorted(filter(_is_sensible, edits), key=lambda edited: edited.size)
+        self.tried = 0
+        self.instances: list[Instance] = []
+        self.filled: set[object] = set()  # slots: a looser constant in the same place is no further repair
+        self._remember(decider.test(original.goal))
+
+    def proofs(self) -> Iterator[tuple[_Survivor, Theorem]]:
+        """Larger edits are screened only while no smaller one is proved."""
+        unproved: list[_Survivor] = []
+        for _, group in groupby(self.candidates, key=lambda edited: edited.size):
+            survivors = sorted(filter(None, map(self._screened, group)), key=lambda survivor: survivor.rank)
+            for survivor in filter(self._is_wanted, survivors):
+                if (proof := self._proof(survivor, min(QUICK_SECONDS, self.clock.left), thorough=False)) is not None:
+                    yield survivor, proof
+                else:
+                    unproved.append(survivor)
+            if len(self.filled) > 1:
+                return
+        for survivor in filter(self._is_wanted, unproved):
+            goal = survivor.edited.variant.goal
+            if self.filled:
+                return
+            if not self._fails_as_before(goal) and not self._remember(self.decider.hunt(goal, HUNT_SECONDS)):
+                if (proof := self._proof(survivor, THOROUGH_SHARE * self.clock.left, thorough=True)) is not None:
+                    yield survivor, proof
+
+    def _is_wanted(self, survivor: _Survivor) -> bool:
+        return self.clock.left > 0 and len(self.filled) < MOST_REPAIRS and survivor.edited.slot not in self.filled
+
+    def _proof(self, survivor: _Survivor, seconds: float, *, thorough: bool) -> Theorem | None:
+        found = self.decider.prove(survivor.edited.variant, seconds, thorough=thorough)
+        if not isinstance(found, Theorem):
+            return None
+        self.filled.add(survivor.edited.slot)
+        return found
+
+    def _screened(self, edited: Edited) -> _Survivor | None:
+        if not self.screening.left:
+            return None
+        self.tried += 1
+        goal = edited.variant.goal
+        if edited.slot in self.filled or self._fails_as_before(goal):
+            return None
+        trials = self.decider.test(goal)
+        if self._remember(trials) or not trials.admissible:
+            return None
+        is_worthwhile = self._leaves_room(edited) if edited.in_hypotheses else True
+        return _Survivor(edited, trials) if is_worthwhile and _says_something(goal, trials) else None
+
+    def _fails_as_before(self, goal: Goal) -> bool:
+        for instance in self.instances:
+            with suppress(NotCertified):
+                certify(goal, instance)
+                return True
+        return False
+
+    def _remember(self, trials: refuter.Trials) -> bool:
+        if trials.counterexample:
+            self.instances = [trials.counterexample.instance, *self.instances][:MOST_INSTANCES]
+        return trials.counterexample is not None
+
+    def _leaves_room(self, edited: Edited) -> bool:
+        """A new bound must be met strictly somewhere: α ≤ 0 beside α ≥ 0 repairs many a step, and helps nobody."""
+        if edited.after.op not in _STRICT:
+            return True
+        strictly = Term(_STRICT[edited.after.op], edited.after.args)
+        return self.decider.test(Goal((*edited.variant.goal.hypotheses, strictly), FALSE)).admissible > 0
+
+
+def _is_sensible(edited: Edited) -> bool:
+    goal, before, after = edited.variant.goal, edited.before, edited.after
+    facts = {_oriented(part) for each in goal.hypotheses for part in conjuncts(each)}
+    for part in conjuncts(goal.conclusion):
+        is_new = not edited.in_hypotheses and before is not None and part not in conjuncts(before)
+        if is_new and ((part.op in RELATIONS and part.args[0] is part.args[1]) or _oriented(part) in facts):
+            return False
+    if not edited.in_hypotheses:
+        return True
+    # A hypothesis that is reversed or pinned to a point belongs to another lemma.
+    is_other = edited.kind is Kind.RELATION and (before is None or _STRICT.get(before.op) is not after.op)
+    return not is_other and _oriented(after) not in map(_oriented, conjuncts(goal.conclusion))
+
+
+def _oriented(formula: Term) -> Term:
+    flipped = {Op.GE: Op.LE, Op.GT: Op.LT}.get(formula.op)
+    return formula if flipped is None else Term(flipped, formula.args[::-1])
+
+
+def _says_something(goal: Goal, trials: refuter.Trials) -> bool:
+    """No ratio at all means that the sides of an inequality vanish together."""
+    relations = [case.conclusion for case in cases(goal)]
+    if not all(each.op in ORDERS and all(constant_value(side) != 0 for side in each.args) for each in relations):
+        return True
+    return (ratio_of(trials) or 0) >= LEAST_RATIO
