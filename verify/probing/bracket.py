@@ -44,6 +44,8 @@ class _Search:
 
     def run(self) -> Iterator[None]:
         """Pauses whenever there is news."""
+        if None in self.decider.subject.proved:  # one end, whatever happens later
+            self._prove(self.constant.start, thorough=False)
         self._explore()
         while self.clock.left and (ends := _nearest(self.standing, self.refuted)):
             yield

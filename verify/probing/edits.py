@@ -98,7 +98,7 @@ def edits(formula: Term) -> list[Edit]:
         *dict.fromkeys(each.term for each in everywhere if _is_letter(each.term) and each.term.free <= formula.free)
     ]
     found = [
-        Edit(kind, size, place, new, place.holding(new))
+        Edit(kind, size, place, new, _written(place, new))
         for place in everywhere
         for kind, size, new in _alternatives(place, letters)
     ]
@@ -127,6 +127,14 @@ def conjuncts(formula: Term) -> list[Term]:
 def literal(term: Term) -> fmpq | None:
     """The value of a number that is written out."""
     return None if term.op is Op.NAMED else constant_value(term)
+
+
+def _written(place: Place, new: Term) -> Term:
+    """Nobody writes 1·x or x/1."""
+    is_factor = place.under(Op.MUL) or (place.under(Op.DIV) and place.position == 1)
+    if place.parent is not None and is_factor and new is as_term(1):
+        return place.parent.holding(place.parent.term.args[1 - place.position])
+    return place.holding(new)
 
 
 def _is_letter(term: Term) -> bool:
@@ -166,6 +174,9 @@ def _numbers(place: Place, value: fmpq) -> Iterator[tuple[Kind, int, Term]]:
             if other not in (0, 1):  # `_exponents` removes a power
                 yield Kind.EXPONENT, SLIGHT, as_term(other)
         return
+    if place.parent is not None and place.under(Op.DIV) and (place.position, value) == (0, 1):
+        if _has_coefficient(place.parent.term.args[1]):  # 1/(2·L) has one constant, not two
+            return
     near, far = [value + 1, value - 1], []
     if not _is_index(place):
         near = [*(near if value.q == 1 else [fmpq((value + fmpq(1, 2)).floor())]), *(value * each for each in FACTORS)]

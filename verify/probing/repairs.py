@@ -8,15 +8,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import groupby
+from statistics import fmean
 
 from verify import refuter
 from verify.certifier import Instance, NotCertified, cases, certify
 from verify.kernel import Theorem
 from verify.probing.deciding import Decider, ratio_of
-from verify.probing.edits import Kind, conjuncts
+from verify.probing.edits import LARGE, Kind, conjuncts
 from verify.probing.findings import Repairs
 from verify.probing.mutants import change
-from verify.probing.variants import Edited, Variant, added_conditions, conclusion_edits, hypothesis_edits
+from verify.probing.variants import Edited, Variant, added_conditions, conclusion_edits, hypothesis_edits, is_definition
 from verify.properties import constant_value
 from verify.results import Verdict
 from verify.terms import Goal, Op, Term
@@ -26,10 +27,11 @@ from verify.terms.ops import ORDERS, RELATIONS
 MOST_REPAIRS = 3
 MOST_INSTANCES = 8  # that a candidate is screened against
 SEARCH_SHARE = 0.4  # of the time-out
-SCREENING_SHARE = 0.6  # of the search, after which no more candidates are screened
+SCREENING_SHARE = 0.75  # of the search, after which no more candidates are screened
 QUICK_SECONDS = 0.8
 HUNT_SECONDS = 0.8
-THOROUGH_SHARE = 0.4  # of the time that is left, for one candidate
+PROMISING = 2  # of the candidates of one size, so many get a thorough search before larger ones are screened
+THOROUGH_SHARE = 0.3  # of the time that is left, for one candidate
 LEAST_RATIO = 0.01  # an edited bound that is never this near to equality says nothing, like ‖x‖ ≥ −1
 
 _STRICT = {Op.LE: Op.LT, Op.GE: Op.GT}
@@ -42,7 +44,11 @@ class _Survivor:
 
     @property
     def rank(self) -> tuple[int, float]:
-        return self.edited.size, -round(ratio_of(self.trials) or 0, 2)
+        """By size, then by the mean ratio of the sides: the worst ratio is often 1 for a dull reason, as at α = 0."""
+        counts = self.trials.ratio_counts
+        if self.edited.kind is Kind.CONDITION or not any(counts):
+            return _size(self.edited), -1.0
+        return _size(self.edited), -fmean(range(len(counts)), counts) / len(counts)
 
 
 def repairs(decider: Decider, step: int | None, found: Repairs) -> Iterator[Repairs]:
@@ -65,25 +71,32 @@ class _Search:
         self.decider = decider
         self.clock, self.screening = decider.clock(SEARCH_SHARE), decider.clock(SEARCH_SHARE * SCREENING_SHARE)
         edits = [*conclusion_edits(original), *added_conditions(original), *hypothesis_edits(original)]
-        self.candidates = sorted(filter(_is_sensible, edits), key=lambda edited: edited.size)
+        self.candidates = sorted(filter(_is_sensible, edits), key=_size)
         self.tried = 0
         self.instances: list[Instance] = []
         self.filled: set[object] = set()  # slots: a looser constant in the same place is no further repair
         self._remember(decider.test(original.goal))
 
     def proofs(self) -> Iterator[tuple[_Survivor, Theorem]]:
-        """Larger edits are screened only while no smaller one is proved."""
-        unproved: list[_Survivor] = []
-        for _, group in groupby(self.candidates, key=lambda edited: edited.size):
+        """Larger edits are screened only while there is no choice among smaller ones."""
+        postponed: list[_Survivor] = []
+        for _, group in groupby(self.candidates, key=_size):
+            unproved = []
             survivors = sorted(filter(None, map(self._screened, group)), key=lambda survivor: survivor.rank)
             for survivor in filter(self._is_wanted, survivors):
                 if (proof := self._proof(survivor, min(QUICK_SECONDS, self.clock.left), thorough=False)) is not None:
                     yield survivor, proof
                 else:
                     unproved.append(survivor)
+            yield from self._thoroughly(unproved[:PROMISING])
+            postponed += unproved[PROMISING:]
             if len(self.filled) > 1:
                 return
-        for survivor in filter(self._is_wanted, unproved):
+        yield from self._thoroughly(postponed)
+
+    def _thoroughly(self, survivors: list[_Survivor]) -> Iterator[tuple[_Survivor, Theorem]]:
+        """Only until there is one repair."""
+        for survivor in filter(self._is_wanted, survivors):
             goal = survivor.edited.variant.goal
             if self.filled:
                 return
@@ -134,6 +147,11 @@ class _Search:
         return self.decider.test(Goal((*edited.variant.goal.hypotheses, strictly), FALSE)).admissible > 0
 
 
+def _size(edited: Edited) -> int:
+    """The constant of an assumed property is seldom the slip: "f is L-smooth" only says what L is."""
+    return LARGE if edited.in_hypotheses and edited.before is not None and edited.before.op is Op.HAS else edited.size
+
+
 def _is_sensible(edited: Edited) -> bool:
     goal, before, after = edited.variant.goal, edited.before, edited.after
     facts = {_oriented(part) for each in goal.hypotheses for part in conjuncts(each)}
@@ -145,6 +163,7 @@ def _is_sensible(edited: Edited) -> bool:
         return True
     # A hypothesis that is reversed or pinned to a point belongs to another lemma.
     is_other = edited.kind is Kind.RELATION and (before is None or _STRICT.get(before.op) is not after.op)
+    is_other |= edited.kind is Kind.SIGN and edited.size == LARGE and not is_definition(after)
     return not is_other and _oriented(after) not in map(_oriented, conjuncts(goal.conclusion))
 
 
