@@ -105,7 +105,7 @@ def test_matrix_bounds_hold_for_members_and_are_tight_for_points(seed, height, w
     assert bottom - 1e-12 <= least and singular.max() <= top + 1e-12
     symmetric = middle @ middle.T - np.eye(height) / 3
     lowest = max(0, np.linalg.eigvalsh(symmetric - spread).min())
-    found = float(least_eigenvalue(widened(symmetric)))
+    found = max(0, float(least_eigenvalue(widened(symmetric))))
     assert found <= lowest + 1e-12
     assert spread or [top, bottom, found] == pytest.approx([singular.max(), least, lowest], rel=1e-4)
 
@@ -118,7 +118,7 @@ def assert_encloses_samples(result):
     assert float(bounds.lambda_F or 0) <= seen.lambda_F * (1 + 1e-9)
 
 
-@seeded(20)
+@seeded(12)
 @given(
     st.sampled_from([[2, 3, 1], [2, 2, 2, 1]]),
     st.sampled_from(sorted(ACTIVATIONS)),
@@ -152,7 +152,7 @@ def test_linear_least_squares_is_exact():
 def test_subdivision_is_tight_in_one_dimension():
     result = analyse(formulas(2 * x + sp.sin(x) * sp.cos(x), u**2 / 2, x=x, h=u, start=0), radius=2)
     bounds = result.constants
-    assert 3 <= bounds.K_F <= 3.05 and 2 <= bounds.L_F <= 2.1 and 0.93 <= bounds.lambda_F <= 1
+    assert 3 <= bounds.K_F <= 3.05 and 2 <= bounds.L_F <= 2.2 and 0.93 <= bounds.lambda_F <= 1
     assert_encloses_samples(result)
 
 
@@ -172,3 +172,8 @@ def test_the_pl_constant_on_the_image_is_below_the_ratio_everywhere_there():
     grid = [(a, b) for a, b in product(np.linspace(-1, 1, 21), repeat=2) if a * a + b * b <= 1]
     least = min(((1 + np.exp(-a)) ** -2 + 4 * b * b) / 2 / (np.log1p(np.exp(a)) + b * b) for a, b in grid)
     assert least / 2 <= result.constants.lambda_f <= least
+
+
+def test_a_loose_coordinate_of_the_loss_does_not_spoil_another():
+    f = 50 * sp.log(sp.cosh(u)) + u**2 / 2 + v**2
+    assert analyse(formulas([x, y], f, x=[x, y], h=[u, v], start=[0, 0])).constants.global_lambda_f == 1

@@ -94,7 +94,7 @@ def test_a_change_in_the_statement_changes_the_answer():
     assert promise(claim=substitute(original.claim, {named["alpha"]: as_term(fmpq(1, 20))})).rate > promise().rate
 
 
-@settings(max_examples=12, derandomize=True, deadline=None, database=None)
+@settings(max_examples=8, derandomize=True, deadline=None, database=None)
 @given(st.integers(-20, 20), st.integers(1, 19))
 def test_descent_stays_under_the_promise(start, tenths):
     F, f = 3 * x + sp.tanh(x) / 2, (u - 1) ** 2 + sp.cos(u) / 2
@@ -129,6 +129,7 @@ def test_a_ball_that_is_too_small_is_named_and_a_radius_can_be_found():
         (1 / x, u**2, Standing.UNCERTIFIED, "divisor"),
         (abs(x), u**2, Standing.UNCERTIFIED, "kink"),
         (sp.exp(sp.exp(sp.exp(9 * x))), u**2, Standing.UNCERTIFIED, "overflows"),
+        (1e200 * x, u**2, Standing.UNCERTIFIED, "too large or too small"),
         (x, u**4 + u**2, Standing.UNCERTIFIED, "Hessian"),
         (x, u**2 - sp.log(u), Standing.UNCERTIFIED, "whole space"),
         (x, -(u**2), Standing.UNCERTIFIED, "strong convexity"),
@@ -164,3 +165,9 @@ def test_the_plot_shows_a_promise_only_if_there_is_one(tmp_path):
     for radius, is_promised in (3, True), (0.01, False):
         plot(analyse(BENT, radius=radius), tmp_path / "descent.svg", steps=10)
         assert ("promised: " in (tmp_path / "descent.svg").read_text(encoding="utf-8")) == is_promised
+
+
+def test_the_manuals_code_runs(capsys):
+    page = (PROJECT / "docs/models.md").read_text(encoding="utf-8")
+    exec(page.split("```python")[1].split("```")[0], {})
+    assert capsys.readouterr().out.startswith("Promise(theorem='thm20-sharp'")

@@ -6,6 +6,7 @@ from fractions import Fraction
 from flint import ctx, fmpq
 
 from verify.engine import library
+from verify.model.findings import Standing
 from verify.model.intervals import DIGITS, ONE, PRECISION, Interval, Undefined, point, rounded_down, rounded_up
 from verify.model.outer import Outer, certify_on_image, certify_outer, composite_constant
 from verify.model.program import Model
@@ -20,6 +21,7 @@ from verify.terms.ops import ORDERS
 THEOREMS = ("thm20", "thm20-sharp")
 MARGINS = (fmpq(9, 8), fmpq(3, 2), fmpq(5, 2))  # radii to try, over what the constants at the start ask for
 FINE_DIGITS = 50  # of the infimum, and at most of a rate near 1
+OUT_OF_RANGE = "a number that it needs is too large or too small to be bounded"
 CUT_OFF = (
     "F is shown to be smooth near D only, and the library asks for a map that is differentiable everywhere. "
     "The theorems are applied to F times a smooth cut-off that is 1 near D, which has the same iterates in D."
@@ -63,6 +65,8 @@ def analyse(model: Model, *, radius: object = None, step: object = None, seed: i
 def apply(lemma: Lemma, facts: Facts, step: fmpq | None) -> Theorem:
     application = Application(lemma, facts, step)
     answers = [(formula, application.check(formula)) for formula in application.hypotheses]
+    if all(answer[0] is Standing.HOLDS for _, answer in answers if answer):  # nothing else explains what is missing
+        answers = [(formula, answer or (Standing.UNCERTIFIED, OUT_OF_RANGE)) for formula, answer in answers]
     values = {text(symbol): _upper(application.enclosure(symbol)) for symbol in application.definitions.values()}
     promise = None
     if found := application.promise():

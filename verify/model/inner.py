@@ -27,6 +27,7 @@ from verify.model.matrices import as_balls, has_dependent_rows, least_singular_v
 from verify.model.program import Program
 
 MAX_CUBES = 256
+MAX_CUBES_PER_SIDE = 128
 COVER_WORK = 20_000  # cubes times operations
 MAX_WITNESS_DIMENSION = 8
 
@@ -79,7 +80,7 @@ def certify_inner(F: Program, start: Sequence[fmpq], radius: fmpq) -> Inner:
 
 def _cubes_per_side(F: Program) -> int:
     budget = min(MAX_CUBES, COVER_WORK // len(F.nodes))
-    return max((count for count in range(3, budget + 1) if count**F.inputs <= budget), default=1)
+    return max((count for count in range(3, MAX_CUBES_PER_SIDE + 1) if count**F.inputs <= budget), default=1)
 
 
 def _on_cubes(F: Program, centre: Box, reach: Interval, side: int) -> list[list[Jet]]:

@@ -32,11 +32,16 @@ def least_singular_value(rows: Rows, columns: int) -> arb:
 
 
 def least_eigenvalue(rows: Rows) -> arb:
-    """A lower bound for the symmetric matrices among them if it is positive. Otherwise nothing is known."""
-    if not _is_bounded(rows):
-        return arb(0)
-    middle, spread = _split(rows, len(rows))
-    return point(_nearest_to_zero(middle) - _norm(spread)).low if _is_positive_definite(middle) else arb(0)
+    """A lower bound for the symmetric matrices among them."""
+    gershgorin = min(
+        (row.get(i, ZERO) - sum((abs(entry) for j, entry in row.items() if j != i), ZERO)).low
+        for i, row in enumerate(rows)
+    )
+    if _is_bounded(rows):
+        middle, spread = _split(rows, len(rows))
+        if _is_positive_definite(middle):
+            return max(gershgorin, point(_nearest_to_zero(middle) - _norm(spread)).low)
+    return gershgorin
 
 
 def has_dependent_rows(rows: Rows, columns: int) -> bool:
@@ -83,7 +88,7 @@ def _nearest_to_zero(symmetric: arb_mat) -> arb:
 
 def _spectral_radius(matrix: arb_mat) -> arb:
     first = _row_sum_norm(matrix)
-    if first.is_zero():
+    if first.is_zero() or matrix.nrows() <= 1:
         return first
     for _ in range(SQUARINGS):
         matrix = matrix * matrix

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from functools import reduce
 from itertools import islice
-from typing import Any
+from typing import Any, cast
 
 import sympy
 from flint import fmpq
@@ -49,7 +49,7 @@ def listed(value: object, what: str, most: int) -> list[Any]:
     if isinstance(value, set | frozenset | Mapping):
         raise BadModel(f"{what} must be a list, whose order is known, not a {type(value).__name__}")
     if getattr(value, "shape", None) == ():
-        return [value.item() if hasattr(value, "item") else value]
+        return [cast(Any, value)[()]]  # a NumPy scalar, which keeps its own width
     entries = list(islice(value, most + 1)) if isinstance(value, Iterable | sympy.MatrixBase) else [value]
     if not entries or len(entries) > most:
         raise BadModel(f"{what} must have from 1 to {most} entries")
