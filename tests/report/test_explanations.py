@@ -47,15 +47,15 @@ def shown(*hypotheses, claim=FALSE, instance=None):
         (has.smooth(f, L), "f″ lies in [−1, 2] everywhere, and L = 2"),
         (has.convex(f, on=D), "f″ is 2 on [1, 2]"),
         (has.bounded_derivative(f, 5, on=D), "f′ lies in [2, 4] on [1, 2], and the constant is 5"),
-        (has.conditioned(f, L, on=D), "the derivative of f has a squared norm of at least 4 on [1, 2], and L = 2"),
+        (has.conditioned(f, L, on=D), "the derivative of f has squared norm at least 4 on [1, 2], and L = 2"),
         (has.differentiable(f), "its pieces meet with equal values and slopes"),
         (
             forall([k], equal(x(k + 1), x(k) / 2), [natural(k)]),
             "by construction: the sequence is defined by this recurrence",
         ),
         (
-            forall([k], 1 / k > 0, [natural(k), k >= 1]),
-            "1 > 0 at k = 1; 1/2 > 0 at k = 2; the certifier showed it for every k",
+            forall([k], k >= 0, [natural(k), k >= 1]),
+            "1 ≥ 0 at k = 1; 2 ≥ 0 at k = 2; the certifier showed it for every k",
         ),
     ],
 )

@@ -134,7 +134,8 @@ def test_the_graph_has_results_but_no_rules_or_own_steps():
 
 
 def test_a_long_edge_does_not_pass_behind_a_node():
-    a, _, b, c = lay_out(Report((citing("c", "a", "b"), citing("a"), citing("b", "z"), citing("z")))).nodes
+    nodes = lay_out(Report((citing("c", "a", "b"), citing("a"), citing("b", "z"), citing("z")))).nodes
+    a, b, c, _ = sorted(nodes, key=lambda node: node.name)
     _, (left, y), (right, same_y), _ = (map(int, part.split()[-2:]) for part in route(a, c)[1:].split("C"))
     assert (left, right, y) == (b.x, b.x + b.width, same_y)
     assert 0 < y < b.y or y > b.y + NODE_HEIGHT

@@ -47,14 +47,16 @@ def to_html(report: Report, settings: Mapping[str, object]) -> str:
         MARKS=MARKS,
         STATUS_MARKS=STATUS_MARKS,
     )
-    rows, notes = summary.summarise(report, brief=False)
+    rows, _ = summary.summarise(report, brief=False)
+    folded = graph.folded(report)
+    leading = [position for position in range(len(report)) if position not in folded]
     trusted = {name for result in report for name in evidence.trusted(result)}
     return environment.get_template("report.html").render(
         report=report,
         rows=rows,
         counted=counted,
-        folded=graph.folded(report),
-        notes=notes,
+        leading=sorted(leading, key=lambda position: report[position].erratum),
+        folded=folded,
         rules=[rule for name, rule in RULES.items() if name in trusted],
         settings=settings,
         version=version("verify-proofs"),

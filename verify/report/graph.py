@@ -4,7 +4,7 @@ from collections.abc import Container
 from contextlib import suppress
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
-from itertools import pairwise
+from itertools import accumulate, chain, pairwise
 from statistics import fmean
 
 from rich.cells import cell_len
@@ -17,8 +17,8 @@ from verify.results import Report, Result, Verdict
 # In pixels, for a 12-pixel monospaced font.
 CHARACTER_WIDTH = 7.3
 NODE_HEIGHT = 24
-ROW_HEIGHT = 32
-COLUMN_GAP = 48
+ROW_HEIGHT = 36
+COLUMN_GAP = 64
 MARGIN = 6
 PADDING_CHARACTERS = 4  # with the verdict's mark
 
@@ -93,20 +93,33 @@ def lay_out(report: Report) -> Graph:
     """Results that neither cite nor are cited are left out."""
     sources = _sources(report)
     columns = _columns(sources)
-    tallest = max(map(len, columns), default=0)
+    names = {key: key if isinstance(key, str) else report[key].id for column in columns for key in column}
+    lengths = [max(cell_len(inert(names[key])) for key in column) for column in columns]
+    widths = [round(CHARACTER_WIDTH * (PADDING_CHARACTERS + length)) for length in lengths]
+    lefts = list(accumulate((width + COLUMN_GAP for width in widths), initial=MARGIN))
     nodes: dict[Key, Node] = {}
-    x = MARGIN
-    for column in columns:
-        names = {key: key if isinstance(key, str) else report[key].id for key in column}
-        width = round(CHARACTER_WIDTH * (PADDING_CHARACTERS + max(cell_len(inert(name)) for name in names.values())))
-        # Each goes near what it cites, so that few edges cross.
-        column.sort(key=lambda key: fmean([nodes[each].y for each in sources.get(key, ()) if each in nodes] or [0]))
-        top = MARGIN + (tallest - len(column)) // 2 * ROW_HEIGHT  # rows line up, to leave lanes between them
-        for row, key in enumerate(column):
-            nodes[key] = Node(names[key], None if isinstance(key, str) else key, x, top + row * ROW_HEIGHT, width)
-        x += width + COLUMN_GAP
+    top = MARGIN
+    for band in _bands(sources):
+        parts = [[key for key in band if key in column] for column in columns]
+        tallest = max(map(len, parts))
+        for part, x, width in zip(parts, lefts, widths, strict=False):
+            # Each goes near what it cites, so that few edges cross.
+            part.sort(key=lambda key: fmean([nodes[each].y for each in sources.get(key, ()) if each in nodes] or [0]))
+            for row, key in enumerate(part, (tallest - len(part)) // 2):  # rows line up, to leave lanes between them
+                nodes[key] = Node(names[key], None if isinstance(key, str) else key, x, top + row * ROW_HEIGHT, width)
+        top += tallest * ROW_HEIGHT
     edges = [(nodes[source], nodes[key]) for key in sources for source in sources[key]]
-    return Graph(list(nodes.values()), edges, x - COLUMN_GAP + MARGIN, tallest * ROW_HEIGHT + MARGIN)
+    return Graph(list(nodes.values()), edges, lefts[-1] - COLUMN_GAP + MARGIN, top)
+
+
+def _bands(sources: dict[Key, list[Key]]) -> list[list[Key]]:
+    """The connected parts. In each, results that are cited together stay together."""
+    bands: list[list[Key]] = []
+    for key, used in sources.items():
+        met = [band for band in bands if not {key, *used}.isdisjoint(band)]
+        merged = list(dict.fromkeys(chain(*met, used, [key])))
+        bands = [band for band in bands if band not in met] + [merged]
+    return sorted(bands, key=len, reverse=True)
 
 
 def route(source: Node, user: Node) -> str:

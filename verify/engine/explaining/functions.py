@@ -99,7 +99,7 @@ class Derivatives:
         grams = [product(j, transpose(j)) for j in (self._jacobian(box, smallest_size) for box in self.boxes)]
         if len(self.f.mixing) == 1:
             least = number_text(min(gram[0][0] for gram in grams), DIGITS)
-            return f"the derivative of {self.name} has a squared norm of at least {least} {self.where}"
+            return f"the derivative of {self.name} has squared norm at least {least} {self.where}"
         derivative = jacobian(self.subject, fresh("u", domain_of(self.subject), self.subject))
         square = compose(derivative, adjoint(derivative))
         least = " or ".join(dict.fromkeys(value_text(square, gram, DIGITS) for gram in grams))

@@ -36,7 +36,7 @@ def reasons(goal: Goal, case: Goal, scope: Scope, deadline: float) -> tuple[tupl
         if part.op in (Op.MEMBER, Op.DEFINED) and part.args[-1].op is Op.WHOLE:
             continue  # left by unfolding a property, and says nothing
         for source in sources.get(part, [part]):
-            why = _of_chance(source) if source is not part else None
+            why = _of_chance(opened(source)[2]) if source is not part else None
             said.setdefault(source, []).append(why or (reason(scope, part) if time.monotonic() < deadline else CHECKED))
     return tuple((shaped(source), "; ".join(dict.fromkeys(whys))) for source, whys in said.items())
 
@@ -139,14 +139,15 @@ def _property(scope: Scope, statement: Term) -> str | None:
 
 def _for_each_index(scope: Scope, formula: Term) -> str | None:
     variables, guards, body = opened(formula)
-    if len(variables) != 1 or body.op not in RELATIONS:
+    parts = list(conjuncts(body))
+    if len(variables) != 1 or any(part.op not in RELATIONS for part in parts):
         return None
     (k,) = variables
-    if body.op is Op.EQ and _is_the_rule(scope, k, body):
+    if all(part.op is Op.EQ and _is_the_rule(scope, k, part) for part in parts):
         return "by construction: the sequence is defined by this recurrence"
     scopes = {n: scope.binding({k: (fmpq(n),)}) for n in range(FIRST_INDICES)}
     first = [
-        f"{_comparison(inner, body)} at {text(k)} = {n}"
+        f"{' and '.join(_comparison(inner, part) for part in parts)} at {text(k)} = {n}"
         for n, inner in scopes.items()
         if all(is_shown(inner, guard) for guard in guards)
     ]
