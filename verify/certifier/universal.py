@@ -67,8 +67,9 @@ def holds_throughout(scope: Scope, formula: Term, ranges: Ranges, truth: Truth) 
         case Op.NE, (left, right) if left.sort == REAL:
             return any(holds_throughout(scope, part, ranges, truth) for part in (left < right, left > right))
         case Op.MEMBER, (point, region):
-            if point in ranges and unnamed(region).op is Op.VARIABLE:
-                return covers(enclosure(scope, region), ranges[point])
+            if unnamed(region).op is Op.VARIABLE:
+                anywhere = ((LINE,) * scope.instance.dimension(domain_of(point)),)
+                return covers(enclosure(scope, region), ranges.get(point, anywhere))
             meaning = unfold(formula)
             return meaning is not None and holds_throughout(scope, meaning, ranges, truth)
     if formula.op not in ORDERS | {Op.EQ}:
