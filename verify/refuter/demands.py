@@ -7,13 +7,19 @@ from verify.certifier.universal import ordered
 from verify.properties import constant_value
 from verify.refuter.formulas import WITH_CONSTANT
 from verify.refuter.problem import Problem
-from verify.terms import REAL, Map, Op, Term, unnamed
-from verify.terms.build import infimum
+from verify.terms import REAL, Map, Op, Term, is_opaque, unnamed
+from verify.terms.build import codomain_of, infimum
 from verify.terms.ops import ORDERS
 
 
 def properties(problem: Problem, variable: Term) -> list[Term]:
     return [h for h in problem.hypotheses if h.op is Op.HAS and unnamed(h.args[0]) is variable]
+
+
+def formulas_with_properties(problem: Problem) -> list[Term]:
+    """The certifier can show their properties only if they are rational, and linear or sums of quadratics."""
+    subjects = (h.args[0] for h in problem.hypotheses if h.op is Op.HAS and h.data in WITH_CONSTANT)
+    return [subject for subject in subjects if isinstance(subject.sort, Map) and not is_opaque(subject)]
 
 
 def is_open(problem: Problem, region: Term) -> bool:
@@ -47,6 +53,8 @@ def demands(problem: Problem, f: Term) -> Iterator[str]:
         yield "bounded below"
     if any(_is_positive(h, f) for h in problem.hypotheses):
         yield "positive"
+    if any(f in formula.free and codomain_of(formula) != REAL for formula in formulas_with_properties(problem)):
+        yield "often linear"
     if f in problem.unattained:
         yield "unattained"
     if any(t.op in (Op.LIMIT, Op.CONVERGES) and t.args[0] is f for h in formulas for t in h.subterms()):

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from verify.certifier import Recurrence
 from verify.certifier.calculus import applied, derivative, without_root
 from verify.properties import constant_value
 from verify.refuter import infima, quadrature, series
@@ -27,6 +28,7 @@ class Frame:
 
     dimensions: dict[Space, int]
     horizon: int  # the last index of a sequence
+    rules: dict[Term, Recurrence]  # of the sequences that have one
     truth: Callable[[Scope, Term], tuple[Array, Array]]  # where an event happens, and where it does not
 
 

@@ -17,6 +17,7 @@ STYLES = np.array(
 SPLINE_ODDS = (0.3, 0.2, 0.13, 0.13)  # the waves share the rest
 EXTREMAL_SHARE = 0.4
 SETTLING_SHARE = 0.8
+LINEAR_SHARE = 0.7
 POOL = 2048  # profiles drawn at once, of which those with the required properties are kept
 CHOICE_COST = 4
 
@@ -56,6 +57,8 @@ def profile_pool(seed: int, demands: frozenset[str]) -> Array:
         genes[:, 0] = families.QUADRATIC
     if "linear" in demands:
         genes[:, [1, 3]] = 0
+    if "often linear" in demands:
+        genes[np.ix_(rng.random(POOL) < LINEAR_SHARE, [0, 1, 3])] = families.QUADRATIC, 0, 0
     if "settling" in demands:  # so that most have a limit, and many tend to 0
         settling = rng.random(POOL) < SETTLING_SHARE
         curvature, knot = genes[settling, 3], abs(genes[settling, 4])
@@ -64,7 +67,7 @@ def profile_pool(seed: int, demands: frozenset[str]) -> Array:
         genes[settling] = np.stack([0 * knot + families.TWO_KNOTS, *parts], axis=1)
     maps = Maps.decode(FLOATS, genes[:, None], np.ones((POOL, 1, 1)))
     keep = np.ones(POOL, dtype=bool)
-    for name in demands - {"quadratic", "linear", "settling"}:
+    for name in demands - {"quadratic", "linear", "often linear", "settling"}:
         if name == "bounded below":
             keep &= maps.infimum()[:, 0, 0] > -HUGE
         elif name == "positive":

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import chain, cycle
+from itertools import chain, cycle, groupby
 from math import inf
 from time import monotonic
 
@@ -38,12 +38,15 @@ CLIMBED_HORIZON = 32
 SWEEP = 2000
 SWEEP_GENERATIONS = 12
 
+PILOT = 1000  # trials that show whether a choice of dimensions can meet the hypotheses
+PILOT_STAGES = 2
 HUNT_TRIALS = 400_000
 HUNT_STAGES = 3
 HUNT_GENERATIONS = 20
 HUNT_CHAINS = 120
 HUNT_CLOSE_LOOKS = 12
 HUNT_ATTEMPTS = 8  # for each round
+HUNT_SIMPLIFICATIONS = 4
 
 
 @dataclass(frozen=True)
@@ -100,6 +103,7 @@ def hunt(goal: Goal, settings: Settings, seconds: float) -> Trials:
 
     def schedule(search: Search, samplers: list[Sampler]) -> None:
         search.rng = np.random.default_rng([_seed(settings), HUNT_TRIALS])  # not the harness's trials again
+        search.simplifications = HUNT_SIMPLIFICATIONS
         shortest = min((sampler.frame.horizon for sampler in samplers), default=0)
         long = [sampler for sampler in samplers if sampler.frame.horizon > max(shortest, LONG_HORIZON)]
         for sampler in long:
@@ -109,9 +113,10 @@ def hunt(goal: Goal, settings: Settings, seconds: float) -> Trials:
                 if sampler.frame.horizon <= CLIMBED_HORIZON:
                     search.climb(batch, SWEEP_GENERATIONS, HUNT_CHAINS, _heights(sampler)[0])
         samplers = [sampler for sampler in samplers if sampler not in long]
-        lowest = [sampler for sampler in samplers if _key(sampler) == _key(samplers[0])]
+        lowest = _lowest_admissible(search, samplers)
+        others = [sampler for sampler in samplers if sampler not in lowest]
         # Most failures show in the lowest dimension, where trials are also cheapest, so it gets every other round.
-        for sampler in chain.from_iterable(zip(cycle(lowest), cycle(samplers[len(lowest) :] or lowest))):
+        for sampler in chain.from_iterable(zip(cycle(lowest), cycle(others or lowest))):
             if search.is_over or search.run >= HUNT_TRIALS:
                 break
             _round(search, sampler)
@@ -120,6 +125,19 @@ def hunt(goal: Goal, settings: Settings, seconds: float) -> Trials:
 
     sizes = [size for size in HUNT_SIZES if size[1] <= CLIMBED_HORIZON or not is_random(goal)]
     return _searched(goal, settings, sizes, schedule, seconds, vetted=True)
+
+
+def _lowest_admissible(search: Search, samplers: list[Sampler]) -> list[Sampler]:
+    """Those of the lowest dimensions in which a short sample meets the hypotheses, or else of the lowest of all."""
+    levels = [list(level) for _, level in groupby(samplers, _key)]
+    for level in levels:
+        before, search.attempts = search.admissible, HUNT_ATTEMPTS
+        for sampler in level:
+            if not search.is_over:
+                search.sample(sampler, PILOT, PILOT_STAGES)
+        if search.admissible > before:
+            return level
+    return levels[0] if levels else []
 
 
 def _spread(samplers: list[Sampler]) -> list[Sampler]:
@@ -148,9 +166,12 @@ def _nearest(batches: list[Batch]) -> Batch:
     return max(batches, key=lambda batch: batch.outcome.score.max())
 
 
-def _round(search: Search, sampler: Sampler) -> None:
-    search.attempts = HUNT_ATTEMPTS
+def _round(search: Search, sampler: Sampler, *, persistent: bool = True) -> None:
+    """Unless it is persistent, it does not climb from a sample in which no trial is admissible."""
+    before, search.attempts = search.admissible, HUNT_ATTEMPTS
     batch = search.sample(sampler, HUNT_STAGES * MAX_BATCH)
+    if not persistent and search.admissible == before:
+        return
     search.look_closely(batch, HUNT_CLOSE_LOOKS)
     for height in _heights(sampler):
         search.climb(batch, HUNT_GENERATIONS, HUNT_CHAINS, height)
@@ -231,7 +252,7 @@ def _lower_dimension(search: Search, samplers: list[Sampler]) -> None:
             tuple(n for space, n in found.instance.dimensions.items() if space.is_arbitrary)
         ):
             search.counterexample = None
-            _round(search, sampler)
+            _round(search, sampler, persistent=False)
             if search.counterexample:
                 return
     search.counterexample = found

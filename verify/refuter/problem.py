@@ -82,6 +82,8 @@ def _arranged(
     repeated = [part for h in formulas[1:] if unrolling.is_unrolled(h) for part in unrolling.instances(h)]
     conclusion, *single = (unrolling.folded(h) for h in formulas if h is formulas[0] or not unrolling.is_unrolled(h))
     everything = [conclusion, *single, *repeated, *definitions.values(), *unrolling.entries]
+    # A variable that is only said to be defined needs a value too.
+    everything += [v for h in case.hypotheses for v in h.subterms() if v in h.free and v not in definitions]
     subterms = list(dict.fromkeys(term for formula in everything for term in formula.subterms()))
     free = frozenset().union(*(formula.free for formula in everything))
     wishes = [aim for h in single for aim in unrolling.by_index(h, counts)]

@@ -7,7 +7,7 @@ import numpy as np
 from verify.refuter.arithmetic import Array, Floats, sizes
 
 ORDER = 12  # one node more than this
-TAIL = 4  # the size of this many last Chebyshev coefficients is the error
+TAIL = 4  # this many last Chebyshev coefficients give the error; integration damps them by about the order
 
 
 @lru_cache(maxsize=8)
@@ -24,4 +24,4 @@ def rule(arithmetic: Floats) -> tuple[Array, Array, Array]:
 def integrate(arithmetic: Floats, values: Array) -> tuple[Array, Array]:
     """The mean over the first axis, which runs through the nodes, and its error."""
     _, weights, tail = rule(arithmetic)
-    return np.tensordot(weights, values, 1), sizes(np.tensordot(tail, values, 1)).sum(axis=0)
+    return np.tensordot(weights, values, 1), sizes(np.tensordot(tail, values, 1)).sum(axis=0) / ORDER

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from verify.certifier.outcomes import embeddings
+from verify.certifier.outcomes import WEIGHTS, embeddings
 from verify.certifier.universal import ordered
 from verify.refuter import equations, families, genes, points, scalars
 from verify.refuter.arithmetic import FLOATS, Array, Floats, Mask, sizes
-from verify.refuter.demands import demands, is_open, properties
+from verify.refuter.demands import demands, formulas_with_properties, is_open, properties
 from verify.refuter.evaluation import Frame, Scope
 from verify.refuter.families import PROFILE_GENES, Boxes, Maps
 from verify.refuter.formulas import WITH_CONSTANT, gap, truth
@@ -61,7 +61,8 @@ class Sampler:
             parts = embeddings(space, problem.outcomes)
             self.dimensions[space] = len(parts) * self.dimension(domain_of(parts[0]))
             self.fixed |= zip(parts, np.hsplit(np.eye(self.dimensions[space]), len(parts)), strict=True)
-        self.frame = Frame(self.dimensions, problem.unrolling.horizon, truth)
+        rules = {x: rule for x, (_, rule) in problem.unrolling.rules.items()}
+        self.frame = Frame(self.dimensions, problem.unrolling.horizon, rules, truth)
         self.columns: dict[Term, slice] = {}
         choices: list[bool] = []
         for variable in problem.variables:
@@ -214,6 +215,8 @@ class Sampler:
         if variable in self.problem.naturals:
             return scalars.choose_natural(scope, variable, aims, point)
         value = _point(scope, variable, aims, point, branch)
+        if variable in WEIGHTS and self.problem.sums_of_spaces and formulas_with_properties(self.problem):
+            value = np.where(branch, value, _square_weight(scope, variable, value))
         guarded = [aim.args for aim in aims if aim.op is Op.IMPLIES and variable not in aim.args[0].free]
         if variable.sort == REAL:  # its limits are already met
             for guard, body in guarded:
@@ -267,6 +270,13 @@ def _point(scope: Scope, variable: Term, aims: Sequence[Term], point: Array, bra
     else:
         value = points.shaped(scope, variable, aims, point if located is None else located)
     return equations.solved(scope, variable, aims, value)
+
+
+def _square_weight(scope: Scope, weight: Term, value: Array) -> Array:
+    """Splits what earlier outcomes leave into two squares, as 1 = 16/25 + 9/25, so that L² has rational coordinates."""
+    left = 1 - sum(scope.value(earlier) for earlier in WEIGHTS[: WEIGHTS.index(weight)])
+    t = scope.arithmetic.divide(value, left)
+    return left * scope.arithmetic.divide(2 * t, 1 + t * t) ** 2
 
 
 def _table(scope: Scope, entries: Sequence[Term], count: int) -> Table:

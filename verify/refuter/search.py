@@ -1,8 +1,8 @@
 """The steps that the harness and the long refuter are made of: sample, climb, look closely, certify."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice, product
 from time import monotonic
 
@@ -16,7 +16,6 @@ from verify.refuter.realisation import certified
 from verify.refuter.sampler import Outcome, Sampler
 from verify.refuter.shrinking import cost, dimension_key, shrink, shrink_with_care
 from verify.terms import Goal
-from verify.terms.build import FALSE
 from verify.terms.ops import ORDERS
 
 ATTEMPTS_PER_BATCH = 2
@@ -75,6 +74,7 @@ class Search:
     def __init__(self, goal: Goal, seed: int, digits: int, attempts: int, deadline: float) -> None:
         self.goal, self.rng, self.digits = goal, np.random.default_rng(seed), _digits(digits)
         self.attempts = attempts  # calls of the certifier that may still fail
+        self.simplifications = 0  # rows that may still be shrunk in floats after the certifier has declined them
         self.deadline = deadline
         self.run = self.admissible = 0
         self.ratio_counts = np.zeros(RATIO_BINS, dtype=int)  # in equal bins from 0 to 1
@@ -163,9 +163,9 @@ class Search:
         sampler, row = self._rejected
         try:
             if sampler.assess(row[None], self.digits).broken[0]:
-                certified(Goal(sampler.problem.case.hypotheses, FALSE), sampler, row)
+                certified(self.goal, sampler, row)
         except NotCertified as reason:
-            return str(reason)
+            return str(reason) if str(reason).startswith("the hypothesis") else ""
         return ""
 
     def _attempt(self, batch: Batch) -> None:
@@ -182,23 +182,29 @@ class Search:
             if closer.admissible[0] and not (closer.broken[0] or closer.tied[0]):  # spares a slow rejection
                 self.attempts -= 1
                 continue
-            try:
-                certified(self.goal, sampler, batch.rows[i])
-            except NotCertified:
-                self.attempts -= 1
-                self._rejected = self._rejected if batch.outcome.tied[i] else (sampler, batch.rows[i])
-            else:
-                self.counterexample = self._shrunk(sampler, batch.rows[i])
-                return
+            for row in self._variants(sampler, batch.rows[i], closer.broken[0]):
+                if self._is_certified(sampler, row):
+                    self.counterexample = self._shrunk(sampler, row)
+                    return
+            self.attempts -= 1
+            self._rejected = self._rejected if batch.outcome.tied[i] else (sampler, batch.rows[i])
+
+    def _variants(self, sampler: Sampler, row: Array, is_broken: bool) -> Iterator[Array]:
+        """The row, then the simplest one that still seems to fail: there a tie such as log exp 0 = 0 is exact."""
+        yield row
+        if is_broken and self.simplifications > 0 and not self.is_over and sampler.assess(row[None]).broken[0]:
+            self.simplifications -= 1
+            yield shrink(sampler, row, lambda rows: sampler.assess(rows).broken)
+
+    def _is_certified(self, sampler: Sampler, row: Array) -> bool:
+        try:
+            certified(self.goal, sampler, row)
+        except NotCertified:
+            return False
+        return True
 
     def _shrunk(self, sampler: Sampler, row: Array) -> Counterexample:
-        def is_certified(candidate: Array) -> bool:
-            try:
-                certified(self.goal, sampler, candidate)
-            except NotCertified:
-                return False
-            return True
-
+        is_certified = partial(self._is_certified, sampler)
         if row[sampler.kinds].any():  # no single change turns a spline into the quadratic that would do
             plain = sampler.plain(self.rng, PLAIN_TRIALS)
             plain = plain[sampler.assess(plain).broken]

@@ -9,7 +9,7 @@ import numpy as np
 from verify.certifier.calculus import applied
 from verify.refuter.arithmetic import Array, sizes
 from verify.terms import REAL, Op, Term
-from verify.terms.build import fresh, is_sequence
+from verify.terms.build import codomain_of, fresh, is_sequence
 
 if TYPE_CHECKING:
     from verify.refuter.evaluation import Scope
@@ -66,6 +66,38 @@ def summed(scope: Scope, term: Term) -> tuple[Array, Array]:
 
 
 def limit(scope: Scope, f: Term) -> Limit:
+    """A recurrence may change its course beyond the horizon, as descent does at the knot of a spline.
+
+    So it must be at rest where it seems to be heading, and moving away in one direction is not yet divergence.
+    """
+    value, error, diverges = _extrapolated(scope, f)
+    for x in f.free & scope.frame.rules.keys():
+        steps = np.diff(scope.value(x).values[-3:].astype(float), axis=0)
+        diverges = diverges & ((steps[0] * steps[1]).sum(axis=-2, keepdims=True) < 0)
+        value = np.where(_moves_on(scope, x), np.nan, value)
+    return Limit(value, error, diverges)
+
+
+def _moves_on(scope: Scope, x: Term) -> Array:
+    """Whether the rule leads away from the extrapolated limit. A rule that depends on the index is not asked."""
+    rule = scope.frame.rules[x]
+    sequences = [y for y in rule.value.free if is_sequence(y)]
+    points = {y: fresh(f"limit of {y.name}", codomain_of(y), rule.value) for y in sequences}
+    terms = (t for t in rule.value.subterms() if t.op is Op.APPLY and t.args[0] in points)
+    step = _replaced(rule.value, {t: points[t.args[0]] for t in terms if rule.index in t.free})
+    if x not in points or rule.index in step.free or not step.free - {*points.values()} <= scope.given.keys():
+        return np.False_
+    limits = {point: _extrapolated(scope, y) for y, point in points.items()}
+    inner = scope.binding({point: found.value[None] for point, found in limits.items()})
+    slack = NOISE * inner.error(step) + sum(found.error for found in limits.values())
+    return (sizes(inner.value(step) - inner.value(points[x])) > slack)[0]
+
+
+def _replaced(term: Term, parts: dict[Term, Term]) -> Term:
+    return parts[term] if term in parts else Term(term.op, tuple(_replaced(a, parts) for a in term.args), term.data)
+
+
+def _extrapolated(scope: Scope, f: Term) -> Limit:
     """By Aitken's extrapolation, which is exact for a + b·qᵏ. It must agree with that from one index earlier."""
     listed = any(v.op is Op.VARIABLE and is_sequence(v) for v in f.free)
     _, values, errors = _along(scope, f, scope.horizon - np.arange(4, 0, -1) if listed else FAR_INDICES)
