@@ -5,13 +5,15 @@ import json
 import pytest
 
 from verify.engine import check
+from verify.properties import square_integrable
 from verify.report.as_json import to_json
-from verify.terms import Hypothesis, Lemma, Map, Reason, Space, Step
-from verify.terms.build import elementary, equal, inner, named, norm, variable
+from verify.terms import OUTCOMES, REAL, Hypothesis, Lemma, Map, Space, Step
+from verify.terms.build import elementary, equal, expectation, inner, named, norm, variable
 
 H = Space("H")
 a, b = variable("a"), variable("b")
 x, y, f = variable("x", H), variable("y", H), variable("f", Map(H, H))
+Z = variable("Z", Map(OUTCOMES, REAL))
 
 
 def lemma(id, claim, *hypotheses, **more):
@@ -26,7 +28,7 @@ LEMMAS = [
     lemma("empty", a > 5, a > 1, a < 0),
     lemma("never", elementary("sqrt", a) > 1, a < 0),
     lemma("named", named("c", a**2) >= 0),
-    lemma("cube", a**3 > 0, a > 0, reasons=(Reason("slip"),)),
+    lemma("chance", expectation(Z) >= 1, square_integrable(Z), expectation(Z) >= 0),
 ]
 
 

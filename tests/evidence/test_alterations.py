@@ -45,7 +45,7 @@ def test_an_honest_report_replays(report):
         "empty": ["vacuous"],
         "never": [],
         "named": ["proved"],
-        "cube": ["proved"],
+        "chance": ["refuted"],
     }
     assert [each.findings for each in found.values()] == [()] * len(found)
     assert StoredReport(json.dumps(report).encode()).failures() == ()

@@ -36,7 +36,7 @@ def test_the_command_and_its_workers_import_no_search(tmp_path, written):
     imported = [line.split("'")[1] for line in done.stderr.splitlines() if line.startswith("import '")]
     assert (done.returncode, imported.count("verify.kernel")) == (0, 2)
     assert [name for name in imported if name.startswith(SEARCH)] == []
-    assert "6 proved, 3 refuted, 1 vacuous, 1 with no verdict to replay." in " ".join(done.stdout.split())
+    assert "5 proved, 4 refuted, 1 vacuous, 1 with no verdict to replay." in " ".join(done.stdout.split())
 
 
 def test_a_report_in_format_1_still_replays():

@@ -17,8 +17,8 @@ MAX_NAME = 200  # characters
 MAX_DIGITS = 50_000  # of a numerator or denominator
 MAX_COUNT = 10_000  # a dimension, or any other whole number that is no coefficient
 # A table of n rows can hold a term of 2ⁿ symbols, so these count a shared subterm each time that it occurs.
-MAX_SHOWN_SIZE = 1_000_000  # in a statement or an instance, which are printed
-MAX_PROOF_SIZE = 100_000_000
+MAX_SHOWN_SIZE = 100_000  # in a statement or an instance, which are printed
+MAX_PROOF_SIZE = 10_000_000
 
 _RATIONAL = re.compile(r"(-?[0-9]+)(?:/([1-9][0-9]*))?")
 _KINDS = {dict: "an object", list: "a list", str: "text", int: "a whole number", bool: "true or false"}

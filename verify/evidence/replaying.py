@@ -169,7 +169,8 @@ class _ResultCheck:
                 self._compare(label, shown, name, value, has_digits=True)
             if "holds" in shown:
                 listed = [field(each, "hypothesis", str) for each in field(shown, "holds", list)]
-                self._compare(label, {"holds": listed}, "holds", _case_hypotheses(found, listed))
+                met = _hypotheses_met(found)
+                self._compare(label, {"holds": listed}, "holds", [each for each in listed if each in met])
         else:
             theorem = self._archive.theorem(key)
             if theorem.goal != (goal if verdict is Verdict.PROVED else Goal(lemma.goal().hypotheses, FALSE)):
@@ -198,11 +199,13 @@ def _require_fitting_fields(part: Any, verdict: Verdict) -> None:
             raise BadEvidence(f"it is said to be {verdict}, but has the field `{name}`")
 
 
-def _case_hypotheses(found: Counterexample, listed: list[str]) -> list[str]:
-    """Those of a way in which the goal can fail by the broken relation: the listed ones, if there is such a way."""
+def _hypotheses_met(found: Counterexample) -> set[str]:
+    """As written, and as restated for the case whose relation is broken."""
     ways = cases(on_outcomes(found.goal, found.instance.outcomes))
-    texts = [[*map(text, dict.fromkeys(case.hypotheses))] for case in ways if text(case.conclusion) == found.relation]
-    return listed if listed in texts else texts[0]
+    restated = [
+        hypothesis for case in ways if text(case.conclusion) == found.relation for hypothesis in case.hypotheses
+    ]
+    return set(map(text, [*found.goal.hypotheses, *restated]))
 
 
 def _rests_on_contradiction(root: Theorem, lemma: Lemma) -> bool:
