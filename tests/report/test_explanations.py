@@ -63,6 +63,21 @@ def test_a_reason_gives_the_numbers(hypothesis, reason):
     assert [why for _, why in shown(hypothesis, claim=a < 0).holds] == [reason]
 
 
+def test_reasons_in_two_dimensions():
+    H = Space("H")
+    g, F = variable("g", Map(H, REAL)), variable("F", Map(H, H))
+    line, stretch = Profile((ZERO, ONE, ZERO)), ((fmpq(3), ZERO), (ZERO, fmpq(2)))
+    values = {g: Function((*BENT.profiles, line), ((ONE, ONE),)), F: Function((line, line), stretch), a: (ONE,)}
+    hypotheses = has.smooth(g, 2), has.bounded_derivative(F, 4), has.conditioned(F, 4), has.smooth(F, 1)
+    found = shown(*hypotheses, claim=a < 0, instance=Instance({H: 2}, values))
+    assert [why.rpartition(", and the constant")[0] for _, why in found.holds] == [
+        "the Hessian of g is diagonal, and each diagonal entry lies in [−1, 2] everywhere",
+        "the derivative of F has norm at most 3 everywhere",
+        "∂F(u)∘∂F(u)* ⪰ [[9, 0], [0, 4]] everywhere, which has no eigenvalue below the constant",
+        "F has no mixed second derivatives, and the others have norm at most 0 everywhere",
+    ]
+
+
 def test_a_recurrence_that_merely_holds_is_not_called_a_construction():
     constant = Instance({}, VALUES | {x: Sequence(((ZERO,),))})
     [(_, why)] = shown(forall([k], equal(x(k + 1), x(k) / 2), [natural(k)]), claim=a < 0, instance=constant).holds

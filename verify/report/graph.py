@@ -19,7 +19,7 @@ CHARACTER_WIDTH = 7.3
 NODE_HEIGHT = 24
 ROW_HEIGHT = 36
 COLUMN_GAP = 64
-MARGIN = 6
+MARGIN = 8
 PADDING_CHARACTERS = 4  # with the verdict's mark
 
 Key = int | str  # a position in the report, or the name of a result outside it

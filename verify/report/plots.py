@@ -74,7 +74,7 @@ def _draw_curve(curve: Curve, axes: Axes) -> None:
         axes.annotate(inert(name), (t, height), xytext=(0, 8), textcoords="offset points", ha="center")
     axes.margins(y=0.15)
     axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
-    axes.set_xlabel("t")
+    axes.set_xlabel("argument")
 
 
 def _svg(draw: Callable[[Axes], None], label: str) -> Markup:
