@@ -8,7 +8,7 @@ from verify.engine import check
 from verify.properties import square_integrable
 from verify.report.as_json import to_json
 from verify.terms import OUTCOMES, REAL, Hypothesis, Lemma, Map, Space, Step
-from verify.terms.build import elementary, equal, expectation, inner, named, norm, variable
+from verify.terms.build import all_of, elementary, equal, expectation, inner, named, norm, variable
 
 H = Space("H")
 a, b = variable("a"), variable("b")
@@ -28,7 +28,7 @@ LEMMAS = [
     lemma("empty", a > 5, a > 1, a < 0),
     lemma("never", elementary("sqrt", a) > 1, a < 0),
     lemma("named", named("c", a**2) >= 0),
-    lemma("chance", expectation(Z) >= 1, square_integrable(Z), expectation(Z) >= 0),
+    lemma("chance", expectation(Z) >= 1, all_of([square_integrable(Z), expectation(Z) >= 0])),
 ]
 
 

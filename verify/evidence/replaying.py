@@ -8,6 +8,7 @@ from importlib.metadata import version
 from typing import Any
 
 from verify.certifier import Counterexample, cases, on_outcomes
+from verify.certifier.indices import conjuncts
 from verify.evidence.findings import Finding, Replayed
 from verify.evidence.reading import BadEvidence, at, earlier, expect, field, parse, quoted
 from verify.evidence.records import FORMAT, Archive
@@ -205,7 +206,8 @@ def _hypotheses_met(found: Counterexample) -> set[str]:
     restated = [
         hypothesis for case in ways if text(case.conclusion) == found.relation for hypothesis in case.hypotheses
     ]
-    return set(map(text, [*found.goal.hypotheses, *restated]))
+    written = [part for hypothesis in found.goal.hypotheses for part in (hypothesis, *conjuncts(hypothesis))]
+    return set(map(text, written + restated))
 
 
 def _rests_on_contradiction(root: Theorem, lemma: Lemma) -> bool:
