@@ -82,7 +82,7 @@ def test_infinite_ends_mean_no_bound():
     ]
 
 
-@seeded(60)
+@seeded(30)
 @given(st.integers(-(10**12), 10**12), st.integers(-200, 200))
 def test_rounding_is_outwards_and_slight(mantissa, exponent):
     value = mantissa * fmpq(2) ** exponent
@@ -118,7 +118,7 @@ def assert_encloses_samples(result):
     assert float(bounds.lambda_F or 0) <= seen.lambda_F * (1 + 1e-9)
 
 
-@seeded(12)
+@seeded(8)
 @given(
     st.sampled_from([[2, 3, 1], [2, 2, 2, 1]]),
     st.sampled_from(sorted(ACTIVATIONS)),

@@ -1,6 +1,8 @@
 from decimal import Decimal
 from fractions import Fraction
+from functools import cache
 
+import mpmath
 import numpy as np
 import pytest
 import sympy as sp
@@ -13,6 +15,11 @@ x, y, u = sp.symbols("x y u")
 
 def model(**changes):
     return formulas(**{"F": x, "f": u**2, "x": x, "h": u, "start": 1} | changes)
+
+
+@cache
+def result():
+    return analyse(model(), radius=1, seed=np.int64(1))
 
 
 def net(**changes):
@@ -29,12 +36,31 @@ def net(**changes):
         Decimal("0.1"),
         Fraction(1, 10),
         sp.Float(0.1),
+        sp.Float("0.1", 40),
+        mpmath.mpf(0.1),
         sp.S.One / 10,
     ],
     ids=repr,
 )
-def test_a_number_means_the_decimal_that_it_prints_as(tenth):
+def test_a_number_means_the_shortest_decimal_that_reads_back(tenth):
     assert model(start=tenth).start == (fmpq(1, 10),)
+
+
+@pytest.mark.parametrize("number", [1.000000000000001, 0.1 + 0.2, 2.0**-44, 1e15 + 4, np.float32(1.0000001)], ids=str)
+def test_a_float_keeps_its_last_digits_inside_a_formula(number):
+    assert model(F=x + sp.sympify(number)) == model(F=x + sp.Rational(str(number)))
+    assert model(start=mpmath.mpf(float(number))) == model(start=float(number))
+
+
+def test_a_table_is_read_by_its_rows_whatever_it_iterates_over():
+    class Frame:
+        def __iter__(self):
+            return iter([0])  # its column labels
+
+        def __array__(self, dtype=None, copy=None):
+            return np.array([[3], [4]])
+
+    assert net(inputs=Frame(), targets=Frame()) == net(inputs=[3, 4], targets=[3, 4])
 
 
 def test_matrices_and_lists_are_read_alike():
@@ -64,6 +90,10 @@ def test_matrices_and_lists_are_read_alike():
         (lambda: model(start=[1, 2]), "a number for each"),
         (lambda: model(start=float("nan")), "finite"),
         (lambda: model(start=10**5000), "digits"),
+        (lambda: model(start=mpmath.inf), "finite"),
+        (lambda: model(F=sp.Float(2) ** 10**20 * x), "exponent"),
+        (lambda: net(activation=lambda u: u.tanh()), "SymPy"),
+        (lambda: descend(model()), "result of"),
         (lambda: model(start=[]), "from 1 to"),
         (lambda: net(layers=[1, 1000, 1]), "3001 parameters"),
         (lambda: net(layers=[1, 0, 1]), "positive whole"),
@@ -80,8 +110,9 @@ def test_matrices_and_lists_are_read_alike():
         (lambda: analyse(model(), radius=0), "radius must be positive"),
         (lambda: analyse(model(), step="0.1"), "not str"),
         (lambda: analyse(model(F=sp.log(x), start=-1)), "at the start"),
-        (lambda: descend(analyse(model(), radius=1), 0), "steps"),
-        (lambda: plot(analyse(model(), radius=1), "descent.txt"), "must end in"),
+        (lambda: descend(result(), 0), "steps"),
+        (lambda: plot(result(), "descent.txt"), "must end in"),
+        (lambda: plot(result(), None), "must end in"),
     ],
 )
 def test_bad_input_is_refused_with_its_cause(attempt, message):

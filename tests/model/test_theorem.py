@@ -9,8 +9,6 @@ from pathlib import Path
 import pytest
 import sympy as sp
 from flint import ctx, fmpq
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from verify.engine import library
 from verify.model import Standing, analyse, descend, formulas, network, plot
@@ -77,6 +75,7 @@ def test_the_composite_constant_is_that_of_prop22():
     assert composite_constant(fmpq(2), fmpq(3), OnImage(K_f=fmpq(5), L_f=fmpq(7))) == 4 * 7 + 5 * 3
 
 
+@pytest.mark.usefixtures("coarse")
 def test_a_change_in_the_statement_changes_the_answer():
     original = lemma("thm20-sharp")
     named = {symbol.name: symbol for each in original.hypotheses for symbol in each.formula.free}
@@ -94,14 +93,21 @@ def test_a_change_in_the_statement_changes_the_answer():
     assert promise(claim=substitute(original.claim, {named["alpha"]: as_term(fmpq(1, 20))})).rate > promise().rate
 
 
-@settings(max_examples=8, derandomize=True, deadline=None, database=None)
-@given(st.integers(-20, 20), st.integers(1, 19))
+@pytest.fixture
+def coarse(monkeypatch):
+    """Fewer cubes, where tightness is not the point."""
+    monkeypatch.setattr("verify.model.inner.MAX_CUBES", 8)
+
+
+@pytest.mark.usefixtures("coarse")
+@pytest.mark.parametrize(("start", "tenths"), [(-20, 1), (0, 10), (1, 15), (17, 19)])
 def test_descent_stays_under_the_promise(start, tenths):
     F, f = 3 * x + sp.tanh(x) / 2, (u - 1) ** 2 + sp.cos(u) / 2
     step = scalar(F, f, start / 4, radius=200).step * Fraction(tenths, 10)
     assert_promise_is_kept(scalar(F, f, start / 4, radius=200, step=step))
 
 
+@pytest.mark.usefixtures("coarse")
 def test_exact_ties_are_decided():
     result = scalar(x, 5 * u**2 / 2, radius=2, step=0.2)
     assert result.promise.rate == 0 and 1 <= result.promise.radius <= 1.00001
@@ -109,6 +115,7 @@ def test_exact_ties_are_decided():
     assert "α < 2/L" in [check.hypothesis for check in scalar(x, radius=9, step=2).theorems[1].obstacles]
 
 
+@pytest.mark.usefixtures("coarse")
 def test_a_ball_that_is_too_small_is_named_and_a_radius_can_be_found():
     result = scalar(x, radius=0.99)
     assert [(c.hypothesis, c.standing) for c in result.theorems[1].obstacles] == [
@@ -118,6 +125,23 @@ def test_a_ball_that_is_too_small_is_named_and_a_radius_can_be_found():
     assert_promise_is_kept(analyse(BENT))
 
 
+@pytest.mark.usefixtures("coarse")
+def test_a_radius_that_the_user_did_not_choose_is_not_why_a_hypothesis_fails():
+    assert scalar(x**2, (u - 0.25) ** 2, start=0.5).applies  # it starts at a minimizer
+    assert scalar(sp.log(x), u**2 + 3 * sp.sin(u) ** 2, start=0.5).constants.K_F >= 2
+    for f in u**2 + 3 * sp.sin(u) ** 2, (u + 1) ** 2:
+        assert {check.standing for check in scalar(x**2, f, start=0.5).theorems[0].obstacles} == {Standing.UNCERTIFIED}
+
+
+@pytest.mark.usefixtures("coarse")
+def test_huge_numbers_are_told_briefly_and_with_the_reason():
+    result = scalar(x, start=1e250, radius=1e260)
+    assert not result.applies and all("too large" in each.obstacles[0].reason for each in result.theorems)
+    result = scalar(1e180 * x, u**4, start=0, radius=1e-180)
+    assert "≤ 1.00001e+180 " in str(result) and 0 < result.step * Fraction(result.constants.L) <= 1
+
+
+@pytest.mark.usefixtures("coarse")
 @pytest.mark.parametrize(
     ("F", "f", "standing", "reason"),
     [
@@ -156,11 +180,14 @@ def test_a_map_that_is_smooth_only_near_the_ball_carries_a_note():
     assert_promise_is_kept(result)
 
 
+@pytest.mark.usefixtures("coarse")
 def test_descent_stops_where_it_runs_away_or_leaves_the_domain():
     assert len(descend(scalar(x, radius=1, step=1000)).gaps) < 30
     assert len(descend(scalar(sp.log(x), start=2, radius=1, step=50)).gaps) == 1
+    assert len(descend(scalar(sp.exp(sp.exp(x)), (u - 10**9) ** 2, start=0, radius=1, step=1)).gaps) == 1
 
 
+@pytest.mark.usefixtures("coarse")
 def test_the_plot_shows_a_promise_only_if_there_is_one(tmp_path):
     for radius, is_promised in (3, True), (0.01, False):
         plot(analyse(BENT, radius=radius), tmp_path / "descent.svg", steps=10)

@@ -1,5 +1,6 @@
 """Chooses what the user left open, asks the trusted files, and rounds their answers outwards into a result."""
 
+import numbers
 from decimal import Context, Decimal
 from fractions import Fraction
 
@@ -20,7 +21,9 @@ from verify.terms.ops import ORDERS
 
 THEOREMS = ("thm20", "thm20-sharp")
 MARGINS = (fmpq(9, 8), fmpq(3, 2), fmpq(5, 2))  # radii to try, over what the constants at the start ask for
+FALLBACK_RADII = tuple(fmpq(1, 10**k) for k in (0, 1, 2, 4, 8))  # if the theorem asks for none
 FINE_DIGITS = 50  # of the infimum, and at most of a rate near 1
+MAX_PLAIN_DIGITS = 12  # a larger number is written with an exponent
 OUT_OF_RANGE = "a number that it needs is too large or too small to be bounded"
 CUT_OFF = (
     "F is shown to be smooth near D only, and the library asks for a map that is differentiable everywhere. "
@@ -35,7 +38,7 @@ def analyse(model: Model, *, radius: object = None, step: object = None, seed: i
     """
     if not isinstance(model, Model):
         raise BadModel("the model must come from `formulas` or `network`")
-    if not isinstance(seed, int) or seed < 0:
+    if not isinstance(seed, numbers.Integral) or seed < 0:
         raise BadModel("seed must be a whole number, 0 or more")
     reach, alpha = _positive(radius, "radius"), _positive(step, "step")
     lemmas = [lemma for lemma in library() if lemma.id in THEOREMS]
@@ -48,7 +51,7 @@ def analyse(model: Model, *, radius: object = None, step: object = None, seed: i
         constants = _constants(model, facts)
         alpha = alpha or _default_step(lemmas[0], facts)
         if alpha is None and constants.L:  # nothing is promised, but descent can still be drawn
-            alpha = rounded_down(point(1 / exact(constants.L, "L")).low)
+            alpha = rounded_down(point(1 / fmpq(*constants.L.as_integer_ratio())).low)
         low, high = rounded_down(outer.infimum.low, FINE_DIGITS), rounded_up(outer.infimum.high, FINE_DIGITS)
         return Analysis(
             model,
@@ -68,18 +71,21 @@ def apply(lemma: Lemma, facts: Facts, step: fmpq | None) -> Theorem:
     if all(answer[0] is Standing.HOLDS for _, answer in answers if answer):  # nothing else explains what is missing
         answers = [(formula, answer or (Standing.UNCERTIFIED, OUT_OF_RANGE)) for formula, answer in answers]
     values = {text(symbol): _upper(application.enclosure(symbol)) for symbol in application.definitions.values()}
+    checks = [
+        Check(text(formula), answer[0], answer[1] and answer[1] + _sides(application, formula))
+        for formula, answer in answers
+        if answer
+    ]
     promise = None
     if found := application.promise():
         gap, rate, radius = _upper(facts.gap), _upper_rate(found[0]), _upper(found[1])
         if gap is not None and rate is not None and radius is not None:
             promise = Promise(lemma.id, gap, rate, radius)
+        else:
+            checks.append(Check("the first gap and the radius have bounds", Standing.UNCERTIFIED, OUT_OF_RANGE))
     return Theorem(
         lemma.id,
-        tuple(
-            Check(text(formula), answer[0], answer[1] and answer[1] + _sides(application, formula))
-            for formula, answer in answers
-            if answer
-        ),
+        tuple(checks),
         {name: value for name, value in values.items() if value is not None},
         _upper(_needed_radius(application)),
         promise,
@@ -99,7 +105,10 @@ def _needed_radius(application: Application) -> Interval | None:
 
 
 def _search(model: Model, outer: Outer, lemmas: list[Lemma], step: fmpq | None) -> Facts:
-    """The first ball on which a theorem applies; or else the smallest that was tried, or one of radius 1."""
+    """The first ball on which a theorem applies; or else the smallest that was tried.
+
+    A ball that the user did not choose must not be the reason why a hypothesis certainly fails.
+    """
     at_start = gather(model, outer, fmpq(0))
     tried = []
     for lemma in lemmas:
@@ -112,7 +121,14 @@ def _search(model: Model, outer: Outer, lemmas: list[Lemma], step: fmpq | None) 
                 tried.append(facts)
                 if facts.inner.lambda_F.constant is None:  # a larger ball is no better
                     break
-    return min(tried, key=lambda facts: facts.radius) if tried else gather(model, outer, fmpq(1))
+    smallest = min(tried, key=lambda facts: facts.radius, default=None)
+    if smallest and not smallest.inner.lambda_F.is_impossible:
+        return smallest
+    for share in FALLBACK_RADII:
+        facts = gather(model, outer, share * (smallest.radius if smallest else 1))
+        if facts.inner.image and facts.inner.lambda_F.standing is at_start.inner.lambda_F.standing:
+            break
+    return facts
 
 
 def _default_step(lemma: Lemma, facts: Facts) -> fmpq | None:
@@ -149,7 +165,11 @@ def _upper_rate(rate: Interval) -> Decimal | None:
 
 def _decimal(value: fmpq | None) -> Decimal | None:
     """Exact, as the value is a decimal of at most `FINE_DIGITS` digits."""
-    return None if value is None else Context(FINE_DIGITS + 1).divide(int(value.p), int(value.q))
+    if value is None:
+        return None
+    context = Context(FINE_DIGITS + 1)
+    decimal = context.divide(int(value.p), int(value.q))
+    return context.normalize(decimal) if decimal.adjusted() >= MAX_PLAIN_DIGITS else decimal
 
 
 def _fraction(value: fmpq) -> Fraction:

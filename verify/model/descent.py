@@ -1,5 +1,6 @@
 """Gradient descent in mpmath, and its picture. Not trusted."""
 
+import numbers
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
@@ -28,7 +29,9 @@ class Descent:
 
 def descend(analysis: Analysis, steps: int = STEPS) -> Descent:
     """Stops early if it converges, runs away or leaves the region where the model is defined."""
-    if not isinstance(steps, int) or not 0 < steps <= MAX_STEPS:
+    if not isinstance(analysis, Analysis):
+        raise BadModel("descent needs the result of `analyse`")
+    if not isinstance(steps, numbers.Integral) or not 0 < steps <= MAX_STEPS:
         raise BadModel(f"steps must be a whole number from 1 to {MAX_STEPS:,}")
     if analysis.step is None:
         raise BadModel("no step size follows from the constants: pass `step` to `analyse`")
@@ -57,7 +60,7 @@ def descend(analysis: Analysis, steps: int = STEPS) -> Descent:
 
 def plot(analysis: Analysis, path: str | Path, steps: int = STEPS) -> None:
     """Saves the gap against the promised rate, and the distance travelled against the promised radius."""
-    if Path(path).suffix.lower() not in FORMATS:
+    if not isinstance(path, str | Path) or Path(path).suffix.lower() not in FORMATS:
         raise BadModel(f"the picture's name must end in one of {', '.join(FORMATS)}")
     run, promise = descend(analysis, steps), analysis.promise
     try:

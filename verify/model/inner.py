@@ -116,7 +116,8 @@ def _unconditioned(F: Program, centre: Box, reach: Interval) -> Finding:
     elif has_dependent_rows(jacobian, F.inputs):
         reason = "the rows of F's Jacobian are dependent at the start"
     elif outputs == F.inputs <= MAX_WITNESS_DIMENSION and _determinant_changes_sign(F, centre, reach):
-        reason = "the determinant of F's Jacobian changes sign in D"
+        reason = "the determinant of F's Jacobian changes sign in D, so λ_F = 0 on this D. A smaller one may avoid it"
+        return Finding(None, reason, is_impossible=True)
     elif least_singular_value(jacobian, F.inputs) > 0:
         return Finding(None, "the Jacobian has full rank at the start, but its bounds allow it to lose rank in D")
     else:

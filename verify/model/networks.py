@@ -83,7 +83,7 @@ def _chosen(choice: str | Formula, known: Mapping[str, Formula], what: str) -> F
 def _called(formula: Formula, what: str, *symbols: Any) -> Any:
     try:
         return formula(*symbols)
-    except TypeError as error:
+    except (TypeError, AttributeError) as error:
         raise BadModel(f"the {what} must take the SymPy symbols {list(symbols)}, and use SymPy's functions") from error
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import mpmath
@@ -12,6 +12,7 @@ from flint import fmpq
 from verify.model.program import Model, Program
 
 Function = Callable[[Any], Any]
+MAX_BITS = 4096  # of the whole part of a function's argument: mpmath would reduce it with as many bits of π or log 2
 
 
 @dataclass(frozen=True)
@@ -51,12 +52,24 @@ def precise(value: fmpq) -> Any:
     return mpmath.mpf(int(value.p)) / int(value.q)
 
 
+def _limited(function: Function) -> Function:
+    def limited(u: Any) -> Any:
+        if mpmath.mag(u) > MAX_BITS:
+            raise OverflowError
+        return function(u)
+
+    return limited
+
+
 def _erf_near_real_axis(u: Any) -> Any:
     return np.vectorize(math.erf)(u.real) + 2j / math.sqrt(math.pi) * np.exp(-(u.real**2)) * u.imag
 
 
 FLOATS = _arithmetic(np, lambda value: np.float64(float(precise(value))), np.arctan, _erf_near_real_axis)
-PRECISE = _arithmetic(mpmath, precise, mpmath.atan, mpmath.erf)
+_UNLIMITED = _arithmetic(mpmath, precise, mpmath.atan, mpmath.erf)
+PRECISE = replace(
+    _UNLIMITED, functions={name: (_limited(value), slope) for name, (value, slope) in _UNLIMITED.functions.items()}
+)
 
 
 def forward(program: Program, where: Sequence[Any], arithmetic: Arithmetic) -> list[Any]:
