@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from functools import reduce
 
-from verify.kernel import Proof
+from flint import fmpq
+
+from verify.kernel import Combination, Multiple, Product, Proof
 from verify.kernel.algebra import PLACEHOLDER, comparison
 from verify.kernel.atoms import Kind
 from verify.kernel.polynomial import ONE, Polynomial, Quotient, factorise
@@ -16,7 +18,7 @@ from verify.prover.linear_program import vanishing_sum
 from verify.prover.mentions import Mentions
 from verify.prover.rows import POSITIVE, Row
 from verify.prover.sampling import Sample, evaluate, samples
-from verify.terms import REAL, Op, Term
+from verify.terms import REAL, Op, Term, as_term
 from verify.terms.build import domain_of, zero
 
 LINEAR = Effort(factors=0, squares=False)
@@ -231,19 +233,17 @@ def _atom_facts(context: Context, atom: int) -> list[Proof] | None:
         if guard is None:
             return None
         facts = derive.parts(derive.detach(defining, guard))
-        return facts + _positive_root(context, atom, *fact_rows(context, facts))
+        positive = by_sign(context, term.args[0] > 0)
+        return facts if positive is None else [*facts, positive_root(context, term, guard, positive)]
     return []
 
 
-def _positive_root(context: Context, atom: int, nonnegative: Row, squared: Row) -> list[Proof]:
-    """√a > 0, if a > 0."""
-    root = Polynomial.of((atom,))
-    if squared.polynomial.terms.get((atom, atom)) != 1:  # a has a denominator
-        return []
-    if (positive := sign(context, root * root - squared.polynomial, Op.GT)) is None:
-        return []
-    falsity = rows.contradiction(context, [nonnegative * rows.denial(context, root, Op.GT), squared, positive])
-    return list(rows.concluded(context, root, Op.GT, falsity).facts)
+def positive_root(context: Context, root: Term, nonnegative: Proof, positive: Proof) -> Proof:
+    """√a > 0, from the guard a ≥ 0 of the root and from a > 0."""
+    at_least_zero, squared = derive.parts(derive.detach(derive.rule("root", a=root.args[0]), nonnegative))
+    denied = derive.assume(derive.opposite(root > 0))
+    products = Product(fmpq(1), (positive,)), Product(fmpq(1), (at_least_zero, denied))
+    return derive.by_contradiction(root > 0, Combination(products, (Multiple(squared, as_term(1)),), context.using))
 
 
 def by_sign(context: Context, goal: Term) -> Proof | None:

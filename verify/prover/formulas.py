@@ -5,12 +5,12 @@ from itertools import product
 
 from flint import fmpq
 
-from verify.kernel import Combination, Multiple, Product, Proof
+from verify.kernel import Proof
 from verify.kernel.algebra import comparison
 from verify.kernel.intervals import End, Interval
 from verify.properties import bounded_below, polyak_lojasiewicz
 from verify.prover import derive
-from verify.prover.arithmetic import settle
+from verify.prover.arithmetic import positive_root, settle
 from verify.prover.conditions import by_both_sides, side
 from verify.prover.context import Context, Prove
 from verify.prover.instances import solve_for
@@ -54,11 +54,7 @@ def with_positive_roots(context: Context, goal: Term) -> Context:
 def _positive(context: Context, root: Term) -> Proof | None:
     defining = derive.rule("root", a=root.args[0])
     positive, guard = side(context, root.args[0] > 0), side(context, defining.conclusion.args[0])
-    if positive is None or guard is None:
-        return None
-    nonnegative, squared = derive.parts(derive.detach(defining, guard))
-    products = Product(fmpq(1), (positive,)), Product(fmpq(1), (nonnegative, derive.assume(derive.opposite(root > 0))))
-    return derive.by_contradiction(root > 0, Combination(products, (Multiple(squared, as_term(1)),), context.using))
+    return positive and guard and positive_root(context, root, guard, positive)
 
 
 def _gradient_formula(context: Context, f: Term) -> Term | None:
