@@ -14,6 +14,7 @@ from verify.terms import OUTCOMES, REAL, Family, Goal, Map, Space, Subset
 from verify.terms import build as b
 from verify.terms.build import OUTCOME as w
 from verify.terms.build import equal, function, gradient, infimum, member, norm
+from verify.terms.sorts import square_integrable_space
 
 G, H = Space("G"), Space("H")
 a, c, k, t, L, mu = (b.variable(name) for name in "acktLμ")
@@ -21,6 +22,7 @@ theta, eta, D = b.variable("θ", G), b.variable("η", G), b.variable("D", Subset
 X, N = b.variable("X", Map(OUTCOMES, REAL)), b.variable("N", Family(OUTCOMES, G, H))
 NETWORK = function(theta, b.class_of(function(w, N(w)(theta))))
 LONG_SUM = X(w) + a * b.variable("p") + c + k + t + L + mu
+v = b.variable("v", square_integrable_space(REAL))
 OPEN = b.forall([theta, eta], member(theta + eta, D), [member(theta, D), norm(eta) <= 1])
 
 
@@ -41,6 +43,9 @@ FALSE_CLAIMS = {
     "an outcome that only has to be defined": goal(b.has_mean(X), b.forall([w], X(w) <= X(w) ** 2)),
     "a kink under an integral": goal(b.integral(function(t, norm(t - a)), 0, 1) >= fmpq(1, 3)),
     "a tie between transcendental values": goal(mean(LONG_SUM) < mean(of("log", of("exp", LONG_SUM)))),
+    "a bound on all of L²": goal(
+        b.forall([v], c * norm(v) ** 2 >= mean(X(w) * b.version(v)(w)) ** 2), c > 0, mean(X(w) ** 2) <= c / 2
+    ),
     "a well-conditioned network": goal(p.PROPERTIES["UC"](NETWORK, mu), mu <= fmpq(1, 10)),
 }
 

@@ -8,7 +8,7 @@ from verify.properties import constant_value
 from verify.refuter.formulas import WITH_CONSTANT
 from verify.refuter.problem import Problem
 from verify.terms import REAL, Map, Op, Term, is_opaque, unnamed
-from verify.terms.build import codomain_of, infimum
+from verify.terms.build import infimum
 from verify.terms.ops import ORDERS
 
 
@@ -16,10 +16,19 @@ def properties(problem: Problem, variable: Term) -> list[Term]:
     return [h for h in problem.hypotheses if h.op is Op.HAS and unnamed(h.args[0]) is variable]
 
 
-def formulas_with_properties(problem: Problem) -> list[Term]:
-    """The certifier can show their properties only if they are rational, and linear or sums of quadratics."""
-    subjects = (h.args[0] for h in problem.hypotheses if h.op is Op.HAS and h.data in WITH_CONSTANT)
-    return [subject for subject in subjects if isinstance(subject.sort, Map) and not is_opaque(subject)]
+def quadratic_forms(problem: Problem) -> list[Term]:
+    """The hypotheses that the certifier can show only as quadratic forms with rational coefficients.
+
+    These are the properties of a vector-valued formula, and statements about all of L².
+    """
+
+    def is_one(h: Term) -> bool:
+        if h.op is Op.HAS and h.data in WITH_CONSTANT:
+            subject = h.args[0]
+            return isinstance(subject.sort, Map) and subject.sort.codomain != REAL and not is_opaque(subject)
+        return any(variable.sort in problem.sums_of_spaces for variable in opened(h)[0])
+
+    return [h for h in problem.hypotheses if is_one(h)]
 
 
 def is_open(problem: Problem, region: Term) -> bool:
@@ -53,7 +62,7 @@ def demands(problem: Problem, f: Term) -> Iterator[str]:
         yield "bounded below"
     if any(_is_positive(h, f) for h in problem.hypotheses):
         yield "positive"
-    if any(f in formula.free and codomain_of(formula) != REAL for formula in formulas_with_properties(problem)):
+    if any(f in h.free for h in quadratic_forms(problem)):
         yield "often linear"
     if f in problem.unattained:
         yield "unattained"

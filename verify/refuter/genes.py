@@ -58,7 +58,8 @@ def profile_pool(seed: int, demands: frozenset[str]) -> Array:
     if "linear" in demands:
         genes[:, [1, 3]] = 0
     if "often linear" in demands:
-        genes[np.ix_(rng.random(POOL) < LINEAR_SHARE, [0, 1, 3])] = families.QUADRATIC, 0, 0
+        linear = rng.random(POOL) < LINEAR_SHARE
+        genes[linear, 0], genes[linear, 1], genes[linear, 3] = families.QUADRATIC, 0, 0
     if "settling" in demands:  # so that most have a limit, and many tend to 0
         settling = rng.random(POOL) < SETTLING_SHARE
         curvature, knot = genes[settling, 3], abs(genes[settling, 4])

@@ -12,7 +12,7 @@ from verify.certifier.outcomes import WEIGHTS, embeddings
 from verify.certifier.universal import ordered
 from verify.refuter import equations, families, genes, points, scalars
 from verify.refuter.arithmetic import FLOATS, Array, Floats, Mask, sizes
-from verify.refuter.demands import demands, formulas_with_properties, is_open, properties
+from verify.refuter.demands import demands, is_open, properties, quadratic_forms
 from verify.refuter.evaluation import Frame, Scope
 from verify.refuter.families import PROFILE_GENES, Boxes, Maps
 from verify.refuter.formulas import WITH_CONSTANT, gap, truth
@@ -215,7 +215,7 @@ class Sampler:
         if variable in self.problem.naturals:
             return scalars.choose_natural(scope, variable, aims, point)
         value = _point(scope, variable, aims, point, branch)
-        if variable in WEIGHTS and self.problem.sums_of_spaces and formulas_with_properties(self.problem):
+        if variable in WEIGHTS and self.problem.sums_of_spaces and quadratic_forms(self.problem):
             value = np.where(branch, value, _square_weight(scope, variable, value))
         guarded = [aim.args for aim in aims if aim.op is Op.IMPLIES and variable not in aim.args[0].free]
         if variable.sort == REAL:  # its limits are already met
