@@ -12,12 +12,12 @@ from verify.probing.constants import find_constant
 from verify.probing.deciding import Clock, Decider, InternalError, Subject
 from verify.probing.findings import Need, Repairs
 from verify.probing.questions import Needed
-from verify.probing.repairs import repairs
+from verify.probing.repairs import _Search, repairs
 from verify.probing.sharpness import inequalities, sharpness
 from verify.probing.variants import Variant, without_each
 from verify.results import Outcome, Verdict
 from verify.terms import Hypothesis, Lemma
-from verify.terms.build import equal, variable
+from verify.terms.build import equal, forall, natural, sequence, variable
 
 a, b, c = map(variable, "abc")
 
@@ -98,6 +98,21 @@ def test_the_smallest_and_tightest_repair_comes_first():
     assert repaired([], 4 * a * b <= a**2 + b**2)[0] == "2·a·b ≤ a² + b²"
     assert repaired([], equal(2 * a * b, a**2 + b**2))[0] == "2·a·b ≤ a² + b²"
     assert repaired([a <= b], c * a <= c * b)[0] == "c ≥ 0"
+
+
+def test_a_repair_is_offered_once():
+    assert repaired([a >= 0], a + 1 > 1).count("a > 0") == 1
+
+
+def test_hypotheses_that_hold_only_up_to_a_horizon_are_not_met():
+    u = sequence("u")
+
+    def is_met(following):
+        hypotheses = [c > 0, forall([a], u(a) >= 0, [natural(a)]), forall([a], u(a + 1) <= following, [natural(a)])]
+        deciding = decider(hypotheses, u(0) <= 0)
+        return _Search(deciding, Variant(deciding.subject.lemma))._is_met(deciding.subject.lemma.goal())
+
+    assert is_met(u(a) - c * u(a)) and not is_met(u(a) - c)
 
 
 def test_a_worthless_repair_is_not_offered():

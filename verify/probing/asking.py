@@ -68,8 +68,11 @@ class Interview:
         self.notes: list[str] = []
         if doubtful:
             self.notes.append("The context is partial or ambiguous, so nothing that depends on it is refuted.")
-        # The longest searches start first.
-        self.questions: list[Question] = [*self._best(constant), *self._repairs(), *self._claim(), *self._mutants()]
+        self.questions: list[Question] = []
+        try:  # the longest searches start first
+            self.questions = [*self._best(constant), *self._repairs(), *self._claim(), *self._mutants()]
+        except RecursionError:
+            self.notes.append("A formula is nested too deeply to be probed.")
 
     def _best(self, constant: Constant | None) -> Iterator[Question]:
         claim = self._targets[None]

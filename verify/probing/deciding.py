@@ -117,7 +117,7 @@ class Decider:
     def _staged(self, variant: Variant) -> tuple[Lemma, int | None]:
         """Under the same hypotheses a variant is one more step, so that the original steps' certificates still fit."""
         original, lemma = self.subject.lemma, variant.lemma
-        citing = (Reason(original.id),) if None in self.subject.proved else ()
+        citing = _citations(original) if None in self.subject.proved else ()
         if not self._keeps_hypotheses(variant):
             return replace(lemma, id=f"{lemma.id}′", reasons=lemma.reasons + citing), variant.step
         last = Step(lemma.claim, reasons=lemma.reasons + citing) if variant.step is None else lemma.steps[variant.step]
@@ -155,6 +155,13 @@ class Decider:
         reason = "the hypotheses contradict each other, or leave it undefined"
         outcome = self.open(variant, trials)
         return replace(outcome, verdict=Verdict.VACUOUS, reason=reason, certificate=_certificate(found))
+
+
+def _citations(original: Lemma) -> tuple[Reason, ...]:
+    """For its own variables, which is how a variant nearly always needs it, and for any that match."""
+    letters = original.claim.free.union(*(each.formula.free for each in original.hypotheses))
+    itself = tuple((letter.name, letter) for letter in sorted(letters, key=lambda letter: letter.name))
+    return Reason(original.id, itself), Reason(original.id)
 
 
 def ratio_of(trials: refuter.Trials) -> float | None:

@@ -101,6 +101,7 @@ def edits(formula: Term) -> list[Edit]:
         Edit(kind, size, place, new, _written(place, new))
         for place in everywhere
         for kind, size, new in _alternatives(place, letters)
+        if not _cancels(place, new)
     ]
     distinct: dict[Term, Edit] = {}
     for edit in sorted(found, key=lambda edit: edit.size):
@@ -127,6 +128,13 @@ def conjuncts(formula: Term) -> list[Term]:
 def literal(term: Term) -> fmpq | None:
     """The value of a number that is written out."""
     return None if term.op is Op.NAMED else constant_value(term)
+
+
+def _cancels(place: Place, new: Term) -> bool:
+    """Nobody writes x/x or x − x."""
+    return (
+        place.parent is not None and place.under(Op.DIV, Op.SUB) and place.parent.term.args[1 - place.position] is new
+    )
 
 
 def _written(place: Place, new: Term) -> Term:
@@ -174,7 +182,7 @@ def _numbers(place: Place, value: fmpq) -> Iterator[tuple[Kind, int, Term]]:
             if other not in (0, 1):  # `_exponents` removes a power
                 yield Kind.EXPONENT, SLIGHT, as_term(other)
         return
-    if place.parent is not None and place.under(Op.DIV) and (place.position, value) == (0, 1):
+    if place.parent is not None and place.under(Op.DIV) and place.position == 0 and value == 1:
         if _has_coefficient(place.parent.term.args[1]):  # 1/(2·L) has one constant, not two
             return
     near, far = [value + 1, value - 1], []
@@ -208,8 +216,8 @@ def _factors(place: Place) -> Iterator[tuple[Kind, int, Term]]:
     is_constant = place.under(Op.HAS) and term.sort == REAL
     if (is_constant or (is_whole and term.op not in (Op.ADD, Op.SUB, Op.ZERO))) and not _is_index(place):
         if not _has_coefficient(term):
-            yield Kind.CONSTANT, MODERATE, 2 * term
-            yield Kind.CONSTANT, MODERATE, term / 2
+            yield Kind.CONSTANT, SLIGHT, 2 * term
+            yield Kind.CONSTANT, SLIGHT, term / 2
 
 
 def _has_coefficient(term: Term) -> bool:

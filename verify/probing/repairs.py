@@ -20,7 +20,7 @@ from verify.probing.mutants import change
 from verify.probing.variants import Edited, Variant, added_conditions, conclusion_edits, hypothesis_edits, is_definition
 from verify.properties import constant_value
 from verify.results import Verdict
-from verify.terms import Goal, Op, Term
+from verify.terms import Goal, Op, Term, as_term
 from verify.terms.build import FALSE
 from verify.terms.ops import ORDERS, RELATIONS
 
@@ -41,6 +41,13 @@ _STRICT = {Op.LE: Op.LT, Op.GE: Op.GT}
 class _Survivor:
     edited: Edited
     trials: refuter.Trials
+
+    @property
+    def likeness(self) -> object:
+        """Constants that give the same trials, as in a/2 ≤ b and a ≤ 2·b, are one repair."""
+        if self.edited.kind is Kind.CONSTANT and any(self.trials.ratio_counts[1:]):
+            return self.edited.before, self.trials.ratio_counts
+        return self.edited.after
 
     @property
     def rank(self) -> tuple[int, float]:
@@ -75,6 +82,7 @@ class _Search:
         self.tried = 0
         self.instances: list[Instance] = []
         self.filled: set[object] = set()  # slots: a looser constant in the same place is no further repair
+        self.offered: set[object] = set()  # likenesses
         self._remember(decider.test(original.goal))
 
     def proofs(self) -> Iterator[tuple[_Survivor, Theorem]]:
@@ -105,13 +113,15 @@ class _Search:
                     yield survivor, proof
 
     def _is_wanted(self, survivor: _Survivor) -> bool:
-        return self.clock.left > 0 and len(self.filled) < MOST_REPAIRS and survivor.edited.slot not in self.filled
+        is_new = survivor.edited.slot not in self.filled and survivor.likeness not in self.offered
+        return is_new and self.clock.left > 0 and len(self.filled) < MOST_REPAIRS
 
     def _proof(self, survivor: _Survivor, seconds: float, *, thorough: bool) -> Theorem | None:
         found = self.decider.prove(survivor.edited.variant, seconds, thorough=thorough)
         if not isinstance(found, Theorem):
             return None
         self.filled.add(survivor.edited.slot)
+        self.offered.add(survivor.likeness)
         return found
 
     def _screened(self, edited: Edited) -> _Survivor | None:
@@ -124,7 +134,7 @@ class _Search:
         trials = self.decider.test(goal)
         if self._remember(trials) or not trials.admissible:
             return None
-        is_worthwhile = self._leaves_room(edited) if edited.in_hypotheses else True
+        is_worthwhile = not edited.in_hypotheses or (self._leaves_room(edited) and self._is_met(goal))
         return _Survivor(edited, trials) if is_worthwhile and _says_something(goal, trials) else None
 
     def _fails_as_before(self, goal: Goal) -> bool:
@@ -139,17 +149,38 @@ class _Search:
             self.instances = [trials.counterexample.instance, *self.instances][:MOST_INSTANCES]
         return trials.counterexample is not None
 
+    def _is_met(self, goal: Goal) -> bool:
+        """Trials only sample a quantifier, and so miss that a sequence cannot fall by c for ever and stay positive."""
+        if not any(term.op is Op.FORALL for each in goal.hypotheses for term in each.subterms()):
+            return True
+        return self.decider.test(Goal(goal.hypotheses, FALSE)).counterexample is not None
+
     def _leaves_room(self, edited: Edited) -> bool:
         """A new bound must be met strictly somewhere: α ≤ 0 beside α ≥ 0 repairs many a step, and helps nobody."""
-        if edited.after.op not in _STRICT:
-            return True
-        strictly = Term(_STRICT[edited.after.op], edited.after.args)
-        return self.decider.test(Goal((*edited.variant.goal.hypotheses, strictly), FALSE)).admissible > 0
+        others = [each for each in edited.variant.goal.hypotheses if each is not edited.after]
+
+        def has_room(bound: Term) -> bool:
+            strictly = _strict(bound)
+            return strictly is bound or self.decider.test(Goal((*others, strictly), FALSE)).admissible > 0
+
+        # A bound for all x and y may be met with equality at x = y, through no fault of the edit.
+        before = edited.before
+        return has_room(edited.after) or (before is not None and before.op is Op.FORALL and not has_room(before))
+
+
+def _strict(formula: Term) -> Term:
+    if formula.op in (Op.FORALL, Op.IMPLIES):
+        return Term(formula.op, (formula.args[0], _strict(formula.args[1])))
+    return Term(_STRICT[formula.op], formula.args) if formula.op in _STRICT else formula
 
 
 def _size(edited: Edited) -> int:
-    """The constant of an assumed property is seldom the slip: "f is L-smooth" only says what L is."""
-    return LARGE if edited.in_hypotheses and edited.before is not None and edited.before.op is Op.HAS else edited.size
+    """Some constants are seldom the slip: "f is L-smooth" only says what L is, and λ > 0 only gives a sign."""
+    before = edited.before
+    if not edited.in_hypotheses or before is None:
+        return edited.size
+    is_sign = edited.kind is Kind.CONSTANT and as_term(0) in before.args
+    return LARGE if before.op is Op.HAS or is_sign else edited.size
 
 
 def _is_sensible(edited: Edited) -> bool:

@@ -99,9 +99,10 @@ def _constants(plan: Plan, agenda: Agenda) -> dict[Lemma, Constant | None]:
     for lemma in plan.jobs:
         try:
             found[lemma] = find_constant(lemma, agenda.constant)
-        except UnknownConstant as error:
+        except (UnknownConstant, RecursionError) as error:
+            cause = str(error) if isinstance(error, UnknownConstant) else "a formula is nested too deeply"
             where = (shown_path(lemma.source.file), lemma.source.line) if lemma.source else (None, None)
-            plan.problems.append(Problem(str(error), *where))
+            plan.problems.append(Problem(cause, *where))
     return found
 
 
