@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from verify.evidence import StoredReport, statement_record, theorem_records
+from verify.evidence import Replay, StoredReport, statement_record, theorem_records
 from verify.kernel import Citation, Inference, check
 from verify.printing import text
 from verify.properties import meaning
@@ -18,13 +18,13 @@ from verify.terms.build import FALSE, defined, named, negation, norm, variable
 a = variable("a")
 
 
-def replayed(report, **how):
-    stored = StoredReport(json.dumps(report).encode(), **how)
+def replayed(report):
+    stored = StoredReport(json.dumps(report).encode())
     return {stored.id(index): stored.replay(index) for index in range(len(stored))}
 
 
-def failures(report, **how):
-    return {id: "\n".join(map(str, each.findings)) for id, each in replayed(report, **how).items() if not each.ok}
+def failures(report):
+    return {id: "\n".join(map(str, each.findings)) for id, each in replayed(report).items() if not each.ok}
 
 
 def result(report, id):
@@ -112,15 +112,17 @@ def test_the_exit_status_must_follow_from_the_verdicts(report):
     assert "its verdicts give 1" in failure
 
 
-def test_another_release_s_wording_is_replaced_by_what_was_checked(report):
-    report["versions"]["verify"] = "0.0"
+@pytest.mark.parametrize("versions", [{}, {"verify": "0.0"}, {"python-flint": "0.0"}])
+def test_other_words_are_never_confirmed_whatever_the_versions(report, versions):
+    report["versions"] |= versions
     result(report, "slip")["hypotheses"] = []
-    found = replayed(report)["slip"]
-    assert found.ok
-    assert found.statement[:4] == ("a, b ∈ ℝ", "assume a > 0", "assume b > 0", "step 1 is proved: a + b > 0")
-    assert list(failures(report, strict=True)) == ["slip"]
+    result(report, "false")["counterexample"]["left"] = "99"
+    found = replayed(report)
+    assert [id for id, each in found.items() if not each.ok] == ["slip", "false"]
+    assert Replay(tuple(found.values())).status == 3
+    assert found["slip"].statement[:4] == ("a, b ∈ ℝ", "assume a > 0", "assume b > 0", "step 1 is proved: a + b > 0")
     as_proved(result(report, "empty"))
-    assert list(failures(report)) == ["empty"]
+    assert Replay(tuple(replayed(report).values())).status == 1
 
 
 def forged(report, lemma, theorem, **words):
@@ -139,7 +141,8 @@ def proof(lemma, step=None):
 
 def test_a_definition_cannot_hide_behind_its_namesake(report):
     lemma = Lemma("l", (Hypothesis(defined(named("c", a - 5))),), named("c", a**2) >= 0)
-    assert failures(forged(report, lemma, proof(lemma), symbols=["c := a²"])) == {}
+    lines = ["c := a²", "“c := a − 5” stands for “a − 5 is defined”", "“c ≥ 0” stands for “a² ≥ 0”"]
+    assert failures(forged(report, lemma, proof(lemma), symbols=lines)) == {}
     assert "c := a²" in failures(forged(report, lemma, proof(lemma)))["young"]
 
 
@@ -192,8 +195,7 @@ def test_any_change_to_a_number_of_a_statement_fails(report):
     rows = [(each["id"], row) for each in report["results"] for row in record(report, each, "statement")["terms"]]
     numbers = [(id, row) for id, row in rows if row[0] == "number" and id not in ("never", "empty")]
     assert len(numbers) > 6
-    report["versions"]["verify"] = "0.0"  # so that the words do not give it away
     for id, row in numbers:
         was, row[1] = row[1], "17"
-        assert list(failures(report)) == [id]
+        assert [name for name, each in replayed(report).items() if each.fails] == [id]
         row[1] = was

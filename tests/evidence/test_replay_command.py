@@ -58,7 +58,7 @@ def test_a_cited_result_is_stored_though_it_was_not_asked_for():
     assert not StoredReport(json.dumps(report).encode()).replay(citing).ok, name
 
 
-def test_check_writes_what_replay_reads_and_a_failure_is_status_1(tmp_path):
+def test_check_writes_what_replay_reads_and_a_rewording_is_status_3(tmp_path):
     path = tmp_path / "r.json"
     (tmp_path / "a.md").write_text(DOCUMENT)
     assert invoke("check", tmp_path / "a.md", "-o", path, "--trials", 100, "-j", 1).exit_code == 2
@@ -67,15 +67,18 @@ def test_check_writes_what_replay_reads_and_a_failure_is_status_1(tmp_path):
     report["results"].insert(0, report["results"][0] | {"id": "[red]\x1b[31m", "formula": "0 = 1"})
     path.write_text(json.dumps(report))
     done = invoke("replay", path, "-j", 1)
-    assert done.exit_code == 1
-    assert done.stdout.startswith('[red]\\x1b[31m: FAILS\n  claim: `formula` is "0 = 1" in the report')
-    assert done.stdout.endswith("The report fails in 1 of 2 results.\n")
+    assert done.exit_code == 3
+    assert done.stdout.startswith(
+        '[red]\\x1b[31m: NOT CONFIRMED AS WORDED\n  claim: `formula` is "0 = 1" in the report'
+    )
+    assert "claim is proved: a² + 1 > 0" in done.stdout
+    assert "differ from its evidence in 1 of 2 results" in " ".join(done.stdout.split())
 
 
 def test_a_result_that_overruns_fails(report):
     report["results"][1:] = []
     [found] = replay(report, timeout=1e-6, jobs=1).results
-    assert (found.id, found.ok) == ("young", False)
+    assert (found.id, found.fails) == ("young", True)
     assert "time-out" in found.findings[0].message
 
 
@@ -90,6 +93,7 @@ def test_a_result_that_overruns_fails(report):
         (b'{"schema": 1, "schema": 1}', "twice"),
         (b'{"schema": 2, "results": []}', "its schema is 2"),
         (b'{"schema": 1, "results": []}', "no results"),
+        (b'{"schema": 1, "results": [%s0]}' % (b"0," * 100_000), "more than 100,000 claims"),
         (b'{"schema": 1, "results": [0], "evidence": {"format": 2}}', "its format is 2"),
         (to_json(Report((Result("a", "", None, 1, Outcome("", 1)),))).encode(), "no evidence"),
     ],

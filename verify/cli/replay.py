@@ -17,9 +17,6 @@ def replay(
     report: Annotated[
         Path, typer.Argument(metavar="REPORT.json", readable=False, help="Written by `verify check --format json`.")
     ],
-    strict: Annotated[
-        bool, typer.Option("--strict", help="Fail on a difference in wording, even in another release's report.")
-    ] = False,
     timeout: Annotated[
         float, typer.Option(metavar="SECONDS", help="Time limit for each result.")
     ] = replaying.REPLAY_SECONDS,
@@ -27,9 +24,10 @@ def replay(
 ) -> None:
     """Check a JSON report again, with the kernel and the certifier alone.
 
-    Exit status: 0 every verdict is confirmed; 1 something fails; 2 bad input.
+    Exit status: 0 every verdict is confirmed; 1 something fails; 2 bad input; 3 the evidence holds, but the
+    report's words differ from it.
     """
-    found = replaying.replay(report, strict=strict, timeout=timeout, jobs=jobs)
+    found = replaying.replay(report, timeout=timeout, jobs=jobs)
     if found.problem:
         Page(Console(stderr=True)).row(Text(inert(f"error: {found.problem}"), "bold red"))
     else:
@@ -49,8 +47,10 @@ def _tally(results: tuple[Replayed, ...]) -> str:
 
 
 def _write_result(page: Page, result: Replayed) -> None:
-    if not result.ok:
+    if result.fails:
         page.line(f"{result.id}: FAILS", style="bold red")
+    elif not result.ok:
+        page.line(f"{result.id}: NOT CONFIRMED AS WORDED", style="bold yellow")
     else:
         claim = f"{result.verdict}" if result.verdict else "not decided"
         has_steps = len(result.confirmed) + result.undecided > 1
@@ -67,15 +67,15 @@ def _write_totals(page: Page, found: Replay) -> None:
     page.line()
     for failure in found.failures:
         page.line(failure, style="bold red")
-    if reworded := sum(result.ok and bool(result.findings) for result in found.results):
-        page.line(
-            f"The wording of {counted(reworded, 'result')} is not confirmed, since the report names another release. "
-            "Believe only what was checked, as shown above.",
-            style="bold yellow",
-        )
     total = counted(len(found.results), "result")
     if found.ok:
         page.line(f"Replayed {total}. Claims and steps: {_tally(found.results)}.", style="green")
-    else:
-        failed = sum(not result.ok for result in found.results)
+    elif (failed := sum(result.fails for result in found.results)) or found.failures:
         page.line("The report fails" + (f" in {failed:,} of {total}." if failed else "."), style="bold red")
+    else:
+        reworded = sum(not result.ok for result in found.results)
+        page.line(
+            f"The report's words differ from its evidence in {reworded:,} of {total}. It was edited, or written by a "
+            "release that prints differently. Believe only what was checked, as shown above.",
+            style="bold yellow",
+        )

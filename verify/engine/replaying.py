@@ -8,7 +8,7 @@ from pathlib import Path
 
 from verify.engine.pool import Pool, Task, default_jobs
 from verify.evidence import BadEvidence, Finding, Replay, Replayed, StoredReport
-from verify.evidence.reading import MAX_BYTES
+from verify.evidence.reading import MAX_BYTES, at
 
 REPLAY_SECONDS = 60.0
 LONGEST_REPLAY_SECONDS = 1_000_000.0
@@ -17,14 +17,10 @@ LONGEST_REPLAY_SECONDS = 1_000_000.0
 def replay(
     report: str | os.PathLike[str] | Mapping[str, object],
     *,
-    strict: bool = False,
     timeout: float = REPLAY_SECONDS,
     jobs: int | None = None,
 ) -> Replay:
-    """Checks a JSON report's verdicts again, from its path or its parsed document. `timeout` is for each result.
-
-    With `strict`, a difference in wording fails even if another release wrote the report.
-    """
+    """Checks a JSON report's verdicts again, from its path or its parsed document. `timeout` is for each result."""
     if not 0 < timeout <= LONGEST_REPLAY_SECONDS:
         return Replay(problem=f"the timeout must be above 0 and at most {LONGEST_REPLAY_SECONDS:,.0f} seconds")
     if jobs is not None and jobs < 1:
@@ -32,14 +28,14 @@ def replay(
     where = "" if isinstance(report, Mapping) else f"{report}: "
     try:
         content = _content(report)
-        stored = StoredReport(content, strict=strict)
+        stored = StoredReport(content)
     except OSError as error:
         return Replay(problem=f"{where}{error.strerror or error}")
     except BadEvidence as error:
         return Replay(problem=f"{where}{error}")
-    context, found = (content, strict), {}
+    found = {}
     with Pool(replay_result, jobs or default_jobs()) as pool:
-        for ended in pool.run([Task(context, index, timeout) for index in range(len(stored))]):
+        for ended in pool.run([Task(content, index, timeout) for index in range(len(stored))]):
             cause = Finding("result", ended.failure or f"stopped at the time-out of {timeout:g} s")
             found[ended.index] = next(iter(ended.values), Replayed(stored.id(ended.index), findings=(cause,)))
     return Replay(tuple(found[index] for index in sorted(found)), stored.failures())
@@ -47,16 +43,17 @@ def replay(
 
 def _content(report: str | os.PathLike[str] | Mapping[str, object]) -> bytes:
     if isinstance(report, Mapping):
-        return json.dumps(dict(report)).encode()
+        with at("it is not JSON"):
+            return json.dumps(dict(report)).encode()
     with Path(report).open("rb") as file:
         return file.read(MAX_BYTES + 1)
 
 
 @lru_cache(maxsize=1)
-def _opened(content: bytes, strict: bool) -> StoredReport:
+def _opened(content: bytes) -> StoredReport:
     """A worker keeps the theorems that it has checked."""
-    return StoredReport(content, strict=strict)
+    return StoredReport(content)
 
 
-def replay_result(context: tuple[bytes, bool], index: int) -> Iterator[Replayed]:
-    yield _opened(*context).replay(index)
+def replay_result(content: bytes, index: int) -> Iterator[Replayed]:
+    yield _opened(content).replay(index)

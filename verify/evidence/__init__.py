@@ -12,6 +12,7 @@ tables      sorts, terms and goals
 proofs      the kernel's certificates
 instances   the certifier's instances
 records     whole records, written and checked
+names       the names that a statement or an instance may use
 wording     what a statement's text must say
 findings    what a replay found
 replaying   a report's verdicts and words, against its records

@@ -9,7 +9,7 @@ from verify.results import Status, Verdict
 class Finding:
     part: str  # "statement", "claim" or "step 2"
     message: str
-    is_failure: bool = True  # or else another release worded it differently
+    is_failure: bool = True  # or else only the report's words differ from what was checked
 
     def __str__(self) -> str:
         return f"{self.part}: {self.message}"
@@ -28,7 +28,12 @@ class Replayed:
 
     @property
     def ok(self) -> bool:
-        return not any(finding.is_failure for finding in self.findings)
+        return not self.findings
+
+    @property
+    def fails(self) -> bool:
+        """In more than its wording."""
+        return any(finding.is_failure for finding in self.findings)
 
 
 @dataclass(frozen=True)
@@ -49,4 +54,6 @@ class Replay:
     def status(self) -> Status:
         if self.problem:
             return Status.BAD_INPUT
-        return Status.SUCCESS if not self.failures and all(result.ok for result in self.results) else Status.FAILED
+        if self.failures or any(result.fails for result in self.results):
+            return Status.FAILED
+        return Status.SUCCESS if all(result.ok for result in self.results) else Status.UNDECIDED

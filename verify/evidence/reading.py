@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from flint import fmpq, fmpz
 
 MAX_BYTES = 200_000_000
+MAX_OUTCOMES = 100_000  # claims and steps of one report
 MAX_ROWS = 500_000  # of one table
 MAX_DEPTH = 1_000  # of a term
 MAX_VARIABLES = 1_000  # free in one term

@@ -10,7 +10,8 @@ from typing import Any
 from verify.certifier import Counterexample, cases, on_outcomes
 from verify.certifier.indices import conjuncts
 from verify.evidence.findings import Finding, Replayed
-from verify.evidence.reading import BadEvidence, at, earlier, expect, field, parse, quoted
+from verify.evidence.names import require_no_decoys
+from verify.evidence.reading import MAX_OUTCOMES, BadEvidence, at, earlier, expect, field, parse, quoted
 from verify.evidence.records import FORMAT, Archive
 from verify.evidence.tables import children_first
 from verify.evidence.wording import require_faithful_text, symbols
@@ -23,6 +24,7 @@ from verify.terms.build import FALSE
 SCHEMA = 1
 DECIDED = (Verdict.PROVED, Verdict.REFUTED, Verdict.VACUOUS)
 LONGEST_QUOTATION = 300  # characters
+LONGEST_CAUSE = 2_000
 
 # The fields that speak for a verdict, with the verdicts that they may stand beside.
 _BELONGS_TO = {
@@ -43,9 +45,9 @@ def versions() -> dict[str, str]:
 
 
 class StoredReport:
-    """Raises `BadEvidence` if it is no report with evidence. With `strict`, any difference in wording fails."""
+    """Raises `BadEvidence` if it is no report with evidence. Its `versions` are never read: anyone can edit them."""
 
-    def __init__(self, content: bytes, *, strict: bool = False) -> None:
+    def __init__(self, content: bytes) -> None:
         self._document = document = parse(content)
         with at("it is not a report of `verify check`"):
             schema, self._results = field(document, "schema", int), field(document, "results", list)
@@ -53,18 +55,15 @@ class StoredReport:
             raise BadEvidence(f"its schema is {quoted(schema)}, and this release reads {SCHEMA}")
         if not self._results:
             raise BadEvidence("it holds no results")
+        steps = (each["steps"] for each in self._results if isinstance(each, dict) and "steps" in each)
+        if len(self._results) + sum(len(each) for each in steps if isinstance(each, list)) > MAX_OUTCOMES:
+            raise BadEvidence(f"it has more than {MAX_OUTCOMES:,} claims and steps")
         if "evidence" not in document:
             raise BadEvidence("it holds no evidence: use `verify check --format json`, or `evidence=True` in Python")
         with at("evidence"):
             if (stored := field(document["evidence"], "format", int)) != FORMAT:
                 raise BadEvidence(f"its format is {quoted(stored)}, and this release reads {FORMAT}")
             self._archive = Archive(field(document["evidence"], "records", dict))
-        theirs, ours = field(document, "versions", dict), versions()
-        with at("versions"):
-            self._same_text = field(theirs, "verify", str) == ours["verify"] or strict
-            self._same_digits = self._same_text and (
-                field(theirs, "python-flint", str) == ours["python-flint"] or strict
-            )
 
     def __len__(self) -> int:
         return len(self._results)
@@ -72,11 +71,11 @@ class StoredReport:
     def id(self, index: int) -> str:
         match self._results[index]:
             case {"id": str(found)}:
-                return found
+                return _shortened(found, LONGEST_QUOTATION)
         return f"results[{index}]"
 
     def replay(self, index: int) -> Replayed:
-        return _ResultCheck(self._archive, self._same_text, self._same_digits).run(self.id(index), self._results[index])
+        return _ResultCheck(self._archive).run(self.id(index), self._results[index])
 
     def failures(self) -> tuple[str, ...]:
         """Whether the exit status is one that the verdicts can give."""
@@ -105,10 +104,9 @@ def _verdicts(stored: Any) -> Result:
 
 
 class _ResultCheck:
-    def __init__(self, archive: Archive, same_text: bool, same_digits: bool) -> None:
-        self._archive, self._same_text, self._same_digits = archive, same_text, same_digits
+    def __init__(self, archive: Archive) -> None:
+        self._archive = archive
         self._findings: list[Finding] = []
-        self._is_reworded = False
 
     def run(self, id: str, stored: Any) -> Replayed:
         confirmed: dict[str, Verdict] = {}
@@ -127,7 +125,7 @@ class _ResultCheck:
                         self._outcome(label, part, outcome.verdict, lemma, step)
                         confirmed[label] = outcome.verdict
                         checked.append((label, outcome.verdict, step))
-            if lemma and self._is_reworded:
+            if lemma and any(not finding.is_failure for finding in self._findings):
                 shown += _as_checked(lemma, checked)
             if Verdict.VACUOUS in confirmed.values() and Verdict.PROVED in confirmed.values():
                 raise BadEvidence("the hypotheses contradict each other, so nothing counts as proved")
@@ -142,7 +140,7 @@ class _ResultCheck:
             with at(label):
                 yield
         except BadEvidence as error:
-            self._findings.append(Finding(label, str(error).removeprefix(f"{label}: ")))
+            self._findings.append(Finding(label, _shortened(str(error).removeprefix(f"{label}: "), LONGEST_CAUSE)))
 
     def _statement(self, stored: Any) -> Lemma:
         lemma = self._archive.statement(field(stored, "statement", str))
@@ -162,12 +160,13 @@ class _ResultCheck:
             found = self._archive.counterexample(key)
             if found.goal != goal:
                 raise BadEvidence("its counterexample is about another statement")
+            require_no_decoys(found)
             shown = field(part, "counterexample", dict)
             values = [{"name": name, "value": value} for name, value in found.values]
             self._compare(label, shown, "dimension", found.dimension)
             self._compare(label, shown, "relation", found.relation)
             for name, value in ("values", values), ("left", found.left), ("right", found.right):
-                self._compare(label, shown, name, value, has_digits=True)
+                self._compare(label, shown, name, value)
             if "holds" in shown:
                 listed = [field(each, "hypothesis", str) for each in field(shown, "holds", list)]
                 met = _hypotheses_met(found)
@@ -185,13 +184,11 @@ class _ResultCheck:
         self._compare(label, part, "given", list(map(text, step.given if step else ())))
         self._compare(label, part, "symbols", list(symbols(lemma, step)))
 
-    def _compare(self, label: str, holder: Any, name: str, wanted: object, *, has_digits: bool = False) -> None:
+    def _compare(self, label: str, holder: Any, name: str, wanted: object) -> None:
         if (said := holder.get(name, [])) != wanted:
-            is_failure = self._same_digits if has_digits else self._same_text
             evidence = json.dumps(wanted, ensure_ascii=False)
             message = f"`{name}` is {_excerpt(said)} in the report, but the evidence has {evidence}"
-            self._findings.append(Finding(label, message, is_failure))
-            self._is_reworded = True
+            self._findings.append(Finding(label, message, is_failure=False))
 
 
 def _require_fitting_fields(part: Any, verdict: Verdict) -> None:
@@ -229,5 +226,8 @@ def _as_checked(lemma: Lemma, parts: list[tuple[str, Verdict, Step | None]]) -> 
 
 
 def _excerpt(value: object) -> str:
-    whole = json.dumps(value, ensure_ascii=False)
-    return whole if len(whole) <= LONGEST_QUOTATION else whole[:LONGEST_QUOTATION] + "…"
+    return _shortened(json.dumps(value, ensure_ascii=False), LONGEST_QUOTATION)
+
+
+def _shortened(whole: str, length: int) -> str:
+    return whole if len(whole) <= length else whole[:length] + "…"

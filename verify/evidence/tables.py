@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import fields
+from functools import lru_cache
 from typing import Any, TypeVar, get_args
 
 from verify.evidence import reading
@@ -89,6 +90,15 @@ class TableWriter:
         return {"hypotheses": self.several(goal.hypotheses), "conclusion": self.term(goal.conclusion)}
 
 
+@lru_cache(maxsize=1 << 12)
+def _require_property(term: Term) -> None:
+    """`Term` leaves a property's arguments to the property, and the kernel and the certifier rely on it."""
+    make, (subject, *rest) = PROPERTIES[term.data], term.args
+    if len(rest) != make.has_parameter + make.has_domain or not isinstance(subject.sort, make.subject):
+        raise BadEvidence(f"these are not the arguments of the property {quoted(term.data)}")
+    make(subject, rest[0] if make.has_parameter else None, on=rest[-1] if make.has_domain else None)
+
+
 class TableReader:
     def __init__(self, record: object, largest: int) -> None:
         self._sorts: list[Sort] = []
@@ -146,6 +156,8 @@ class TableReader:
         if size > self._largest:
             raise BadEvidence(f"a term has more than {self._largest:,} symbols when it is written out")
         term = Term(op, args, data)
+        if op is Op.HAS:
+            _require_property(term)
         if len(term.free) > reading.MAX_VARIABLES:
             raise BadEvidence(f"a term has more than {reading.MAX_VARIABLES:,} variables")
         self._extents[term] = depth, size

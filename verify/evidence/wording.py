@@ -1,38 +1,64 @@
 """What a statement's text must say, so that no term can pass for another."""
 
-import re
-
-from verify.evidence.reading import BadEvidence, quoted
+from verify.evidence.names import require_clear_names
+from verify.evidence.reading import BadEvidence
 from verify.printing import declarations, text
-from verify.properties import unfold
-from verify.terms import Lemma, Op, Step, Term
+from verify.printing.statements import Printer
+from verify.terms import FORMULA, OUTCOMES, Family, Lemma, Map, Op, Step, Subset, Term
+from verify.terms.ops import BINDERS
 from verify.terms.sorts import spaces_of
 
-# A symbol named `1`, `a + b` or `x ≤ y` would print as a formula.
-_LOOKS_LIKE_A_FORMULA = re.compile(r"^[\s\d./]*$|^[-−\s]|\s$|[≤≥<>=≠∈⊂:·‖⟨⟩]|\s([-−+]|and|or|if|then|is)\s")
+# The constructs that may take an outcome. Any other would treat it as a vector.
+_TAKE_AN_OUTCOME = BINDERS | {Op.APPLY, Op.AT, Op.MEMBER}
 
 
 def symbols(lemma: Lemma, step: Step | None) -> tuple[str, ...]:
-    """What the lemma's own text leaves unsaid: a step's variables, and definitions that no hypothesis states."""
+    """What the lemma's own text leaves unsaid: a step's variables, unstated definitions, and namesakes."""
     goal = lemma.goal(step)
-    lines: list[str] = []
-    if step is not None:
-        own = [*lemma.goal().hypotheses, lemma.claim]
-        said = declarations(own)
-        lines += [line for line in declarations([*own, *step.given, step.formula]) if line not in said]
+    own = [*lemma.goal().hypotheses, lemma.claim]
+    formulas = [*goal.hypotheses, goal.conclusion]
+    meant = declarations([*lemma.goal().hypotheses, _apart(lemma.claim), *formulas[:-1], _apart(goal.conclusion)])
+    said = declarations(own)
+    lines = [line for line in meant if line not in said]
     stated = {hypothesis.args[0] for hypothesis in goal.hypotheses if hypothesis.op is Op.DEFINED}
-    parts = dict.fromkeys(part for formula in (*goal.hypotheses, goal.conclusion) for part in formula.subterms())
+    parts = dict.fromkeys(part for formula in formulas for part in formula.subterms())
     lines += [text(Term(Op.DEFINED, (part,))) for part in parts if part.op is Op.NAMED and part not in stated]
+    # Each formula is printed alone, where two symbols can have one name.
+    together = Printer(formulas)
+    for formula in formulas:
+        if (full := together.text(formula)) != (alone := text(formula)):
+            lines.append(f"“{alone}” stands for “{full}”")
     return tuple(dict.fromkeys(lines))
+
+
+def _apart(conclusion: Term) -> Term:
+    """So that a conclusion k ∈ ℕ is not taken for a declaration."""
+    return Term(Op.AND, (conclusion,))
 
 
 def require_faithful_text(lemma: Lemma) -> None:
     steps = (formula for step in lemma.steps for formula in (*step.given, step.formula))
-    for part in Term(Op.AND, (*lemma.goal().hypotheses, lemma.claim, *steps)).subterms():
-        names = [space.name for space in spaces_of(part.sort)]
-        if part.op in (Op.VARIABLE, Op.NAMED):
-            names.append(part.name)
-        if misleading := [name for name in names if _LOOKS_LIKE_A_FORMULA.search(name)]:
-            raise BadEvidence(f"the name {quoted(misleading[0])} would be read as a formula")
-        if part.op is Op.HAS:
-            unfold(part)  # raises unless the arguments are those of the property
+    formulas = [*lemma.goal().hypotheses, lemma.claim, *steps]
+    require_clear_names(formulas)
+    for part in dict.fromkeys(part for formula in formulas for part in formula.subterms()):
+        if part.op is Op.VARIABLE and part.sort == FORMULA:
+            raise BadEvidence("a variable stands for a statement")
+        if part.op is Op.OR and len(part.args) == 1:  # it prints as its alternative, but also says that this is defined
+            raise BadEvidence("a disjunction has only one alternative")
+        if _misuses_outcomes(part):
+            raise BadEvidence("it treats the outcomes as a space of vectors")
+
+
+def _misuses_outcomes(part: Term) -> bool:
+    """An outcome is a variable, at which a random function is taken."""
+    if part.sort == OUTCOMES:
+        return part.op is not Op.VARIABLE
+    spaces = spaces_of(part.sort)
+    vectors = spaces[:-1] if isinstance(part.sort, Subset) else spaces
+    if isinstance(part.sort, Map | Family):
+        vectors = spaces[-1:]
+    if OUTCOMES in vectors or any(space.values == OUTCOMES for space in spaces):
+        return True
+    if part.op is Op.HAS and spaces_of(part.args[0].sort)[0] == OUTCOMES:
+        return part.data not in ("square-integrable", "bounded below")
+    return part.op not in _TAKE_AN_OUTCOME and any(arg.sort == OUTCOMES for arg in part.args)
