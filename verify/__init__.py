@@ -1,7 +1,7 @@
 """Checks inequality proofs: each step gets an exact certificate, a certified counterexample, or `undecided`.
 
-This module offers the language of `verify.symbolic`, `check`, `probe`, and the types of `verify.results`. They load
-on first use, so that importing the kernel brings in no SymPy and no search.
+This module offers the language of `verify.symbolic`, `check`, `probe`, `replay` and the types of `verify.results`.
+They load on first use, so that importing the kernel brings in no SymPy and no search.
 
 terms, properties    what statements are, and what they mean (trusted)
 kernel, certifier    the checks behind `proved` and `refuted` (trusted)
@@ -10,8 +10,10 @@ symbolic             the language that lemmas are written in
 reader               LaTeX and Markdown documents
 prover, refuter      the searches for certificates and for counterexamples
 results, report      what was found, and how it is shown
+evidence, script     certificates as JSON, and counterexamples as SymPy scripts
 engine, cli          scheduling under time limits, and the command
 probing              whether hypotheses are needed and constants sharp; repairs and mutants
+model                certified constants of a user's own F and f
 proofs               the bundled library
 """
 
@@ -21,6 +23,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from verify.engine import check as check
+    from verify.engine import replay as replay
     from verify.probing import probe as probe
     from verify.results import Certificate as Certificate
     from verify.results import Counterexample as Counterexample
@@ -34,7 +37,8 @@ if TYPE_CHECKING:
     from verify.symbolic import *  # noqa: F403
 else:
     _RESULTS = "Certificate", "Counterexample", "Outcome", "Problem", "Report", "Result", "Status", "Trials", "Verdict"
-    _HOMES = {"check": "verify.engine", "probe": "verify.probing"} | dict.fromkeys(_RESULTS, "verify.results")
+    _HOMES = {"check": "verify.engine", "replay": "verify.engine", "probe": "verify.probing"}
+    _HOMES |= dict.fromkeys(_RESULTS, "verify.results")
 
     def __dir__() -> list[str]:
         return [*importlib.import_module("verify.symbolic").__all__, *_HOMES]

@@ -124,7 +124,7 @@ def test_a_fault_or_no_time_costs_only_the_explanation(monkeypatch):
     assert (found.left, found.holds, found.plot) == ("9/4", (("a ≤ 2", "3/2 ≤ 2"),), None)
     monkeypatch.setattr(instances, "EXPLAINING_SECONDS", -1.0)
     assert shown(a <= 2, claim=f(a) <= 1).holds == (("a ≤ 2", CHECKED),)
-    monkeypatch.setattr(instances, "accepted_case", lambda *_: 1 / 0)
+    monkeypatch.setattr(instances, "reasons", lambda *_: 1 / 0)
     assert shown(a <= 2, claim=f(a) <= 1) == replace(found, holds=())
 
 

@@ -6,9 +6,11 @@ import subprocess
 import sys
 
 import pytest
+from typer.testing import CliRunner
 
 from verify import reader, refuter
 from verify.certifier import Instance, certify
+from verify.cli import app
 from verify.engine import library
 from verify.script import script
 from verify.terms import Goal, as_term
@@ -76,3 +78,14 @@ def test_a_name_is_never_code(name, capsys):
     output = output_of(script(certify(Goal((b > 0,), a / b <= 1), instance)), capsys)
     assert "run" not in output.splitlines()
     assert "left  = 2.0" in output
+
+
+def test_the_command_writes_one_for_each_counterexample(tmp_path, capsys):
+    lemma = r"\begin{lemma}\label{../Same name} Let $a > 0$. Then $a \le a^2$. \end{lemma}"
+    for name in "first.tex", "second.tex":
+        (tmp_path / name).write_text(lemma, encoding="utf-8")
+    ran = CliRunner().invoke(app, ["check", str(tmp_path), "--scripts", str(tmp_path / "out"), "--jobs", "1"])
+    assert ran.exit_code == 1
+    written = sorted((tmp_path / "out").iterdir())
+    assert [path.name for path in written] == ["same-name-claim-2.py", "same-name-claim.py"]
+    assert output_of(written[0].read_text(encoding="utf-8"), capsys).endswith("is false: a ≤ a²\n")

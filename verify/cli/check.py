@@ -29,6 +29,7 @@ from verify.report.as_html import to_html
 from verify.report.as_json import to_json
 from verify.report.as_junit import to_junit
 from verify.report.as_markdown import to_markdown
+from verify.report.as_scripts import to_scripts
 from verify.report.destination import require_writable, write_atomically
 from verify.report.page import Page, inert, plain_text
 from verify.report.summary import errors, write_summary
@@ -71,6 +72,10 @@ def check(
         Path | None,
         typer.Option("--output", "-o", metavar="FILE", readable=False, help="Write the report to this file."),
     ] = None,
+    scripts: Annotated[
+        Path | None,
+        typer.Option(metavar="FOLDER", file_okay=False, help="Write a SymPy script here for each counterexample."),
+    ] = None,
     fail_on: Annotated[
         FailOn,
         typer.Option(case_sensitive=False, help="With `refuted`, only a refuted or vacuous result fails the run."),
@@ -107,7 +112,8 @@ def check(
     def document() -> bytes:
         return _render(report, form or Format.TEXT, options, status, lenient=lenient, brief=brief)
 
-    if output and not _save(output, document(), report) and status in (Status.SUCCESS, Status.UNDECIDED):
+    saved = [not output or _save(output, document(), report), not scripts or _save_scripts(scripts, report)]
+    if not all(saved) and status in (Status.SUCCESS, Status.UNDECIDED):
         status = Status.BAD_INPUT
     if output or form in (None, Format.TEXT):
         write_summary(Page(Console()), report, brief=brief)
@@ -145,3 +151,13 @@ def _save(path: Path, document: bytes, report: Report) -> bool:
         cannot_write(path, error)
         return False
     return True
+
+
+def _save_scripts(folder: Path, report: Report) -> bool:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        cannot_write(folder, error)
+        return False
+    saved = [_save(folder / name, source.encode(), report) for name, source in to_scripts(report).items()]
+    return all(saved)

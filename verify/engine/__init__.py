@@ -17,6 +17,7 @@ checking `check`, and a whole run
 judge    the phases above
 outline  a lemma in words, and its result from the worker's updates
 instances a counterexample as plain data
+explaining why its hypotheses hold, and where the bound breaks
 documents what partial context and ambiguity leave of a verdict
 replaying `replay`: a JSON report, checked again
 pool     worker processes, seen from outside

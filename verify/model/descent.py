@@ -63,10 +63,8 @@ def plot(analysis: Analysis, path: str | Path, steps: int = STEPS) -> None:
     if not isinstance(path, str | Path) or Path(path).suffix.lower() not in FORMATS:
         raise BadModel(f"the picture's name must end in one of {', '.join(FORMATS)}")
     run, promise = descend(analysis, steps), analysis.promise
-    try:
-        from matplotlib.figure import Figure
-    except ImportError:
-        raise ImportError("plots need matplotlib: pip install 'verify-proofs[plots]'") from None
+    from matplotlib.figure import Figure  # slow to load
+
     figure = Figure(figsize=(8, 3.2), layout="constrained")
     left, right = figure.subplots(1, 2)
     left.plot(run.gaps, label="gradient descent")

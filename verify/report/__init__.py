@@ -10,6 +10,7 @@ graph        which result cites which, laid out
 as_json      the JSON report
 as_junit     the JUnit report
 as_markdown  the Markdown report
+as_scripts   the counterexamples' scripts, by file name
 destination  the file that a report goes to
 page         plain lines on a terminal
 detail       one result in full: its statement, verdicts and evidence

@@ -21,6 +21,7 @@ class Remark:
     ratio_counts: tuple[int, ...] = ()  # for a format that can plot them
     holds: tuple[tuple[str, str], ...] = ()  # each hypothesis, and why it is true
     plot: Plot | None = None
+    script: str = ""
 
 
 def named(result: Result) -> list[tuple[str, Outcome]]:
@@ -92,9 +93,9 @@ def _counterexample(found: Counterexample, name: str, meets: str, with_reasons: 
     sides = (found.left, found.right) if found.left or found.right else None
     if with_reasons and found.holds:
         yield Remark(f"It meets {meets}:", holds=found.holds)
-        yield Remark("It breaks", found.relation, sides=sides, plot=found.plot)
+        yield Remark("It breaks", found.relation, sides=sides, plot=found.plot, script=found.script)
     else:
-        yield Remark(f"It meets {meets}, and breaks", found.relation, sides=sides, plot=found.plot)
+        yield Remark(f"It meets {meets}, and breaks", found.relation, sides=sides, plot=found.plot, script=found.script)
 
 
 def _trials(trials: Trials, *, with_instance: bool) -> Iterator[Remark]:

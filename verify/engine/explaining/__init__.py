@@ -5,7 +5,7 @@ It finds the case of the goal that the certifier accepted, and evaluates that ag
 Limits: work stops at a deadline, which is looked at between evaluations. Each of them repeats a part of the
 certification, at nearly the same values.
 
-accepted   the case, and whether its formulas hold at an instance
+accepted   whether the formulas of a case hold at an instance
 reasons    why a hypothesis holds, with exact numbers
 functions  why a function has a property
 sweeps     both sides as one quantity varies

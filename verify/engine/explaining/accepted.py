@@ -1,30 +1,14 @@
-"""The case of a goal that the certifier accepted, and whether its formulas hold at an instance."""
+"""Whether the formulas of a case hold at an instance."""
 
-from verify.certifier import Counterexample, NotCertified, cases, on_outcomes
+from verify.certifier import NotCertified
 from verify.certifier.evaluation import Scope
 from verify.certifier.numbers import Number, ball
 from verify.certifier.recognition import spelled_property
 from verify.certifier.strictness import possibly, surely
-from verify.certifier.truth import scope_of, truth
-from verify.printing import text
+from verify.certifier.truth import truth
 from verify.properties import asserted
-from verify.terms import Goal, Term
+from verify.terms import Term
 from verify.terms.build import negation
-
-
-def accepted_case(found: Counterexample) -> Goal:
-    instance = found.instance
-    given = instance.values.keys() | instance.definitions.keys()
-    alike = [
-        case
-        for case in cases(on_outcomes(found.goal, instance.outcomes))
-        if all(part.free <= given for part in (*case.hypotheses, case.conclusion))
-        and text(case.conclusion) == found.relation
-    ]
-    if len(alike) == 1:
-        return alike[0]
-    scope = scope_of(instance)
-    return next(c for c in alike if breaks(scope, c.conclusion) and all(holds(scope, h) for h in c.hypotheses))
 
 
 def is_shown(scope: Scope, formula: Term) -> bool:
