@@ -190,6 +190,12 @@ def _is_sensible(edited: Edited) -> bool:
         is_new = not edited.in_hypotheses and before is not None and part not in conjuncts(before)
         if is_new and ((part.op in RELATIONS and part.args[0] is part.args[1]) or _oriented(part) in facts):
             return False
+    if edited.kind is Kind.SYMBOL and before is not None:
+        # Turning ⟨y, z⟩ into ⟨z, z⟩ takes away what the statement was about.
+        if any(
+            term.op is Op.INNER and term.args[0] is term.args[1] for term in {*after.subterms()} - {*before.subterms()}
+        ):
+            return False
     if not edited.in_hypotheses:
         return True
     # A hypothesis that is reversed or pinned to a point belongs to another lemma.
