@@ -27,6 +27,7 @@ class Options:
     digits: int = Settings.digits
     timeout: float = DEFAULT_TIMEOUT_SECONDS  # for each result
     jobs: int = field(default_factory=default_jobs)
+    preamble: Path | None = None  # definitions for documents that have none of their own
     exchange: Path | None = None  # where the workers of one run leave their certificates
     evidence: bool = False  # keep the records that a JSON report needs
 

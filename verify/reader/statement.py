@@ -14,6 +14,17 @@ from verify.reader.wording import CONCLUDING, STARTERS
 from verify.terms import Op, Term, build
 
 
+@dataclass(frozen=True)
+class Conclusion:
+    """One part of a claim, or one direction of an equivalence."""
+
+    label: str
+    at: Token
+    formula: Term | None = None
+    given: tuple[Term, ...] = ()
+    fault: Fault | None = None  # why there is no formula
+
+
 @dataclass
 class Statement:
     at: Token  # of the claim
@@ -23,6 +34,8 @@ class Statement:
     unread: list[Fault] = field(default_factory=list)  # hypotheses, and parts of them
     step_doubts: list[Fault] = field(default_factory=list)
     is_likely: bool = False  # it is claimed with some probability
+    parts: list[Conclusion] = field(default_factory=list)  # empty unless there are several
+    remarks: list[Fault] = field(default_factory=list)  # closing words that are neither assumed nor checked
 
     @property
     def formulas(self) -> list[Term]:

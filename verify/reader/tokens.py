@@ -48,14 +48,18 @@ class Fault:
     line: int
     column: int
     unsupported: bool = False  # well formed, but beyond the checker
+    cause: str = ""  # shared by all faults of its kind, where the message names particulars
+    fix: str = ""  # the `verify:` comment that would help, without its comment marks
 
 
 class Unread(Exception):
     """Malformed or ill-typed input."""
 
-    def __init__(self, message: str, at: Token | Fault, *, unsupported: bool = False) -> None:
+    def __init__(
+        self, message: str, at: Token | Fault, *, unsupported: bool = False, cause: str = "", fix: str = ""
+    ) -> None:
         super().__init__(message)
-        self.fault = Fault(message, at.line, at.column, unsupported)
+        self.fault = Fault(message, at.line, at.column, unsupported, cause, fix)
 
 
 class NotUnderstood(Unread):
@@ -70,8 +74,8 @@ def unsupported(construct: str, at: Token) -> Unread:
     return Unread(f"not supported: {construct}", at, unsupported=True)
 
 
-def doubt(message: str, at: Token | Fault) -> Fault:
-    return Fault(message, at.line, at.column)
+def doubt(message: str, at: Token | Fault, *, cause: str = "", fix: str = "") -> Fault:
+    return Fault(message, at.line, at.column, cause=cause, fix=fix)
 
 
 def tokenize(text: str, *, comments: bool) -> list[Token]:

@@ -48,6 +48,8 @@ class Problem:
     line: int | None = None
     column: int | None = None
     excerpt: str = ""  # the document's line
+    cause: str = ""  # shared by all problems of its kind, where the message names particulars
+    fix: str = ""  # a comment that would help, as it is typed in that file
 
     def __str__(self) -> str:
         where = place(self.file, self.line, self.column)
@@ -93,6 +95,7 @@ class Outcome:
     fault: Problem | None = None  # what is unreadable or unsupported
     partial: tuple[Problem, ...] = ()  # why the context is partial, or what is ambiguous
     instance: Counterexample | None = None  # it breaks the relation as understood, but refutes nothing
+    label: str = ""  # of a part of the claim, such as (i) or ⇒
     # The rest is filled only in a run that keeps evidence.
     step: int | None = None  # its place among the steps of the result's `statement`
     symbols: tuple[str, ...] = ()  # declarations and definitions that the result's text leaves out
@@ -119,6 +122,8 @@ class Result:
     supporting: bool = False  # a bundled lemma that only serves others
     seconds: float = 0.0
     unread: tuple[Problem, ...] = ()  # what a document's statement says beyond `hypotheses`
+    parts: tuple[Outcome, ...] = ()  # of a claim that has several conclusions, or two directions
+    remarks: tuple[Problem, ...] = ()  # what the statement closes with that is not checked, such as O(1/k)
     statement: Record | None = None  # in a run that keeps evidence
 
     def __bool__(self) -> bool:
@@ -168,6 +173,9 @@ class Report:
     problems: tuple[Problem, ...] = ()
     seconds: float = 0.0
     interrupted: bool = False
+    chains: tuple[Result, ...] = ()  # in running text, under a partial context; they have steps but no claim
+    unchecked: tuple[Problem, ...] = ()  # displays that belong to no result or chain
+    sources: tuple[str, ...] = ()  # every file that was read, with those that it includes
     settings: tuple[tuple[str, float], ...] = ()  # the seed and the limits
 
     def __iter__(self) -> Iterator[Result]:
