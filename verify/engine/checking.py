@@ -58,7 +58,7 @@ def run(
     def report(*, interrupted: bool) -> Report:
         results = tuple(finished[index] for index in sorted(finished))
         settings = (*asdict(options.settings).items(), ("timeout", options.timeout))
-        return Report(results, tuple(plan.problems), time.monotonic() - start, interrupted, settings)
+        return Report(results, tuple(plan.problems), time.monotonic() - start, interrupted, settings=settings)
 
     try:
         with TemporaryDirectory(prefix="verify-") as folder, Pool(judge, options.jobs) as pool:
