@@ -66,4 +66,5 @@ class Counterexample:
     right: str
     script: str = ""  # checks it again with SymPy and mpmath alone
     holds: tuple[tuple[str, str], ...] = ()  # each hypothesis, and why it is true
+    nonpositive: tuple[str, ...] = ()  # reals with only an upper bound: none was found where they are all positive
     plot: Plot | None = field(default=None, compare=False, repr=False)  # how much is drawn depends on the clock

@@ -50,6 +50,7 @@ class Problem:
     excerpt: str = ""  # the document's line
     cause: str = ""  # shared by all problems of its kind, where the message names particulars
     fix: str = ""  # a comment that would help, as it is typed in that file
+    is_emptiness: bool = False  # a document was read, and holds nothing to check
 
     def __str__(self) -> str:
         where = place(self.file, self.line, self.column)
@@ -96,6 +97,7 @@ class Outcome:
     partial: tuple[Problem, ...] = ()  # why the context is partial, or what is ambiguous
     instance: Counterexample | None = None  # it breaks the relation as understood, but refutes nothing
     label: str = ""  # of a part of the claim, such as (i) or ⇒
+    file: str | None = None  # where it is not its result's, as when a proof is in an included file
     # The rest is filled only in a run that keeps evidence.
     step: int | None = None  # its place among the steps of the result's `statement`
     symbols: tuple[str, ...] = ()  # declarations and definitions that the result's text leaves out
@@ -124,13 +126,14 @@ class Result:
     unread: tuple[Problem, ...] = ()  # what a document's statement says beyond `hypotheses`
     parts: tuple[Outcome, ...] = ()  # of a claim that has several conclusions, or two directions
     remarks: tuple[Problem, ...] = ()  # what the statement closes with that is not checked, such as O(1/k)
+    definitions: tuple[tuple[str, str], ...] = ()  # each property that it names, and what that means here
     statement: Record | None = None  # in a run that keeps evidence
 
     def __bool__(self) -> bool:
         return self.ok
 
     def __str__(self) -> str:
-        faults = [f"step {n} {step.verdict}" for n, step in enumerate(self.steps, 1) if step.verdict != Verdict.PROVED]
+        faults = [f"{name} {each.verdict}" for name, each in self.named[:-1] if each.verdict != Verdict.PROVED]
         return "; ".join([f"{self.id}: {self.verdict}", *faults])
 
     @property
@@ -143,8 +146,15 @@ class Result:
 
     @property
     def outcomes(self) -> tuple[Outcome, ...]:
-        """The steps, then the claim."""
-        return (*self.steps, self.claim)
+        """The steps, the claim's parts, then the claim."""
+        return (*self.steps, *self.parts, self.claim)
+
+    @property
+    def named(self) -> list[tuple[str, Outcome]]:
+        """`outcomes`, as a report calls them."""
+        steps = [(f"step {number}", step) for number, step in enumerate(self.steps, 1)]
+        parts = [(f"part {part.label or number}", part) for number, part in enumerate(self.parts, 1)]
+        return [*steps, *parts, ("the claim", self.claim)]
 
     @property
     def internal_error(self) -> bool:
@@ -173,7 +183,7 @@ class Report:
     problems: tuple[Problem, ...] = ()
     seconds: float = 0.0
     interrupted: bool = False
-    chains: tuple[Result, ...] = ()  # in running text, under a partial context; they have steps but no claim
+    chains: tuple[Result, ...] = ()  # in running text, under a partial context; their `claim` is a placeholder
     unchecked: tuple[Problem, ...] = ()  # displays that belong to no result or chain
     sources: tuple[str, ...] = ()  # every file that was read, with those that it includes
     settings: tuple[tuple[str, float], ...] = ()  # the seed and the limits
@@ -204,12 +214,15 @@ class Report:
         return self.status() is Status.SUCCESS
 
     def status(self, *, only_refuted_fails: bool = False) -> Status:
+        """Chains count only where there is no result, and then never as a failure: their context is partial."""
         statuses = [result.status for result in self.results]
         if only_refuted_fails:
             statuses = [status for status in statuses if status is Status.FAILED]
         elif not self.results:
-            statuses.append(Status.BAD_INPUT)
-        if self.problems:
+            verdicts = {step.verdict for chain in self.chains for step in chain.steps}
+            if verdicts != {Verdict.PROVED}:
+                statuses.append(Status.UNDECIDED if verdicts else Status.BAD_INPUT)
+        if any(not (only_refuted_fails and problem.is_emptiness) for problem in self.problems):
             statuses.append(Status.BAD_INPUT)
         if self.interrupted or any(result.internal_error for result in self.results):
             statuses.append(Status.UNDECIDED)
