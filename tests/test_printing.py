@@ -32,6 +32,11 @@ CASES = {
     "f(y) − f* ≤ ⟨∇f(x), y − x⟩ + L/2·‖y − x‖²": (
         f(y) - b.infimum(f) <= b.inner(b.gradient(f, x), y - x) + L / 2 * b.norm(y - x) ** 2
     ),
+    "proj_D(x − y) = prox_{α·f}(prox_f(x))": b.equal(b.projection(D, x - y), b.prox(f, alpha, b.prox(f, 1, x))),
+    "v is a subgradient of f at x on D": p.subgradient(f, x, v, on=D),
+    "D is closed and projections onto D exist": b.all_of([p.closed_set(D), p.has_projection(D)]),
+    "f has proximal points with step α": p.has_prox(f, alpha),
+    "(x⁻)²": b.variable("x⁻") ** 2,
     "a − (c − t) < a/(c·t)": a - (c - t) < a / (c * t),
     "(−a)² > −a²": (-a) ** 2 > -(a**2),
     "(a/c)/t ≥ a·(−1)": a / c / t >= a * -1,

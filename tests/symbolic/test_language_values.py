@@ -148,7 +148,8 @@ def test_every_construct_round_trips():
 def test_every_property_can_be_written():
     code = """LG(f, a), BJ(F, a), PL(f, a), UC(F, a), lipschitz(F, a), convex(f), convex(D), strongly_convex(f, a),
         differentiable(F), bounded_below(f), bounded(D), minimizer(x, f), linear(F), square_integrable(g),
-        self_adjoint(H.identity()),
+        self_adjoint(H.identity()), closed(D), nonempty(D), has_projection(D), has_prox(f, a), strictly_convex(f),
+        subgradient(x, f, x), continuous(F), continuously_differentiable(F),
         positive_semidefinite(H.identity()), coercive(H.identity(), a)"""
     assert {to_term(statement).data for statement in eval(f"[{code}]", SCOPE)} == set(properties.PROPERTIES)
 

@@ -94,9 +94,10 @@ class TableWriter:
 def _require_property(term: Term) -> None:
     """`Term` leaves a property's arguments to the property, and the kernel and the certifier rely on it."""
     make, (subject, *rest) = PROPERTIES[term.data], term.args
-    if len(rest) != make.has_parameter + make.has_domain or not isinstance(subject.sort, make.subject):
+    count = make.has_parameter + make.has_slope
+    if len(rest) != count + make.has_domain or not isinstance(subject.sort, make.subject):
         raise BadEvidence(f"these are not the arguments of the property {quoted(term.data)}")
-    make(subject, rest[0] if make.has_parameter else None, on=rest[-1] if make.has_domain else None)
+    make(subject, *rest[:count], on=rest[-1] if make.has_domain else None)
 
 
 class TableReader:

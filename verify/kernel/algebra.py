@@ -150,6 +150,8 @@ class Algebra:
                 return self._act(jacobian(f, a), True, ONE)
             case Op.INFIMUM, (f,):
                 return self._atom(Kind.INFIMUM, REAL, self._abstraction(f))
+            case Op.PROJECTION | Op.PROX, args:
+                return self._atom(Kind[term.op.name], space, *map(self.form, args))
             case Op.INTEGRAL, (f, lower, upper):
                 return self._atom(Kind.INTEGRAL, space, self._abstraction(f), value(lower), value(upper))
             case Op.SUM, (f, first, last):

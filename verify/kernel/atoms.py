@@ -21,6 +21,8 @@ class Kind(Enum):
     OPERATOR_NORM = auto()  # Abstraction
     CALL = auto()  # "reciprocal", "power" or an elementary function's name, then the arguments
     INFIMUM = auto()  # Abstraction
+    PROJECTION = auto()  # the forms of the set and the point
+    PROX = auto()  # the forms of the function, the step and the point
     INTEGRAL = auto()  # Abstraction, lower limit, upper limit
     SUM = auto()  # Abstraction, first index, last index
     EXPECTATION = auto()  # Abstraction

@@ -8,7 +8,8 @@ from verify.terms.build import natural
 from verify.terms.ops import RELATIONS
 from verify.terms.sorts import spaces_of
 
-_ADJECTIVES = {"convex set": "convex", "bounded set": "bounded"}
+_ADJECTIVES = {"convex set": "convex", "bounded set": "bounded", "closed set": "closed", "nonempty set": "nonempty"}
+_NOT_ADJECTIVES = ("minimizer", "subgradient", "proximinal", "proximable")
 _ADJECTIVES_BY_CODOMAIN = {"smooth": ("smooth", "LJ"), "bounded derivative": ("BG", "BJ")}  # scalar, vector
 
 
@@ -44,7 +45,7 @@ class Printer(Indexed):
                 return self._sentence(f, f"is {self._known(time)}-measurable")
             case Op.HAS, _:
                 return self._property(term)
-            case Op.NOT, (part,) if part.op is Op.HAS and part.data != "minimizer":
+            case Op.NOT, (part,) if part.op is Op.HAS and part.data not in _NOT_ADJECTIVES:
                 return self._property(part, "is not")
             case Op.DEFINED, (value,) if value in self.stems and value.op is Op.NAMED:
                 inside, index, body = self._opened(value.args[0], "k")
@@ -88,6 +89,13 @@ class Printer(Indexed):
             where = "" if domain.op is Op.WHOLE else f" on {self.text(domain)}"
         if term.data == "minimizer":
             return self._sentence(rest[0], f"minimizes {self.text(subject, Level.SUM)}{where}")
+        if term.data == "subgradient":
+            at = f"{self.text(subject, Level.SUM)} at {self.text(rest[0])}"
+            return self._sentence(rest[1], f"is a subgradient of {at}{where}")
+        if term.data == "proximinal":
+            return Text(f"projections onto {self.text(subject)} exist", Level.RELATION)
+        if term.data == "proximable":
+            return self._sentence(subject, f"has proximal points with step {self.text(rest[0])}")
         adjective = _ADJECTIVES.get(term.data, term.data)
         if term.data in _ADJECTIVES_BY_CODOMAIN:
             adjective = _ADJECTIVES_BY_CODOMAIN[term.data][spaces_of(subject.sort)[-1] != REAL]

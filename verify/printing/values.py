@@ -9,6 +9,7 @@ from verify.terms import REAL, Op, Operator, Term, as_term
 from verify.terms.build import fresh, function
 
 MAX_DECIMALS = 12
+_RAISED_MARKS = "⁺⁻⁰¹²³⁴⁵⁶⁷⁸⁹"  # at the end of a name, they would run into an exponent
 
 
 def _number(value: fmpq) -> Text:
@@ -45,8 +46,9 @@ class Values(Layout):
             case Op.MUL | Op.DIV, (left, right):
                 return self._product(term.op, left, right)
             case Op.POW, (base, exponent):
-                power = self._script(exponent, "^", RAISED)
-                return Text(self.text(base, Level.CALL) + power, Level.POWER)
+                shown = self.text(base, Level.CALL)
+                shown = f"({shown})" if shown[-1] in _RAISED_MARKS else shown
+                return Text(shown + self._script(exponent, "^", RAISED), Level.POWER)
             case Op.ELEMENTARY, (value,) if term.data == "sqrt":
                 return Text("√" + self.text(value, Level.ATOM), Level.POWER)
             case Op.ELEMENTARY | Op.MAX | Op.MIN, values:
@@ -98,9 +100,20 @@ class Values(Layout):
                 return Text(self.text(f) + "*", Level.STARRED)
             case Op.INFIMUM, (f,):
                 return Text(f"inf({self.text(f)})", Level.CALL)
+            case Op.PROJECTION, (region, point):
+                return Text(f"proj_{self._subscript(region)}({self.text(point)})", Level.CALL)
+            case Op.PROX, (f, step, point):
+                scaled = f"{{{self.text(step, Level.PRODUCT)}·{self.text(f, Level.CALL)}}}"
+                return Text(
+                    f"prox_{self._subscript(f) if step is as_term(1) else scaled}({self.text(point)})", Level.CALL
+                )
             case Op.INTEGRAL, (f, lower, upper):
                 return self._integral(f, lower, upper)
         return None
+
+    def _subscript(self, term: Term) -> str:
+        shown = self.text(term)
+        return shown if len(shown) == 1 else f"{{{shown}}}"
 
     def _can_mark(self, f: Term, mark: str) -> bool:
         return f in self.names and self.names[f][-1:] not in "′*" and self.names[f] + mark not in self.names.values()

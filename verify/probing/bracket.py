@@ -10,9 +10,10 @@ from fractions import Fraction
 from itertools import product
 
 from verify import refuter
+from verify.engine.summaries import ratio_of
 from verify.kernel import Theorem
 from verify.probing.constants import Constant
-from verify.probing.deciding import QUICK_SECONDS, Decider, InternalError, ratio_of
+from verify.probing.deciding import QUICK_SECONDS, Decider, InternalError
 from verify.probing.findings import Bracket, End
 from verify.results import Verdict
 

@@ -1,18 +1,17 @@
 """Decides variants of one lemma, with what is known of the original. It runs in a worker."""
 
-import math
 import time
 from dataclasses import dataclass, replace
 
-from verify import refuter, results
+from verify import refuter
 from verify.engine.instances import shown
 from verify.engine.options import Options
+from verify.engine.summaries import certificate_of, ratio_of, summary_of
 from verify.kernel import Theorem
 from verify.printing import text
 from verify.probing.variants import Variant
 from verify.prover import Exchange, Failure, Prover
-from verify.report.certificate import in_words
-from verify.results import Certificate, Outcome, Verdict
+from verify.results import Outcome, Verdict
 from verify.terms import Goal, Lemma, Reason, Step
 
 USABLE_TIME = 0.9  # of the time-out: the rest is for searches that overrun, before the worker is killed
@@ -128,7 +127,7 @@ class Decider:
         step = None if variant.step is None else lemma.steps[variant.step]
         source = (step.source if step else None) or lemma.source
         given = tuple(map(text, step.given)) if step else ()
-        summary = _summary(trials) if trials else None
+        summary = summary_of(trials) if trials else None
         return Outcome(text(variant.goal.conclusion), source.line if source else None, given=given, trials=summary)
 
     def refuted(self, variant: Variant, trials: refuter.Trials) -> Outcome:
@@ -144,7 +143,7 @@ class Decider:
         outcome = replace(self.open(variant, trials), conditions=conditions)
         if conditions and trials.run and not trials.admissible:
             return replace(outcome, reason="it holds where it is defined, but no trial met the conditions for that")
-        return replace(outcome, verdict=Verdict.PROVED, certificate=_certificate(theorem))
+        return replace(outcome, verdict=Verdict.PROVED, certificate=certificate_of(theorem))
 
     def _empty(self, variant: Variant, trials: refuter.Trials) -> Outcome | None:
         if trials.admissible:
@@ -154,7 +153,7 @@ class Decider:
             return None
         reason = "the hypotheses contradict each other, or leave it undefined"
         outcome = self.open(variant, trials)
-        return replace(outcome, verdict=Verdict.VACUOUS, reason=reason, certificate=_certificate(found))
+        return replace(outcome, verdict=Verdict.VACUOUS, reason=reason, certificate=certificate_of(found))
 
 
 def _citations(original: Lemma) -> tuple[Reason, ...]:
@@ -162,11 +161,6 @@ def _citations(original: Lemma) -> tuple[Reason, ...]:
     letters = original.claim.free.union(*(each.formula.free for each in original.hypotheses))
     itself = tuple((letter.name, letter) for letter in sorted(letters, key=lambda letter: letter.name))
     return Reason(original.id, itself), Reason(original.id)
-
-
-def ratio_of(trials: refuter.Trials) -> float | None:
-    ratio = trials.tightest_ratio
-    return ratio if ratio is not None and math.isfinite(ratio) else None
 
 
 def _about(goal: Goal, trials: refuter.Trials) -> refuter.Trials:
@@ -178,11 +172,3 @@ def _about(goal: Goal, trials: refuter.Trials) -> refuter.Trials:
 def _better(earlier: refuter.Trials, later: refuter.Trials) -> refuter.Trials:
     best = max(earlier, later, key=lambda each: (each.counterexample is not None, ratio_of(each) or 0.0))
     return replace(best, run=earlier.run + later.run, admissible=earlier.admissible + later.admissible)
-
-
-def _summary(trials: refuter.Trials) -> results.Trials:
-    return results.Trials(trials.run, trials.admissible, ratio_of(trials), trials.tightest, trials.note)
-
-
-def _certificate(theorem: Theorem) -> Certificate:
-    return Certificate(tuple(in_words(theorem)), tuple(sorted(theorem.rules)), tuple(sorted(theorem.citations)))

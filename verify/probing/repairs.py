@@ -12,8 +12,9 @@ from statistics import fmean
 
 from verify import refuter
 from verify.certifier import Instance, NotCertified, cases, certify
+from verify.engine.summaries import ratio_of
 from verify.kernel import Theorem
-from verify.probing.deciding import Decider, ratio_of
+from verify.probing.deciding import Decider
 from verify.probing.edits import LARGE, Kind, conjuncts
 from verify.probing.findings import Repairs
 from verify.probing.mutants import change

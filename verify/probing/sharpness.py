@@ -11,8 +11,9 @@ from fractions import Fraction
 from flint import fmpq
 
 from verify.certifier import cases
+from verify.engine.summaries import ratio_of
 from verify.printing import text
-from verify.probing.deciding import Decider, ratio_of
+from verify.probing.deciding import Decider
 from verify.probing.findings import Sharpness
 from verify.probing.variants import Variant
 from verify.properties import constant_value

@@ -13,7 +13,14 @@ from functools import lru_cache
 
 from flint import fmpq
 
-from verify.properties.definitions import PROPERTIES, bounded_below, differentiable, square_integrable
+from verify.properties.definitions import (
+    PROPERTIES,
+    bounded_below,
+    differentiable,
+    has_projection,
+    has_prox,
+    square_integrable,
+)
 from verify.terms import OUTCOMES, Goal, Map, Op, Term, is_opaque, unnamed, value_at
 from verify.terms.build import (
     TRUE,
@@ -97,6 +104,10 @@ def _own_conditions(term: Term) -> list[Term]:
             return [argument > 0]
         case Op.INFIMUM, (f,):
             return [*_throughout(f, whole(domain_of(f))), bounded_below(f)]
+        case Op.PROJECTION, (region, _):
+            return [has_projection(region)]
+        case Op.PROX, (f, step, _):
+            return [*_throughout(f, whole(domain_of(f))), has_prox(f, step)]
         case Op.IMAGE, (f, domain):
             return _throughout(f, domain)
         case Op.HAS, (f, *rest) if isinstance(f.sort, Map):

@@ -29,29 +29,37 @@ from verify.terms.build import (
     jacobian,
     member,
     norm,
+    projection,
+    prox,
+    unequal,
     whole,
 )
 
 
 @dataclass(frozen=True)
 class Property:
-    """Its statement's arguments are the subject, then the parameter and the domain where it has them."""
+    """Its statement's arguments are the subject, then the parameter, the slope and the domain where it has them."""
 
     name: str
     meaning: Callable[..., Term]
     subject: type[Map | Operator | Subset]
-    has_parameter: bool = False  # a constant, or the point of `minimizer`
+    has_parameter: bool = False  # a constant, or the point of `minimizer` and `subgradient`
     has_domain: bool = False
+    has_slope: bool = False  # the vector of `subgradient`
 
-    def __call__(self, subject: Term, parameter: Operand | None = None, *, on: Term | None = None) -> Term:
+    def __call__(
+        self, subject: Term, parameter: Operand | None = None, slope: Operand | None = None, *, on: Term | None = None
+    ) -> Term:
         subject = as_map(subject) if self.subject is Map else subject
         if not isinstance(subject.sort, self.subject):
             raise IllTyped(f"{subject.sort} cannot be {self.name}")
         if (parameter is not None) != self.has_parameter:
             raise IllTyped(f"{self.name} takes {'a' if self.has_parameter else 'no'} constant")
+        if (slope is not None) != self.has_slope:
+            raise IllTyped(f"{self.name} takes {'a' if self.has_slope else 'no'} vector")
         if on is not None and not self.has_domain:
             raise IllTyped(f"{self.name} takes no domain")
-        args = [subject] if parameter is None else [subject, as_term(parameter)]
+        args = [subject, *(as_term(given) for given in (parameter, slope) if given is not None)]
         if self.has_domain:
             args.append(whole(domain_of(subject)) if on is None else on)
         try:
@@ -117,6 +125,15 @@ def _convex(f: Term, D: Term) -> Term:
     return forall([x, y, t], f(between) <= t * f(x) + (1 - t) * f(y), guards)
 
 
+def _strictly_convex(f: Term, D: Term) -> Term:
+    x, y = _points("x y", domain_of(f), f, D)
+    t = fresh("t", REAL, f, D)
+    between = t * x + (1 - t) * y
+    guards = [member(x, D), member(y, D), unequal(x, y), t > 0, t < 1, member(between, D)]
+    # The first part follows from the second. It is there for proofs to use.
+    return all_of([convex(f, on=D), forall([x, y, t], f(between) < t * f(x) + (1 - t) * f(y), guards)])
+
+
 def _strongly_convex(f: Term, mu: Term, D: Term) -> Term:
     (u,) = _points("u", domain_of(f), f, mu)
     return all_of([mu > 0, _convex(function(u, f(u) - mu / 2 * norm(u) ** 2), D)])
@@ -125,6 +142,40 @@ def _strongly_convex(f: Term, mu: Term, D: Term) -> Term:
 def _minimizer(f: Term, x: Term, D: Term) -> Term:
     (y,) = _points("y", domain_of(f), f, x, D)
     return all_of([member(x, D), forall([y], f(x) <= f(y), [member(y, D)])])
+
+
+def _subgradient(f: Term, x: Term, g: Term, D: Term) -> Term:
+    (y,) = _points("y", domain_of(f), f, x, g, D)
+    return all_of([member(x, D), forall([y], f(y) >= f(x) + inner(g, y - x), [member(y, D)])])
+
+
+def _has_projection(D: Term) -> Term:
+    # As with "inf f": whatever the term denotes when there is no nearest point, it is then no nearest point.
+    x, y = _points("x y", domain_of(D), D)
+    nearest = projection(D, x)
+    is_least = forall([y], norm(nearest - x) ** 2 <= norm(y - x) ** 2, [member(y, D)])
+    return forall([x], all_of([member(nearest, D), is_least]))
+
+
+def _has_prox(f: Term, step: Term) -> Term:
+    x, y = _points("x y", domain_of(f), f, step)
+    best = prox(f, step, x)
+    return forall([x, y], step * f(best) + norm(best - x) ** 2 / 2 <= step * f(y) + norm(y - x) ** 2 / 2)
+
+
+def _varies_continuously(value: Callable[[Term], Term], f: Term, D: Term) -> Term:
+    x, y = _points("x y", domain_of(f), f, D)
+    epsilon, delta = _points("epsilon delta", REAL, f, D)
+    near = forall([y], norm(value(y) - value(x)) < epsilon, [member(y, D), norm(y - x) < delta])
+    return forall([x, epsilon], exists(delta, all_of([delta > 0, near])), [member(x, D), epsilon > 0])
+
+
+def _continuous(f: Term, D: Term) -> Term:
+    return _varies_continuously(f, f, D)
+
+
+def _continuously_differentiable(f: Term) -> Term:
+    return all_of([differentiable(f), _varies_continuously(lambda x: _derivative(f, x), f, whole(domain_of(f)))])
 
 
 def _linear(f: Term) -> Term:
@@ -164,6 +215,20 @@ def _bounded_set(D: Term) -> Term:
     return exists(radius, forall([x], norm(x) <= radius, [member(x, D)]))
 
 
+def _closed_set(D: Term) -> Term:
+    x, y = _points("x y", domain_of(D), D)
+    epsilon = fresh("epsilon", REAL, D)
+    is_approached = forall([epsilon], exists(y, all_of([member(y, D), norm(y - x) < epsilon])), [epsilon > 0])
+    return forall([x], member(x, D), [is_approached])
+
+
+def _nonempty_set(D: Term) -> Term:
+    (x,) = _points("x", domain_of(D), D)
+    return exists(x, member(x, D))
+
+
+continuous = Property("continuous", _continuous, Map, has_domain=True)
+continuously_differentiable = Property("continuously differentiable", _continuously_differentiable, Map)
 differentiable = Property("differentiable", _differentiable, Map)
 smooth = Property("smooth", _smooth, Map, has_parameter=True, has_domain=True)  # LG, or LJ for a map
 bounded_derivative = Property("bounded derivative", _bounded_derivative, Map, has_parameter=True, has_domain=True)
@@ -172,8 +237,11 @@ conditioned = Property("UC", _conditioned, Map, has_parameter=True, has_domain=T
 bounded_below = Property("bounded below", _bounded_below, Map)
 polyak_lojasiewicz = Property("PL", _polyak_lojasiewicz, Map, has_parameter=True, has_domain=True)
 convex = Property("convex", _convex, Map, has_domain=True)
+strictly_convex = Property("strictly convex", _strictly_convex, Map, has_domain=True)
 strongly_convex = Property("strongly convex", _strongly_convex, Map, has_parameter=True, has_domain=True)
 minimizer = Property("minimizer", _minimizer, Map, has_parameter=True, has_domain=True)
+subgradient = Property("subgradient", _subgradient, Map, has_parameter=True, has_domain=True, has_slope=True)
+has_prox = Property("proximable", _has_prox, Map, has_parameter=True)  # what writing prox takes for granted
 linear = Property("linear", _linear, Map)
 self_adjoint = Property("self-adjoint", _self_adjoint, Operator)
 positive_semidefinite = Property("positive semidefinite", _positive_semidefinite, Operator)
@@ -181,6 +249,9 @@ coercive = Property("coercive", _coercive, Operator, has_parameter=True)
 square_integrable = Property("square-integrable", _square_integrable, Map)
 convex_set = Property("convex set", _convex_set, Subset)
 bounded_set = Property("bounded set", _bounded_set, Subset)
+closed_set = Property("closed set", _closed_set, Subset)
+nonempty_set = Property("nonempty set", _nonempty_set, Subset)
+has_projection = Property("proximinal", _has_projection, Subset)  # what writing a projection takes for granted
 
 PROPERTIES = MappingProxyType({p.name: p for p in list(globals().values()) if isinstance(p, Property)})
 

@@ -104,6 +104,8 @@ class Reifier:
                 return elementary(name, self.term(value))
             case Kind.INFIMUM, (f,):
                 return infimum(self.function(f))
+            case Kind.PROJECTION | Kind.PROX, forms:
+                return Term(Op[kind.name], tuple(map(self._formed, forms)))
             case Kind.INTEGRAL, (f, lower, upper):
                 return integral(self.function(f), self.term(lower), self.term(upper))
             case Kind.SUM | Kind.EXPECTATION | Kind.LIMIT | Kind.CLASS, (f, *limits):

@@ -115,6 +115,16 @@ def inf(f: Mapping[In, Scalar]) -> Scalar:
     return construct(lambda term: build.infimum(build.as_map(term)), f)
 
 
+def projection(onto: Set, point: In) -> In:
+    """A nearest point of the set."""
+    return construct(build.projection, onto, point)
+
+
+def prox(f: Mapping[In, Scalar], step: Real, point: Point) -> In:
+    """A minimizer of u ↦ step·f(u) + ½‖u − point‖²."""
+    return construct(build.prox, f, step, point)
+
+
 @overload
 def integral(integrand: Real, limits: tuple[Scalar, Real, Real]) -> Scalar: ...
 @overload

@@ -58,6 +58,23 @@ def strongly_convex(f: RealValued, mu: Real, on: Set | None = None) -> Statement
     return _has(properties.strongly_convex, f, mu, on=on)
 
 
+def strictly_convex(f: RealValued, on: Set | None = None) -> Statement:
+    return _has(properties.strictly_convex, f, on=on)
+
+
+def subgradient(g: Point, f: RealValued, at: Point, on: Set | None = None) -> Statement:
+    """g ∈ ∂f(at): f(y) ≥ f(at) + ⟨g, y − at⟩ for all y."""
+    return _has(properties.subgradient, f, at, g, on=on)
+
+
+def continuous(F: AnyMap, on: Set | None = None) -> Statement:
+    return _has(properties.continuous, F, on=on)
+
+
+def continuously_differentiable(F: AnyMap) -> Statement:
+    return _has(properties.continuously_differentiable, F)
+
+
 def differentiable(F: AnyMap) -> Statement:
     return _has(properties.differentiable, F)
 
@@ -68,6 +85,24 @@ def bounded_below(f: RealValued) -> Statement:
 
 def bounded(D: Set) -> Statement:
     return _has(properties.bounded_set, D)
+
+
+def closed(D: Set) -> Statement:
+    return _has(properties.closed_set, D)
+
+
+def nonempty(D: Set) -> Statement:
+    return _has(properties.nonempty_set, D)
+
+
+def has_projection(D: Set) -> Statement:
+    """Every point has a nearest point in D. Writing `projection(D, …)` takes this for granted."""
+    return _has(properties.has_projection, D)
+
+
+def has_prox(f: RealValued, step: Real) -> Statement:
+    """Every point has a proximal point. Writing `prox(f, step, …)` takes this for granted."""
+    return _has(properties.has_prox, f, step)
 
 
 def minimizer(x: Point, f: RealValued, on: Set | None = None) -> Statement:

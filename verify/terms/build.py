@@ -123,6 +123,14 @@ def infimum(f: Term) -> Term:
     return _make(Op.INFIMUM, f)
 
 
+def projection(region: Term, point: Operand) -> Term:
+    return _make(Op.PROJECTION, region, point)
+
+
+def prox(f: Term, step: Operand, point: Operand) -> Term:
+    return _make(Op.PROX, as_map(f), step, point)
+
+
 def integral(integrand: Term, lower: Operand, upper: Operand) -> Term:
     return _make(Op.INTEGRAL, integrand, lower, upper)
 

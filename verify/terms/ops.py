@@ -51,6 +51,8 @@ class Op(Enum):
     JACOBIAN = "a Jacobian"  # map, point
     INFIMUM = "an infimum"  # of a map, over its whole domain
     INTEGRAL = "an integral"  # map of a scalar, lower limit, upper limit
+    PROJECTION = "a projection"  # set, point: a nearest point of the set
+    PROX = "a proximal point"  # map f, step, point: a minimizer of u ↦ step·f(u) + ½‖u − point‖²
     AT = "a member of a family"  # family, index
 
     SUM = "a finite sum"  # map of a scalar, first index, last index; 0 if the last is below the first
@@ -142,6 +144,10 @@ def _value_sort(op: Op, sorts: tuple[Sort, ...]) -> Sort | None:
             return Operator(domain, codomain)
         case Op.INFIMUM, (Map(_, codomain),) if codomain == REAL:
             return REAL
+        case Op.PROJECTION, (Subset(space), point) if point == space:
+            return space
+        case Op.PROX, (Map(domain, codomain), step, point) if point == domain and codomain == step == REAL:
+            return domain
         case Op.INTEGRAL | Op.SUM, (Map(domain, codomain), lower, upper) if domain == lower == upper == REAL:
             return codomain
         case Op.AT, (Family(index, domain, codomain), position) if position == index:
