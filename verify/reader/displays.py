@@ -3,35 +3,29 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from verify.reader.notation import (
-    ARROWS,
-    CLOSING,
-    DISPLAYS,
-    GAPS,
-    OPENING,
-    REFERENCES,
-    RELATIONS,
-    SIGNS,
-    SPACING,
-    TEXTS,
-    TIMES,
-    UNSEEN,
-)
-from verify.reader.tokens import (
-    Fault,
-    Token,
-    Tokens,
-    argument,
-    doubt,
-    environment,
-    option,
-    spelling,
-    text_at,
-    unsupported,
-)
+from verify.reader.notation import ARROWS, CLOSING, GAPS, OPENING, REFERENCES, RELATIONS, SIGNS, SIZES, TEXTS, TIMES
+from verify.reader.rows import INTERTEXTS, PUNCTUATION, is_solid, rows, top_level, trimmed
+from verify.reader.tokens import Fault, Token, Tokens, argument, doubt, spelling, text_at, unsupported
 
-_PUNCTUATION = (".", ",", ";")
+__all__ = ["Chain", "pieces", "relation_signs", "top_level", "trimmed"]
+
 _FORALL = ("\\forall", "∀")
+_AND = ("\\land", "\\wedge", "∧")
+_JOINING = (
+    "and",
+    "if and only if",
+    "iff",
+    "implies",
+    "then",
+    "so",
+    "hence",
+    "thus",
+    "therefore",
+    "and so",
+    "and hence",
+)
+_ENDS_OF_RANGE = (":", "\\colon", ";", "&", *GAPS)
+_DOTS = ("\\dots", "\\ldots", "\\cdots", "…")
 
 
 @dataclass
@@ -39,17 +33,6 @@ class Chain:
     tokens: list[Token] = field(default_factory=list)
     remarks: list[tuple[int, Tokens]] = field(default_factory=list)  # each after so many tokens
     fault: Fault | None = None
-
-
-def top_level(tokens: Tokens) -> Iterator[int]:
-    """The positions that are within no bracket."""
-    depth = 0
-    for position, token in enumerate(tokens):
-        if depth == 0:
-            yield position
-        depth += (token.text in ("{", "\\begin") or token.text in OPENING) - (
-            depth > 0 and (token.text in ("}", "\\end") or token.text in CLOSING)
-        )
 
 
 def relation_signs(tokens: Tokens) -> list[int]:
@@ -60,45 +43,36 @@ def relation_signs(tokens: Tokens) -> list[int]:
     return [at for at in (range(len(tokens)) if opened else top_level(tokens)) if tokens[at].text in RELATIONS]
 
 
-def trimmed(tokens: Tokens) -> Tokens:
-    """Without the spacing and punctuation at its ends."""
-    kept = [at for at, token in enumerate(tokens) if _is_solid(token) and token.text not in _PUNCTUATION]
-    if not kept:
-        return tokens[:0]
-    first = kept[0] - (text_at(tokens, kept[0] - 1) == ".")  # .5
-    return tokens[first : kept[-1] + 1 + (tokens[kept[-1]].text == "\\right")]
-
-
-def _is_solid(token: Token) -> bool:
-    return not token.is_blank and token.text not in SPACING and token.text != "&"
-
-
 def pieces(body: Tokens) -> Iterator[Chain | Token]:
-    """Chains, and as tokens the words and punctuation that stand between them."""
-    rows = [_Row(segment) for row in _rows(body) for segment in _segments(row)]
-    rows = [row for row in rows if row.formula or row.remark or row.stop]
+    """Chains, and as tokens the words and punctuation between them. Prose is a chain with nothing but a remark."""
+    written = rows(body)
+    has_columns = not any(text_at(trimmed(row), 0) in (*RELATIONS, *SIGNS) for row in written[1:])
+    parts = [part for row in written for segment in _segments(row) for part in _apart(segment, has_columns)]
+    found = [row for row in map(_Row, parts) if row.formula or row.remark or row.stop or row.words]
     chain: Chain | None = None
     stop: Token | None = None
-    for row, following in zip(rows, [*rows[1:], None], strict=False):
-        if len(row.formula) == 1 and row.formula[0].text in (*ARROWS, "and", "\\forall"):
+    for row, following in zip(found, [*found[1:], None], strict=False):
+        is_prose = text_at(row.remark, 0) in INTERTEXTS and not (following and following.starts_with(SIGNS))
+        if row.words or is_prose:
             yield from filter(None, [chain, stop])
-            word = row.formula[0]
-            yield from [word.spelt("for"), word.spelt("all")] if word.text == "\\forall" else [word]
+            yield from row.words or [Chain(remarks=[(0, row.remark)])]
             chain = stop = None
             continue
         continues = _continues(chain, stop, row, following) if chain else False
         if chain is None or continues is False:
             if chain is not None:
                 yield chain
-                yield stop if stop and stop.text == "." else row.formula[0].spelt("and")
+                yield from [stop if stop and stop.text == "." else row.formula[0].spelt("and")] if chain.tokens else []
             chain = Chain()
         elif continues is None:
             chain.fault = doubt("cannot tell whether this row continues the one above it", row.formula[0])
         if text_at(row.remark, 0) in RELATIONS:
             chain.fault = unsupported("chains side by side in one display", row.remark[0]).fault
-        repeated = row.starts_with(RELATIONS) and RELATIONS.get(text_at(chain.tokens, len(chain.tokens) - 1))
-        if repeated and repeated == RELATIONS[row.formula[0].text]:
-            chain.tokens.pop()
+        last, first = text_at(chain.tokens, len(chain.tokens) - 1), text_at(row.formula, 0)
+        if first in (*RELATIONS, "+", "\\times", "\\cdot") and RELATIONS.get(last, last) == RELATIONS.get(first, first):
+            chain.tokens.pop()  # it is repeated across the break
+        elif last in SIGNS and first in SIGNS and SIGNS[last] == SIGNS[first]:
+            chain.fault = doubt("cannot tell whether this sign repeats the one that ends the row above", row.formula[0])
         chain.tokens += [token for token in row.formula if token.text != "&"]
         if row.remark:
             chain.remarks.append((len(chain.tokens), row.remark))
@@ -106,13 +80,19 @@ def pieces(body: Tokens) -> Iterator[Chain | Token]:
     yield from filter(None, [chain, stop])
 
 
+class _Words(list[Token]):
+    """What a display says in words or arrows between its formulas."""
+
+
 class _Row:
     def __init__(self, tokens: Tokens) -> None:
+        self.words: Tokens = tokens if isinstance(tokens, _Words) else []
+        tokens = () if self.words else tokens
         cut = _start_of_remark(tokens)
         self.formula, self.remark = trimmed(tokens[:cut]), tokens[cut:]
-        self.is_indented = next((token.text for token in tokens if token.text == "&" or _is_solid(token)), "") == "&"
-        ends = [[token for token in part if _is_solid(token)][-2:] for part in (tokens[:cut], self.remark)]
-        stops = [end[-1] for end in ends if end and end[-1].text in _PUNCTUATION and end[0].text != "\\right"]
+        self.is_indented = next((token.text for token in tokens if token.text == "&" or is_solid(token)), "") == "&"
+        ends = [[token for token in part if is_solid(token)][-2:] for part in (tokens[:cut], self.remark)]
+        stops = [end[-1] for end in ends if end and end[-1].text in PUNCTUATION and end[0].text != "\\right"]
         self.stop = stops[-1] if stops else None
 
     def starts_with(self, table: dict[str, str]) -> bool:
@@ -126,7 +106,7 @@ def _continues(chain: Chain, stop: Token | None, row: _Row, following: _Row | No
         return True
     if last in RELATIONS or last in SIGNS or TIMES.get(last, "*") != "*":
         return True
-    if stop is not None:
+    if stop is not None or not chain.tokens:
         return False
     if row.starts_with(SIGNS):
         if not relation_signs(row.formula):
@@ -136,61 +116,78 @@ def _continues(chain: Chain, stop: Token | None, row: _Row, following: _Row | No
     return False if relation_signs(row.formula) or (following and following.starts_with(RELATIONS)) else None
 
 
-def _rows(body: Tokens) -> list[list[Token]]:
-    """Without labels and the environments that only align. A mark above a relation moves to the end of its row."""
-    rows: list[list[Token]] = [[]]
-    marks: list[Token] = []
-    position = nested = 0
-    while position < len(body):
-        token, end = body[position], position + 1
-        command = "" if token.is_macro else token.text
-        if command in ("\\begin", "\\end") and environment(body, position)[0].rstrip("*") in DISPLAYS:
-            end = environment(body, position)[1]
-        elif command == "\\label" or (command == "{" and text_at(body, end) == "}"):
-            end = argument(body, end)[1]
-        elif command in ("\\overset", "\\stackrel", "\\underset", "\\tag"):
-            mark, end = argument(body, end + (text_at(body, end) == "*"))
-            sign, after = ((), end) if command == "\\tag" else argument(body, end)
-            if sign and spelling(sign) not in RELATIONS:
-                rows[-1].append(token)
-                end = position + 1
-            else:
-                marks += [token.spelt("\\tag"), token.spelt("{"), *mark, token.spelt("}")]
-                rows[-1] += trimmed(sign)
-                end = after
-        elif command == "\\\\" and not nested:
-            rows[-1] += marks
-            rows, marks = [*rows, []], []
-            space, after = option(body, end)
-            end = after if text_at(body, end) == "[" and spelling(space)[-2:].isalpha() else end
-        elif (command, text_at(body, end)) in ((":", "="), ("<", "="), (">", "=")):
-            rows[-1].append(token.spelt({":": ":=", "<": "≤", ">": "≥"}[command]))
-            end += 1
-        elif command not in UNSEEN:
-            nested += (command == "\\begin") - (command == "\\end")
-            rows[-1].append(token)
-        position = end
-    rows[-1] += marks
-    return rows
-
-
 def _segments(row: Tokens) -> Iterator[Tokens]:
-    """A row that holds several statements, cut at each arrow and each "and"."""
+    """A row that holds several statements, cut at each arrow, joining word and leading quantifier."""
     start = 0
     for position in top_level(row):
-        token = row[position]
-        if token.text in ARROWS:
-            yield from (row[start:position], [token])
-            start = position + 1
-        elif token.text in _FORALL and not trimmed(row[start:position]):
-            yield [token.spelt("\\forall")]
-            start = position + 1
-        elif token.text in TEXTS:
-            said, end = argument(row, position + 1)
-            if spelling(said) == "and" and _start_of_remark(row[start:position]) == position - start:
-                yield from (row[start:position], [token.spelt("and")])
-                start = end
+        token, end = row[position], position + 1
+        if position < start:
+            continue
+        said, after = argument(row, end) if token.text in TEXTS and token.text not in INTERTEXTS else ((), end)
+        words = spelling(said).strip(" ,").lower()
+        is_bracketed = token.text == "(" and text_at(trimmed(row[end : end + 4]), 0) in _FORALL
+        if token.text in (*ARROWS, *_AND):
+            yield from (row[start:position], _Words([token.spelt("and") if token.text in _AND else token]))
+            start = end
+        elif words in _JOINING and _start_of_remark(row[start:position]) == position - start:
+            if words == "and" or relation_signs(row[after:]):
+                yield from (row[start:position], _Words(map(token.spelt, words.split())))
+                start = after
+        elif is_bracketed or token.text in _FORALL or words in ("for all", "for every", "for any", "for each"):
+            before = [each for each in trimmed(row[start:position]) if each.text not in SIZES]
+            if before and not is_bracketed:
+                continue
+            if is_bracketed:
+                end = next((at for at in top_level(row) if at > position), len(row))
+                inside = trimmed(row[position + 1 : end - 1])[1:]
+            else:
+                end = after + _end_of_range(row[after:])
+                inside = row[after:end]
+                end += text_at(row, end) in (":", "\\colon")
+            if not before and not is_bracketed and not trimmed(row[end:]) and token.text not in _FORALL:
+                continue  # a row of its own, which is a remark on the one above
+            yield from ([row[start:position]] if before else [])
+            yield from (_Words(map(token.spelt, ("for", "all"))), [each for each in inside if each.text not in SIZES])
+            yield from [_Words([token.spelt(",")])] if not before and trimmed(row[end:]) else []
+            start = end + (text_at(row, end) == ",")
     yield row[start:]
+
+
+def _end_of_range(rest: Tokens) -> int:
+    """Of the range after a leading ∀."""
+    outer = [at for at in top_level(rest) if any(map(is_solid, rest[:at]))] if len(rest) > 1 else []
+    has_relation = False
+    for index, at in enumerate(outer):
+        text = rest[at].text
+        following = [rest[each].text for each in outer[index + 1 :] if is_solid(rest[each])]
+        if text in _FORALL or (text in _ENDS_OF_RANGE and (text != "&" or has_relation)):
+            return at
+        if text in (",", "\\;", "\\ ", "~") and following and following[0] not in RELATIONS:
+            is_listed = following[1:2] in ([","], ["\\in"], ["∈"], [":"], []) or following[0] in _DOTS
+            is_open = text_at(trimmed(rest[:at])[-1:], 0) in (*RELATIONS, *_DOTS)
+            is_bounded = not has_relation and sum(each in RELATIONS for each in following) > 1
+            if not (is_listed or is_open or (is_bounded and following[1] in RELATIONS)):
+                return at
+        has_relation |= text in RELATIONS
+    return len(rest)
+
+
+def _apart(row: Tokens, has_columns: bool) -> Iterator[Tokens]:
+    """Equations side by side. Any other relation beside a formula may be its condition, and stays a remark."""
+    while has_columns and not isinstance(row, _Words):
+        signs = relation_signs(row)
+        gaps = [at for at in top_level(row) if row[at].text in (*GAPS, "&") and signs[1:] and signs[0] < at < signs[1]]
+        gaps = [at for at in gaps if trimmed(row[signs[0] + 1 : at]) and trimmed(row[at : signs[1]])]
+        if not gaps or any(RELATIONS[row[at].text] not in ("=", ":=") for at in signs[:2]):
+            break
+        subject = [token.text for token in trimmed(row[gaps[0] : signs[1]])]
+        ending = text_at(trimmed(row[: gaps[0]])[-1:], 0)
+        is_plain = {"_", "^", "("}.isdisjoint(subject[1:]) or not {*TEXTS, *_FORALL}.isdisjoint(subject)
+        if is_plain or subject[0] in (*SIGNS, *TIMES, "(") or ending in (*SIGNS, *TIMES):
+            break
+        yield row[: gaps[0]]
+        row = row[gaps[0] :]
+    yield row
 
 
 def _start_of_remark(row: Tokens) -> int:
@@ -201,10 +198,10 @@ def _start_of_remark(row: Tokens) -> int:
         if text in GAPS or text == "&":
             columns += text == "&"
             gap = position if gap is None else gap
-        elif _is_solid(row[position]):
+        elif is_solid(row[position]):
             if has_relation and text in RELATIONS and gap is not None and spelling(row[gap:position]).count("&") > 1:
                 return position  # of another column
-            is_apart = gap is not None and has_relation and text not in (*RELATIONS, *SIGNS, *TIMES, *_PUNCTUATION)
+            is_apart = gap is not None and has_relation and text not in (*RELATIONS, *SIGNS, *TIMES, *PUNCTUATION)
             after = text_at(row, argument(row, position + 1)[1]) if text in TEXTS else ""
             if text in ("\\tag", *_FORALL, *REFERENCES) or (text in TEXTS and after not in ("_", "(", "^")):
                 return position

@@ -16,6 +16,7 @@ from verify.reader.passages import Part
 from verify.reader.prose import Item, Maths, Reference, Remark, Word, sentences
 from verify.reader.scope import Scope
 from verify.reader.sentences import Body, Clause, formula_of, formulas_in, parse_sentence, units
+from verify.reader.statement import Statement
 from verify.reader.tokens import MAX_STEPS, Fault, NotUnderstood, Token, Tokens, Unread, doubt, spelling, unsupported
 from verify.reader.wording import (
     ASSERTING,
@@ -368,3 +369,9 @@ def _is_about_a_symbol(maths: Maths) -> bool:
     except Unread:
         return False
     return names.could_declare(node) or names.name_of(node.parts("formula")[0].parts("chain")[0]) is not None
+
+
+def read_proof(tokens: Tokens, scope: Scope, statement: Statement, citable: Mapping[str, str]) -> ProofReader:
+    reader = ProofReader(scope, statement.formulas, citable, on_event=statement.is_likely)
+    reader.read(tokens)
+    return reader
