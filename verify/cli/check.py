@@ -1,14 +1,13 @@
 """`verify check`."""
 
-import sys
-from dataclasses import asdict, replace
+import os
+from dataclasses import replace
 from enum import StrEnum
 from itertools import accumulate
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
 
 from verify.cli.common import (
     DEFAULTS,
@@ -16,42 +15,19 @@ from verify.cli.common import (
     Digits,
     Jobs,
     MaxDim,
+    Preamble,
     Seed,
     Timeout,
     Trials,
     cannot_write,
     checked_options,
+    complain,
     run_with_progress,
-    write_errors,
 )
-from verify.engine import Options
-from verify.report.as_html import to_html
-from verify.report.as_json import to_json
-from verify.report.as_junit import to_junit
-from verify.report.as_markdown import to_markdown
-from verify.report.as_scripts import to_scripts
-from verify.report.destination import require_writable, write_atomically
-from verify.report.page import Page, inert, plain_text
-from verify.report.summary import errors, write_summary
-from verify.results import Report, Status
-
-
-class Format(StrEnum):
-    TEXT = "text"
-    JSON = "json"
-    HTML = "html"
-    MARKDOWN = "markdown"
-    JUNIT = "junit"
-
-
-FORMAT_OF_SUFFIX = {
-    ".json": Format.JSON,
-    ".html": Format.HTML,
-    ".htm": Format.HTML,
-    ".md": Format.MARKDOWN,
-    ".markdown": Format.MARKDOWN,
-    ".xml": Format.JUNIT,
-}
+from verify.cli.delivery import FORMAT_OF_SUFFIX, Delivery, Format
+from verify.cli.watching import keep_checking
+from verify.report.destination import require_writable
+from verify.results import Status
 
 
 class FailOn(StrEnum):
@@ -80,6 +56,8 @@ def check(
         FailOn,
         typer.Option(case_sensitive=False, help="With `refuted`, only a refuted or vacuous result fails the run."),
     ] = FailOn.UNDECIDED,
+    preamble: Preamble = None,
+    watch: Annotated[bool, typer.Option("--watch", help="Check again whenever a file changes, until Ctrl-C.")] = False,
     timeout: Timeout = DEFAULTS.timeout,
     jobs: Jobs = DEFAULTS.jobs,
     seed: Seed = DEFAULTS.seed,
@@ -87,77 +65,34 @@ def check(
     max_dim: MaxDim = DEFAULTS.max_dim,
     digits: Digits = DEFAULTS.digits,
     every: Annotated[
-        bool, typer.Option("--all", help="List the library's supporting lemmas, and its errata's counterexamples.")
+        bool, typer.Option("--all", help="Print every result and cause in full, however many there are.")
     ] = False,
 ) -> None:
     """Prove or refute results, by default the bundled ones.
 
     Exit status: 0 all proved; 1 something refuted or vacuous; 2 bad input; 3 something undecided or unsupported.
     """
-    options = checked_options(seed, trials, max_dim, digits, timeout, jobs)
+    options = checked_options(seed, trials, max_dim, digits, timeout, jobs, preamble)
     targets = targets or []
+    # FILE:ID names a file too, and an id may hold colons of its own.
+    files = [file for target in targets for file in accumulate(target.split(":"), "{}:{}".format)]
+    files += [str(preamble)] if preamble else []
     if output:
         form = form or FORMAT_OF_SUFFIX.get(output.suffix.lower())
-        # FILE:ID names a file too, and an id may hold colons of its own.
-        files = [file for target in targets for file in accumulate(target.split(":"), "{}:{}".format)]
         try:
             require_writable(output, files)
         except OSError as error:
             cannot_write(output, error)
             raise typer.Exit(Status.BAD_INPUT) from None
-    report = run_with_progress(targets, replace(options, evidence=form is Format.JSON))
-    lenient, brief = fail_on is FailOn.REFUTED, not (targets or every)
-    status = INTERRUPTED_STATUS if report.interrupted else report.status(only_refuted_fails=lenient)
-
-    def document() -> bytes:
-        return _render(report, form or Format.TEXT, options, status, lenient=lenient, brief=brief)
-
-    saved = [not output or _save(output, document(), report), not scripts or _save_scripts(scripts, report)]
-    if not all(saved) and status in (Status.SUCCESS, Status.UNDECIDED):
-        status = Status.BAD_INPUT
-    if output or form in (None, Format.TEXT):
-        write_summary(Page(Console()), report, brief=brief)
+    options = replace(options, evidence=form is Format.JSON)
+    delivery = Delivery(form or Format.TEXT, output, scripts, fail_on is FailOn.REFUTED, not (targets or every), every)
+    if not watch:
+        raise typer.Exit(delivery.deliver(run_with_progress(targets, options)))
+    if not any(os.path.exists(file) for file in files if Path(file) != preamble):  # noqa: PTH110
+        complain("error: --watch needs a file or folder that exists")
+    elif not output and delivery.form is not Format.TEXT:
+        complain(f"error: --watch needs --output for a report in the {form} format")
     else:
-        sys.stdout.buffer.write(document())
-    write_errors(report)
-    raise typer.Exit(status)
-
-
-def _render(report: Report, form: Format, options: Options, status: int, *, lenient: bool, brief: bool) -> bytes:
-    settings = asdict(options.settings) | {"timeout": options.timeout}
-    match form:
-        case Format.TEXT:
-            text = plain_text(lambda page: write_summary(page, report, brief=brief))
-            text += "".join(f"error: {inert(error)}\n" for error in errors(report))
-        case Format.JSON:
-            text = to_json(report, settings, status) + "\n"
-        case Format.HTML:
-            text = to_html(report, settings)
-        case Format.MARKDOWN:
-            text = to_markdown(report, brief=brief)
-        case Format.JUNIT:
-            text = to_junit(report, only_refuted_fails=lenient)
-    return text.encode(errors="backslashreplace")
-
-
-def _save(path: Path, document: bytes, report: Report) -> bool:
-    try:
-        # Only now are the files under a folder known.
-        require_writable(
-            path, filter(None, [each.file for each in report.results] + [each.file for each in report.problems])
-        )
-        write_atomically(path, document)
-    except OSError as error:
-        cannot_write(path, error)
-        return False
-    return True
-
-
-def _save_scripts(folder: Path, report: Report) -> bool:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        cannot_write(folder, error)
-        return False
-    saved = [_save(folder / name, source.encode(), report) for name, source in to_scripts(report).items()]
-    return all(saved)
+        keep_checking(targets, files, options, delivery)
+        raise typer.Exit(INTERRUPTED_STATUS)
+    raise typer.Exit(Status.BAD_INPUT)

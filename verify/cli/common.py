@@ -10,8 +10,9 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from rich.text import Text
 
 from verify.engine import BadOption, Interrupted, Options, run
+from verify.engine.memory import Memory
 from verify.report.page import Page, inert
-from verify.report.summary import INTERRUPTED
+from verify.report.summary import INTERRUPTED, errors, excused
 from verify.results import Report, Status
 
 INTERRUPTED_STATUS = 130  # as shells report Ctrl-C
@@ -23,23 +24,34 @@ MaxDim = Annotated[int, typer.Option(metavar="N", help="Largest dimension of a t
 Digits = Annotated[int, typer.Option(metavar="N", help="Decimal digits of the high-precision trials.")]
 Timeout = Annotated[float, typer.Option(metavar="SECONDS", help="Time limit for each result.")]
 Jobs = Annotated[int, typer.Option("--jobs", "-j", metavar="N", help="Results to check at once.")]
+Preamble = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", exists=True, dir_okay=False, help="Macros for a chapter that has no preamble."),
+]
 
 
-def checked_options(seed: int, trials: int, max_dim: int, digits: int, timeout: float, jobs: int) -> Options:
+def checked_options(
+    seed: int, trials: int, max_dim: int, digits: int, timeout: float, jobs: int, preamble: Path | None
+) -> Options:
     try:
-        return Options(seed, trials, max_dim, digits, timeout, jobs)
+        return Options(seed, trials, max_dim, digits, timeout, jobs, preamble)
     except BadOption as error:
         complain(f"error: --{error.name.replace('_', '-')} must be {error.demand}")
         raise typer.Exit(Status.BAD_INPUT) from None
 
 
-def run_with_progress(targets: list[str], options: Options) -> Report:
+def run_with_progress(targets: list[str], options: Options, memory: Memory | None = None) -> Report:
     console = Console(stderr=True)
     columns = TextColumn("Checking"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
     with Progress(*columns, console=console, transient=True, disable=not console.is_interactive) as bar:
         task = bar.add_task("", total=None)
         try:
-            return run(targets, options, lambda done, total: bar.update(task, completed=done, total=total))
+            return run(
+                targets,
+                options,
+                lambda done, total: bar.update(task, completed=done, total=total),
+                *filter(None, [memory]),
+            )
         except Interrupted as interruption:
             return interruption.report
 
@@ -48,17 +60,15 @@ def cannot_write(path: Path, error: OSError) -> None:
     complain(f"error: cannot write {path}: {error.strerror or error}")
 
 
-def write_errors(report: Report) -> None:
+def write_errors(report: Report, *, only_refuted_fails: bool = False) -> None:
     sys.stdout.flush()
-    for result in report:
+    for result in (*report.results, *report.chains):
         for reason in dict.fromkeys(outcome.reason for outcome in result.outcomes if outcome.internal_error):
             complain(f"{result.id}: {reason}. This is a fault in verify: please report it.")
-    for problem in report.problems:
-        complain(f"error: {problem}")
-    if report.interrupted:
-        complain(INTERRUPTED)
-    elif not report.results and not report.problems:
-        complain("error: nothing to check")
+    for message in excused(report, only_refuted_fails=only_refuted_fails):
+        complain(f"warning: {message}")
+    for message in errors(report, only_refuted_fails=only_refuted_fails):
+        complain(message if message == INTERRUPTED else f"error: {message}")
 
 
 def complain(message: str) -> None:

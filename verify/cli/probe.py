@@ -9,7 +9,7 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
-from verify.cli.common import DEFAULTS, INTERRUPTED_STATUS, Digits, MaxDim, Trials, checked_options, complain
+from verify.cli.common import DEFAULTS, INTERRUPTED_STATUS, Digits, MaxDim, Preamble, Trials, checked_options, complain
 from verify.engine import BadOption, Options
 from verify.probing import Agenda, Interrupted, ProbeReport, Topic, run
 from verify.probing.as_json import to_json
@@ -39,6 +39,7 @@ def probe(
     mutants: Annotated[int, typer.Option(metavar="N", help="Most mutants of each result.")] = Agenda.mutants,
     every: Annotated[bool, typer.Option("--all", help="List the refuted mutants too.")] = False,
     form: Annotated[Format, typer.Option("--format", case_sensitive=False, help="Form of the report.")] = Format.TEXT,
+    preamble: Preamble = None,
     timeout: Annotated[
         float, typer.Option(metavar="SECONDS", help="Time limit for each search. Its effort grows with it.")
     ] = DEFAULTS.timeout,
@@ -52,7 +53,7 @@ def probe(
 
     Exit status: 0 whatever the answers are; 2 bad input; 3 an internal error.
     """
-    options = checked_options(seed, trials, max_dim, digits, timeout, jobs)
+    options = checked_options(seed, trials, max_dim, digits, timeout, jobs, preamble)
     topics = tuple(topic.strip().lower() for each in ask for topic in each.split(",")) if ask else None
     try:
         agenda = Agenda(topics, constant, width, mutants)

@@ -11,6 +11,7 @@ from verify.cli.common import (
     Digits,
     Jobs,
     MaxDim,
+    Preamble,
     Seed,
     Timeout,
     Trials,
@@ -27,6 +28,7 @@ def show(
     targets: Annotated[
         list[str], typer.Argument(metavar="PATH_OR_ID", help="A bundled result's id, FILE:ID, or a whole file.")
     ],
+    preamble: Preamble = None,
     timeout: Timeout = DEFAULTS.timeout,
     jobs: Jobs = DEFAULTS.jobs,
     seed: Seed = DEFAULTS.seed,
@@ -38,8 +40,8 @@ def show(
 
     It is checked first, so the exit status is that of `verify check`.
     """
-    report = run_with_progress(targets, checked_options(seed, trials, max_dim, digits, timeout, jobs))
-    for result in report:
+    report = run_with_progress(targets, checked_options(seed, trials, max_dim, digits, timeout, jobs, preamble))
+    for result in (*report.results, *report.chains):
         write_whole(Page(Console()), result)
     write_errors(report)
     raise typer.Exit(INTERRUPTED_STATUS if report.interrupted else report.status())

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from verify.engine.definitions import definitions
 from verify.engine.pool import Ended
 from verify.engine.targets import shown_path
 from verify.printing import declarations
@@ -33,6 +34,7 @@ def outline(lemma: Lemma) -> Result:
         _skeleton(lemma, formula),
         declarations=tuple(declarations([*hypotheses, lemma.claim])),
         hypotheses=tuple(map(formula, hypotheses)),
+        definitions=definitions([*hypotheses, lemma.claim, *(step.formula for step in lemma.steps)]),
     )
 
 
@@ -49,7 +51,8 @@ def _skeleton(lemma: Lemma, show: Callable[[Term], str]) -> Result:
 def assemble(lemma: Lemma, ended: Ended[Message], timeout: float) -> Result:
     """What was decided stands, however the worker ended."""
     # Printing a huge formula can take any time, so only a worker does it.
-    result, failure = _skeleton(lemma, lambda term: "…"), ended.failure
+    result = skeleton = _skeleton(lemma, lambda term: "…")
+    failure = ended.failure
     latest: dict[int | None, Outcome] = {}
     for message in ended.values:
         match message:
@@ -70,5 +73,10 @@ def assemble(lemma: Lemma, ended: Ended[Message], timeout: float) -> Result:
             return replace(outcome, reason="; ".join(filter(None, reasons)))
         return outcome
 
-    steps = tuple(final(latest.get(index, step)) for index, step in enumerate(result.steps))
-    return replace(result, claim=final(latest.get(None, result.claim)), steps=steps, seconds=ended.seconds)
+    # The places are the lemma's: remembered messages date from before the last edit.
+    steps = tuple(
+        replace(final(latest.get(index, step)), line=skeleton.steps[index].line)
+        for index, step in enumerate(result.steps)
+    )
+    claim = replace(final(latest.get(None, result.claim)), line=skeleton.line)
+    return replace(result, file=skeleton.file, line=skeleton.line, claim=claim, steps=steps, seconds=ended.seconds)

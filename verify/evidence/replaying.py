@@ -18,7 +18,7 @@ from verify.evidence.wording import require_faithful_text, symbols
 from verify.kernel import Theorem
 from verify.printing import declarations, text
 from verify.results import Outcome, Problem, Report, Result, Verdict
-from verify.terms import Goal, Lemma, Step
+from verify.terms import Goal, Lemma, Op, Step, Term
 from verify.terms.build import FALSE
 
 SCHEMA = 1
@@ -53,10 +53,13 @@ class StoredReport:
             schema, self._results = field(document, "schema", int), field(document, "results", list)
         if schema != SCHEMA:
             raise BadEvidence(f"its schema is {quoted(schema)}, and this release reads {SCHEMA}")
+        self._first_chain = len(self._results)
+        with at("it is not a report of `verify check`"):
+            self._results = self._results + _listed(document, "chains")
         if not self._results:
             raise BadEvidence("it holds no results")
-        steps = (each["steps"] for each in self._results if isinstance(each, dict) and "steps" in each)
-        if len(self._results) + sum(len(each) for each in steps if isinstance(each, list)) > MAX_OUTCOMES:
+        inner = (each.get(key) for each in self._results if isinstance(each, dict) for key in ("steps", "parts"))
+        if len(self._results) + sum(len(each) for each in inner if isinstance(each, list)) > MAX_OUTCOMES:
             raise BadEvidence(f"it has more than {MAX_OUTCOMES:,} claims and steps")
         if "evidence" not in document:
             raise BadEvidence("it holds no evidence: use `verify check --format json`, or `evidence=True` in Python")
@@ -72,17 +75,19 @@ class StoredReport:
         match self._results[index]:
             case {"id": str(found)}:
                 return _shortened(found, LONGEST_QUOTATION)
-        return f"results[{index}]"
+        return f"results[{index}]" if index < self._first_chain else f"chains[{index - self._first_chain}]"
 
     def replay(self, index: int) -> Replayed:
-        return _ResultCheck(self._archive).run(self.id(index), self._results[index])
+        return _ResultCheck(self._archive).run(self.id(index), self._results[index], index >= self._first_chain)
 
     def failures(self) -> tuple[str, ...]:
         """Whether the exit status is one that the verdicts can give."""
         try:
             with at("the exit status cannot be confirmed"):
-                problems = tuple(Problem("") for _ in field(self._document, "problems", list))
-                report = Report(tuple(map(_verdicts, self._results)), problems)
+                listed = field(self._document, "problems", list)
+                problems = tuple(Problem("", is_emptiness=bool(expect(each, dict).get("empty"))) for each in listed)
+                read = tuple(_verdicts(each, index >= self._first_chain) for index, each in enumerate(self._results))
+                report = Report(read[: self._first_chain], problems, chains=read[self._first_chain :])
                 stated, interrupted = field(self._document, "exit_status", int), self._document.get("interrupted")
         except BadEvidence as error:
             return (str(error),)
@@ -91,7 +96,12 @@ class StoredReport:
         return (f"the report gives the exit status {quoted(stated)}, but its verdicts give {report.status():d}",)
 
 
-def _verdicts(stored: Any) -> Result:
+def _listed(holder: Any, name: str) -> list[Any]:
+    """A list that is left out when it is empty, or that earlier releases did not write."""
+    return field(holder, name, list) if name in expect(holder, dict) else []
+
+
+def _verdicts(stored: Any, is_chain: bool) -> Result:
     """The result with nothing but what its status depends on."""
 
     def outcome(part: Any) -> Outcome:
@@ -100,7 +110,12 @@ def _verdicts(stored: Any) -> Result:
         return Outcome("", None, Verdict(word), internal_error=bool(part.get("internal_error")))
 
     steps = tuple(map(outcome, field(stored, "steps", list)))
-    return Result("", "", None, None, outcome(stored), steps, erratum=field(stored, "erratum", bool))
+    if is_chain:
+        if {"verdict", "parts"} & stored.keys() or any(step.verdict is Verdict.REFUTED for step in steps):
+            raise BadEvidence("a chain in running text has no claim, and is never refuted")
+        return Result("", "", None, None, Outcome("", None), steps, is_chain=True)
+    parts = tuple(map(outcome, _listed(stored, "parts")))
+    return Result("", "", None, None, outcome(stored), steps, erratum=field(stored, "erratum", bool), parts=parts)
 
 
 class _ResultCheck:
@@ -108,16 +123,17 @@ class _ResultCheck:
         self._archive = archive
         self._findings: list[Finding] = []
 
-    def run(self, id: str, stored: Any) -> Replayed:
+    def run(self, id: str, stored: Any, is_chain: bool) -> Replayed:
         confirmed: dict[str, Verdict] = {}
         checked: list[tuple[str, Verdict, Step | None]] = []
         undecided, shown = 0, list[str]()
         with self._guard("result"):
-            result = _verdicts(stored)
+            result = _verdicts(stored, is_chain)
             undecided = sum(outcome.verdict not in DECIDED for outcome in result.outcomes)
             lemma = self._statement(stored) if undecided < len(result.outcomes) else None
-            labels = [f"step {number}" for number in range(1, len(result.steps) + 1)] + ["claim"]
-            for label, part, outcome in zip(labels, [*stored["steps"], stored], result.outcomes, strict=True):
+            parts = [*stored["steps"], *_listed(stored, "parts"), *([] if is_chain else [stored])]
+            for part, (name, outcome) in zip(parts, result.named, strict=True):
+                label = name.removeprefix("the ")
                 with self._guard(label):
                     _require_fitting_fields(part, outcome.verdict)
                     if lemma and outcome.verdict in DECIDED:
@@ -129,7 +145,7 @@ class _ResultCheck:
                 shown += _as_checked(lemma, checked)
             if Verdict.VACUOUS in confirmed.values() and Verdict.PROVED in confirmed.values():
                 raise BadEvidence("the hypotheses contradict each other, so nothing counts as proved")
-            if field(stored, "ok", bool) != result.ok:
+            if not is_chain and field(stored, "ok", bool) != result.ok:
                 raise BadEvidence("`ok` does not agree with the verdicts")
         verdicts = tuple(confirmed.values())
         return Replayed(id, confirmed.get("claim"), verdicts, undecided, tuple(self._findings), tuple(shown))
@@ -145,7 +161,8 @@ class _ResultCheck:
     def _statement(self, stored: Any) -> Lemma:
         lemma = self._archive.statement(field(stored, "statement", str))
         require_faithful_text(lemma)
-        if [step["step"] for step in stored["steps"] if "step" in step] != [*range(len(lemma.steps))]:
+        steps, parts = ([each["step"] for each in _listed(stored, key) if "step" in each] for key in ("steps", "parts"))
+        if sorted(steps + parts) != [*range(len(lemma.steps))] or steps != sorted(steps):
             raise BadEvidence("its steps are not those of its statement, each once and in order")
         hypotheses = lemma.goal().hypotheses
         self._compare("statement", stored, "declarations", declarations([*hypotheses, lemma.claim]))
@@ -158,7 +175,7 @@ class _ResultCheck:
         key, goal = field(part, "evidence", str), lemma.goal(step)
         if verdict is Verdict.REFUTED:
             found = self._archive.counterexample(key)
-            if found.goal != goal:
+            if found.goal != (_broken_part(part, lemma) if step is None and "step" in part else goal):
                 raise BadEvidence("its counterexample is about another statement")
             require_no_decoys(found)
             shown = field(part, "counterexample", dict)
@@ -189,6 +206,22 @@ class _ResultCheck:
             evidence = json.dumps(wanted, ensure_ascii=False)
             message = f"`{name}` is {_excerpt(said)} in the report, but the evidence has {evidence}"
             self._findings.append(Finding(label, message, is_failure=False))
+
+
+def _broken_part(claim: Any, lemma: Lemma) -> Goal:
+    """A claim falls with one of its parts, but not with a step of its proof."""
+    step = earlier(lemma.steps, field(claim, "step", int))
+    given = {each for formula in lemma.goal(step).hypotheses for each in conjuncts(formula)}
+    if not set(_consequences(lemma.claim, given)).issuperset(conjuncts(step.formula)):
+        raise BadEvidence("its counterexample is about a step that is no part of it")
+    return lemma.goal(step)
+
+
+def _consequences(claim: Term, given: set[Term]) -> Iterator[Term]:
+    for part in conjuncts(claim):
+        yield part
+        if part.op is Op.FORALL or (part.op is Op.IMPLIES and given.issuperset(conjuncts(part.args[0]))):
+            yield from _consequences(part.args[1], given)
 
 
 def _require_fitting_fields(part: Any, verdict: Verdict) -> None:

@@ -8,11 +8,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from verify.kernel import RULES
-from verify.report import evidence, graph, summary
+from verify.report import coverage, evidence, graph, summary
+from verify.report.arrangement import arrange, gravity
 from verify.report.mathml import mathml
 from verify.report.page import counted, inert
 from verify.report.typeset import links, typeset
-from verify.results import Problem, Report, Status, Verdict, place
+from verify.results import Problem, Report, Status, Verdict
 
 # A verdict is a word and a shape, so that colour is never needed.
 MARKS = {
@@ -26,7 +27,7 @@ MARKS = {
 STATUS_MARKS = {Status.SUCCESS: "✓", Status.FAILED: "✗", Status.BAD_INPUT: "!", Status.UNDECIDED: "?"}
 
 
-def to_html(report: Report, settings: Mapping[str, object]) -> str:
+def to_html(report: Report, settings: Mapping[str, object], *, every: bool = False) -> str:
     environment = Environment(
         loader=PackageLoader("verify.report"),
         autoescape=True,
@@ -39,23 +40,40 @@ def to_html(report: Report, settings: Mapping[str, object]) -> str:
     environment.filters.update(typeset=typeset, mathml=mathml, links=links)
     environment.tests["problem"] = lambda part: isinstance(part, Problem)
     environment.globals.update(
+        coverage=coverage,
         evidence=evidence,
         graph=graph,
         summary=summary,
         plots=_plots,
-        place=place,
         MARKS=MARKS,
         STATUS_MARKS=STATUS_MARKS,
     )
     rows, _ = summary.summarise(report, brief=False)
     folded = graph.folded(report)
     leading = [position for position in range(len(report)) if position not in folded]
-    trusted = {name for result in report for name in evidence.trusted(result)}
+    checked = (*report.results, *report.chains)
+    trusted = {name for result in checked for name in evidence.trusted(result)}
+    shown = arrange(report, brief=False, every=every)
+    positions = {id(result): position for position, result in enumerate(checked)}
+    # With gaps to explain, what was found comes before the explanation, and so before the table.
+    found = [*shown.refuted, *shown.suspected, *shown.mentioned] if coverage.has_gaps(report) else []
+    first = {positions[id(result)] for result in found}
+    unlisted = sorted(positions[id(result)] for result in shown.unlisted)
+    leading = sorted(set(leading).difference(unlisted), key=lambda position: (report[position].erratum, position))
     return environment.get_template("report.html").render(
         report=report,
         rows=rows,
         counted=counted,
-        leading=sorted(leading, key=lambda position: report[position].erratum),
+        shown=shown,
+        every=every,
+        position_of=lambda result: positions[id(result)],
+        leading=leading,
+        following=sorted(
+            (position for position in leading if position not in first),
+            key=lambda position: (report[position].erratum, gravity(report[position])),
+        ),
+        unlisted=unlisted,
+        chains=[chain for chain in report.chains if positions[id(chain)] not in first],
         folded=folded,
         rules=[rule for name, rule in RULES.items() if name in trusted],
         settings=settings,

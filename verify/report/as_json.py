@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import asdict
 
 from verify.evidence import FORMAT, SCHEMA, versions
+from verify.report import coverage
 from verify.results import Counterexample, Outcome, Problem, Report, Result, Trials
 
 
@@ -19,10 +20,16 @@ def to_json(report: Report, settings: Mapping[str, object] | None = None, exit_s
         "versions": versions(),
         "problems": list(map(_problem, report.problems)),
         "results": [_result(result) for result in report.results],
+        "chains": [_result(chain) for chain in report.chains],
+        "unchecked": list(map(_problem, report.unchecked)),
+        "coverage": asdict(coverage.measure(report)),
+        "causes": list(map(_cause, coverage.causes(report))),
+        "sources": report.sources,
     }
     text = json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False)
-    records = [result.statement for result in report if result.statement]
-    records += [record for result in report for outcome in result.outcomes for record in outcome.evidence]
+    checked = (*report.results, *report.chains)
+    records = [result.statement for result in checked if result.statement]
+    records += [record for result in checked for outcome in result.outcomes for record in outcome.evidence]
     if not records:
         return text
     # The records are JSON already. Each takes one line, where indenting would give a line to each number.
@@ -30,21 +37,30 @@ def to_json(report: Report, settings: Mapping[str, object] | None = None, exit_s
     return text.removesuffix("\n}") + f',\n  "evidence": {{"format": {FORMAT}, "records": {{\n{lines}\n  }}}}\n}}'
 
 
+def _cause(cause: coverage.Cause) -> dict[str, object]:
+    return {"cause": cause.words, "count": cause.count, "first": _problem(cause.first), "fix": cause.fix}
+
+
 def _result(result: Result) -> dict[str, object]:
+    claim = {"ok": result.ok, "erratum": result.erratum, **_outcome(result.claim), "claim_line": result.claim.line}
+    optional = {
+        "claim_file": result.claim.file,
+        "parts": list(map(_outcome, result.parts)),
+        "remarks": list(map(_problem, result.remarks)),
+        "definitions": [{"property": name, "meaning": meaning} for name, meaning in result.definitions],
+    }
     return {
         "id": result.id,
         "title": result.title,
-        "file": result.file,
-        "ok": result.ok,
-        "erratum": result.erratum,
         "seconds": round(result.seconds, 3),
         "declarations": result.declarations,
         "hypotheses": result.hypotheses,
         "unread": list(map(_problem, result.unread)),
         **({"statement": result.statement.key} if result.statement else {}),
-        **_outcome(result.claim),
+        **({} if result.is_chain else claim),
+        "file": result.file,
         "line": result.line,
-        "claim_line": result.claim.line,
+        **{name: value for name, value in optional.items() if value},
         "steps": [_outcome(step) for step in result.steps],
     }
 
@@ -52,6 +68,8 @@ def _result(result: Result) -> dict[str, object]:
 def _outcome(outcome: Outcome) -> dict[str, object]:
     trials = outcome.trials
     optional = {
+        "label": outcome.label,
+        "file": outcome.file,
         "reason": outcome.reason,
         "internal_error": outcome.internal_error,
         "given": outcome.given,
@@ -82,8 +100,9 @@ def _trials(trials: Trials) -> dict[str, object]:
 
 
 def _problem(problem: Problem) -> dict[str, object]:
-    column = {"column": problem.column} if problem.column else {}
-    return {"message": problem.message, "file": problem.file, "line": problem.line, **column}
+    always = {"message": problem.message, "file": problem.file, "line": problem.line}
+    optional = {"column": problem.column, "cause": problem.cause, "fix": problem.fix, "empty": problem.is_emptiness}
+    return {**always, **{name: value for name, value in optional.items() if value}}
 
 
 def _instance(instance: Counterexample) -> dict[str, object]:
@@ -95,7 +114,7 @@ def _instance(instance: Counterexample) -> dict[str, object]:
         "right": instance.right,
     }
     holds = [{"hypothesis": hypothesis, "why": why} for hypothesis, why in instance.holds]
-    optional = {"holds": holds, "script": instance.script}
+    optional = {"holds": holds, "script": instance.script, "nonpositive": instance.nonpositive}
     return always | {name: value for name, value in optional.items() if value}
 
 

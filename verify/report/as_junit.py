@@ -2,10 +2,12 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from verify.report import coverage
+from verify.report.arrangement import gravity
 from verify.report.detail import write_faults
 from verify.report.evidence import erratum, faults
 from verify.report.page import inert, plain_text
-from verify.report.summary import errors, notes_on
+from verify.report.summary import errors, excused, notes_on, write_coverage
 from verify.results import Report, Result, Status
 
 OWN_SUITE = "verify"  # for what belongs to no file
@@ -13,16 +15,23 @@ COUNTS = {"failures": "failure", "errors": "error", "skipped": "skipped"}
 
 
 def to_junit(report: Report, *, only_refuted_fails: bool) -> str:
-    cases = [_case(result, only_refuted_fails) for result in report]
+    cases = [
+        _case(result, _tag(result, report, only_refuted_fails))
+        for result in sorted((*report.results, *report.chains), key=gravity)
+    ]
+    harmless = excused(report, only_refuted_fails=only_refuted_fails)
     for number, message in enumerate(errors(report), 1):
         case = Element("testcase", classname=OWN_SUITE, name=f"error {number}", time="0")
-        SubElement(case, "error", message=inert(message)).text = inert(message)
+        SubElement(case, "skipped" if message in harmless else "error", message=inert(message)).text = inert(message)
         cases.append(case)
     root = Element("testsuites", name=OWN_SUITE, time=f"{report.seconds:.3f}")
     for name in dict.fromkeys(case.attrib["classname"] for case in cases):
         suite = SubElement(root, "testsuite", name=name)
         suite.extend([case for case in cases if case.attrib["classname"] == name])
         suite.set("time", f"{sum(float(case.attrib['time']) for case in suite):.3f}")
+    if coverage.has_gaps(report):
+        suite = SubElement(root, "testsuite", name="coverage", time="0")
+        SubElement(suite, "system-out").text = plain_text(lambda page: write_coverage(page, report, every=True))
     for group in root, *root:
         for attribute, tag in ({"tests": "testcase"} | COUNTS).items():
             group.set(attribute, str(len(group.findall(f".//{tag}"))))
@@ -30,27 +39,29 @@ def to_junit(report: Report, *, only_refuted_fails: bool) -> str:
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
 
 
-def _case(result: Result, only_refuted_fails: bool) -> Element:
+def _case(result: Result, tag: str) -> Element:
     file = inert(result.file or OWN_SUITE)
     case = Element("testcase", classname=file, name=inert(result.id), time=f"{result.seconds:.3f}")
     if result.file and result.line:
         case.attrib.update(file=file, line=str(result.line))
     if not result.ok:
-        causes = [f"{name} is {outcome.verdict}" for name, outcome in faults(result)]
+        causes = [f"{inert(name)} is {outcome.verdict}" for name, outcome in faults(result)]
         if fate := erratum(result):
             causes.append(fate.words)
-        fault = SubElement(case, _tag(result, only_refuted_fails), message="; ".join(causes))
+        fault = SubElement(case, tag, message="; ".join(causes))
         fault.text = plain_text(lambda page: write_faults(page, result))
     if notes := notes_on(result, result.id):
         SubElement(case, "system-out").text = "\n".join(map(inert, notes))
     return case
 
 
-def _tag(result: Result, only_refuted_fails: bool) -> str:
-    if result.status is Status.FAILED:
+def _tag(result: Result, report: Report, only_refuted_fails: bool) -> str:
+    if result.is_chain and report.results:
+        return "skipped"
+    if result.status is Status.FAILED and not result.is_chain:
         return "failure"
     if result.internal_error:
         return "error"
     if only_refuted_fails:
         return "skipped"
-    return "error" if result.status is Status.BAD_INPUT else "failure"
+    return "error" if result.status is Status.BAD_INPUT and not result.is_chain else "failure"

@@ -3,43 +3,90 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from verify.report.evidence import Remark, erratum, evidence, faults, statement, unread
+from verify.report import coverage
+from verify.report.arrangement import Arrangement, arrange
+from verify.report.evidence import Remark, definitions, erratum, evidence, faults, statement, unread
 from verify.report.page import inert
-from verify.report.summary import HEADINGS, TEXT_COLUMNS, errors, needs_detail, summarise, totals
-from verify.results import Outcome, Problem, Report, Result, place
+from verify.report.summary import HEADINGS, MORE_INSTANCES, TEXT_COLUMNS, errors, left_out, summarise, totals
+from verify.results import Outcome, Problem, Report, Result
 
 MARKUP = re.compile(r"[\\`*_\[\]<>&|~#$]")
+TITLE = "## Proof check"
 
 
-def to_markdown(report: Report, *, brief: bool) -> str:
-    blocks = ["## Proof check"]
-    if report.results:
-        rows, notes = summarise(report, brief=brief)
-        rule = ["---" if column < TEXT_COLUMNS else "--:" for column in range(len(HEADINGS))]
-        cells = [(row.cells[0] if row.result is None else _cell(row.cells[0]), *row.cells[1:]) for row in rows]
-        blocks += [f"**{totals(report)}**", _table(HEADINGS, rule, *cells)]
-        blocks.append(_list(f"Note on {_text(note)}" for note in notes))
-    blocks += [f"**Error:** {_text(error)}" for error in errors(report)]
-    for result in report:
-        if needs_detail(result, brief=brief):
-            blocks += _result(result)
+def to_markdown(report: Report, *, brief: bool, every: bool = False) -> str:
+    shown = arrange(report, brief=brief, every=every)
+    blocks = [TITLE, f"**{totals(report)}**" if report.results or report.chains else ""]
+    faulty = [f"**Error:** {_text(error)}" for error in errors(report)]
+    if coverage.has_gaps(report):
+        blocks += [*faulty, *_leading(shown), *_coverage(report, every), *_summary(report, shown, brief, "### Results")]
+    else:
+        blocks += [*_summary(report, shown, brief, ""), *faulty, *_leading(shown)]
+    for result in shown.detailed:
+        blocks += _result(result, faults(result))
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def _result(result: Result) -> Iterator[str]:
-    yield f"### {_code(result.id)}" + (f": {_text(result.title)}" if result.title else "")
+def _summary(report: Report, shown: Arrangement, brief: bool, heading: str) -> Iterator[str]:
+    rows, notes = summarise(report, brief=brief, shown=shown)
+    if rows:
+        rule = ["---" if column < TEXT_COLUMNS else "--:" for column in range(len(HEADINGS))]
+        cells = [(row.cells[0] if row.result is None else _cell(row.cells[0]), *row.cells[1:]) for row in rows]
+        yield from (heading, _table(HEADINGS, rule, *cells), _list(f"Note on {_text(note)}" for note in notes))
+    if shown.is_condensed:
+        yield left_out(shown)
+
+
+def _leading(shown: Arrangement) -> Iterator[str]:
+    for heading, results in shown.leading:
+        if shown.is_condensed:
+            yield f"### {heading}"
+        for result in results:
+            yield from (
+                _result(result, coverage.findings(result), 4) if shown.is_condensed else _result(result, faults(result))
+            )
+    if shown.mentioned:
+        yield MORE_INSTANCES
+        yield _list(
+            f"{_code(result.place_of(outcome))}: {_text(name)} of {_code(result.id)}"
+            for result in shown.mentioned
+            for name, outcome in coverage.findings(result)
+        )
+
+
+def _coverage(report: Report, every: bool) -> Iterator[str]:
+    yield "### Coverage"
+    yield _table(coverage.HEADINGS, ["---", *["--:"] * (len(coverage.HEADINGS) - 1)], *coverage.rows(report))
+    yield coverage.not_checked(report)
+    if causes := coverage.causes(report):
+        listed = causes if every else causes[: coverage.MOST_CAUSES]
+        yield f"### {coverage.causes_heading(listed, causes)}"
+        yield _list(
+            f"**{cause.count:,}×** {_text(cause.words)}\n  - {_text(cause.example)}"
+            + (f"\n  - {cause.advice} {_code(cause.fix)}" if cause.fix else "")
+            for cause in listed
+        )
+
+
+def _result(result: Result, outcomes: list[tuple[str, Outcome]], level: int = 3) -> Iterator[str]:
+    yield f"{'#' * level} {_code(result.id)}" + (f": {_text(result.title)}" if result.title else "")
     yield _list(map(_sentence, statement(result)))
+    for remark in definitions(result):
+        yield _sentence(remark)
+        yield _list(f"{_code(name)} means {_code(meaning)}" for name, meaning in remark.holds)
     for problem in unread(result):
         yield from _problem(problem, "Not read")
-    for name, outcome in faults(result):
+    for problem in result.remarks:
+        yield from _problem(problem, "Not checked")
+    for name, outcome in outcomes:
         yield from _outcome(result, name, outcome)
     if fate := erratum(result):
         yield _sentence(fate)
 
 
 def _outcome(result: Result, name: str, outcome: Outcome) -> Iterator[str]:
-    where = place(result.file, outcome.line, outcome.column)
-    yield f"**{name.capitalize()} is {outcome.verdict}**" + (f" at {_code(where)}" if where else "")
+    where = result.place_of(outcome)
+    yield f"**{_text(name.capitalize())} is {outcome.verdict}**" + (f" at {_code(where)}" if where else "")
     yield _list(f"Given {_code(given)}" for given in outcome.given)
     if outcome.formula and not outcome.fault:
         yield f"> {_code(outcome.formula)}"

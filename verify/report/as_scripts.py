@@ -12,7 +12,8 @@ def to_scripts(report: Report) -> dict[str, str]:
     scripts: dict[str, str] = {}
     for result in report:
         stem = "-".join(re.findall("[a-z0-9]+", result.id.lower()))[:LONGEST_ID] or "result"
-        places = [*(f"step-{number}" for number in range(1, len(result.steps) + 1)), "claim"]
+        places = [f"step-{number}" for number in range(1, len(result.steps) + 1)]
+        places += [*(f"part-{number}" for number in range(1, len(result.parts) + 1)), "claim"]
         for place, outcome in zip(places, result.outcomes, strict=True):
             if outcome.counterexample and outcome.counterexample.script:
                 name, copies = f"{stem}-{place}.py", 1

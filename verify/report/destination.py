@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+SOURCE_SUFFIXES = (".tex", ".sty", ".qmd")  # an include is not known while the file that names it is broken
+
 
 def require_writable(path: Path, inputs: Iterable[str]) -> None:
     """Raises `OSError` with the cause, so that a mistyped path costs no run and no document."""
@@ -13,6 +15,8 @@ def require_writable(path: Path, inputs: Iterable[str]) -> None:
         raise OSError("it is a folder")
     if path.is_file() and any(os.path.exists(name) and path.samefile(name) for name in inputs):  # noqa: PTH110
         raise OSError("it is one of the files to check")
+    if path.is_file() and path.suffix.lower() in SOURCE_SUFFIXES:
+        raise OSError("it is a document's source")
     if _is_stream(path):
         return
     folder = _real(path).parent

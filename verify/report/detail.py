@@ -1,8 +1,20 @@
 """One result in full, on a terminal."""
 
-from verify.report.evidence import Remark, cited, erratum, evidence, faults, named, statement, trusted, unread
+from verify.report.coverage import findings
+from verify.report.evidence import (
+    Remark,
+    cited,
+    definitions,
+    erratum,
+    evidence,
+    faults,
+    statement,
+    told,
+    trusted,
+    unread,
+)
 from verify.report.page import STYLES, Page
-from verify.results import Outcome, Problem, Result, place
+from verify.results import Outcome, Problem, Result
 
 
 def write_faults(page: Page, result: Result) -> None:
@@ -11,9 +23,15 @@ def write_faults(page: Page, result: Result) -> None:
     page.line()
 
 
+def write_findings(page: Page, result: Result) -> None:
+    """The statement, and only what an instance breaks."""
+    _result(page, result, findings(result), with_reasons=False)
+    page.line()
+
+
 def write_whole(page: Page, result: Result) -> None:
     """The statement, the chain, each certificate in words, and what they rest on."""
-    _result(page, result, named(result), with_reasons=True)
+    _result(page, result, told(result), with_reasons=True)
     if any(outcome.certificate for outcome in result.outcomes):
         page.line()
         if names := cited(result):
@@ -26,8 +44,12 @@ def _result(page: Page, result: Result, outcomes: list[tuple[str, Outcome]], *, 
     page.line(f"{result.id}: {result.title}" if result.title else result.id, style="bold")
     for remark in statement(result):
         _remark(page, remark, 1)
+    for remark in definitions(result) if with_reasons else ():
+        _remark(page, remark, 1)
     for problem in unread(result):
         _problem(page, problem, 1, "Not read: ")
+    for problem in result.remarks:
+        _problem(page, problem, 1, "Not checked: ")
     for name, outcome in outcomes:
         _outcome(page, result, name, outcome, with_reasons)
     if fate := erratum(result):
@@ -42,7 +64,7 @@ def _problem(page: Page, problem: Problem, depth: int, heading: str = "") -> Non
 
 
 def _outcome(page: Page, result: Result, name: str, outcome: Outcome, with_reasons: bool) -> None:
-    where = place(result.file, outcome.line, outcome.column)
+    where = result.place_of(outcome)
     page.line()
     page.line(f"{where + ': ' if where else ''}{name} is {outcome.verdict}", 1, STYLES[outcome.verdict])
     for given in outcome.given:

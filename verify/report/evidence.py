@@ -1,7 +1,7 @@
 """What is said about a verdict, in the words that every format shares."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from verify.report.page import counted
 from verify.results import Counterexample, Outcome, Problem, Result, Trials, Verdict
@@ -24,15 +24,20 @@ class Remark:
     script: str = ""
 
 
-def named(result: Result) -> list[tuple[str, Outcome]]:
-    return [*((f"step {number}", step) for number, step in enumerate(result.steps, 1)), ("the claim", result.claim)]
+def told(result: Result) -> list[tuple[str, Outcome]]:
+    """`result.named`, with a counterexample that a part shares with the claim told once."""
+    *inner, (called, claim) = result.named or [("", result.claim)]
+    for name, part in inner[len(result.steps) :]:
+        if claim.counterexample and part.counterexample == claim.counterexample:
+            return [*inner, (called, replace(claim, counterexample=None, trials=None, reason=f"{name} is refuted"))]
+    return result.named
 
 
 def faults(result: Result) -> list[tuple[str, Outcome]]:
     """What is not proved. Every step of a vacuous result is vacuous for the same reason, so only its claim is given."""
     return [
         (name, outcome)
-        for name, outcome in named(result)
+        for name, outcome in told(result)
         if outcome.verdict is not Verdict.PROVED and (outcome is result.claim or outcome.verdict != Verdict.VACUOUS)
     ]
 
@@ -41,12 +46,19 @@ def statement(result: Result) -> list[Remark]:
     return [
         *([Remark("Let", "; ".join(result.declarations))] if result.declarations else []),
         *(Remark("Assume", hypothesis) for hypothesis in result.hypotheses),
-        *([Remark("Then", result.claim.formula)] if result.claim.formula else []),
+        *([Remark("Then", result.claim.formula)] if result.claim.formula and not result.is_chain else []),
     ]
 
 
 def unread(result: Result) -> list[Problem]:
     return [problem for problem in result.unread if problem != result.claim.fault]
+
+
+def definitions(result: Result) -> list[Remark]:
+    """Authors define these properties in several ways, so an accusation says which was used."""
+    if result.definitions and any(outcome.counterexample or outcome.instance for outcome in result.outcomes):
+        return [Remark("Definitions used:", holds=result.definitions)]
+    return []
 
 
 def erratum(result: Result) -> Remark | None:
@@ -96,6 +108,20 @@ def _counterexample(found: Counterexample, name: str, meets: str, with_reasons: 
         yield Remark("It breaks", found.relation, sides=sides, plot=found.plot, script=found.script)
     else:
         yield Remark(f"It meets {meets}, and breaks", found.relation, sides=sides, plot=found.plot, script=found.script)
+    if found.nonpositive:
+        yield Remark(sign_warning(found), missing_signs(found), style="yellow")
+
+
+def sign_warning(found: Counterexample) -> str:
+    names = " and ".join(found.nonpositive)
+    return (
+        f"The hypotheses bound {names} only from above, and the search found no such instance with {names} positive. "
+        "For a step size, the missing hypothesis is"
+    )
+
+
+def missing_signs(found: Counterexample) -> str:
+    return " and ".join(f"{name} > 0" for name in found.nonpositive)
 
 
 def _trials(trials: Trials, *, with_instance: bool) -> Iterator[Remark]:

@@ -1,4 +1,4 @@
-"""The summary of a run: a line for each result, notes and totals. On a terminal, what went wrong comes first."""
+"""The summary of a run: a line for each result, notes and totals. On a terminal, what was refuted comes first."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,13 +7,17 @@ from typing import NamedTuple
 from rich.cells import cell_len
 from rich.text import Text
 
-from verify.report.detail import write_faults
+from verify.report import coverage
+from verify.report.arrangement import Arrangement, arrange
+from verify.report.detail import write_faults, write_findings
 from verify.report.page import Page, counted, inert
 from verify.results import Report, Result, Status, Verdict
 
 HEADINGS = ("result", "verdict", "steps", "trials", "ratio", "time")
 TEXT_COLUMNS = 3  # the others hold numbers, and are aligned on the right
 GRAVEST_FIRST = (Verdict.REFUTED, Verdict.VACUOUS, Verdict.UNREADABLE, Verdict.UNSUPPORTED, Verdict.UNDECIDED)
+MORE_INSTANCES = "Instances were found for these too:"
+NOTHING = "nothing to check"
 INTERRUPTED = "Interrupted: the report holds only the results that were finished."
 STATUS_STYLES = {Status.SUCCESS: "green", Status.FAILED: "red", Status.BAD_INPUT: "red", Status.UNDECIDED: "yellow"}
 
@@ -24,12 +28,27 @@ class Row(NamedTuple):
     result: Result | None  # none for the line that supporting lemmas share
 
 
-def write_summary(page: Page, report: Report, *, brief: bool) -> None:
+def write_summary(page: Page, report: Report, *, brief: bool, every: bool = False) -> None:
     """When brief, supporting lemmas that are proved share one line, and errata that are refuted show no detail."""
-    for result in report:
-        if needs_detail(result, brief=brief):
-            write_faults(page, result)
-    rows, notes = summarise(report, brief=brief)
+    shown = arrange(report, brief=brief, every=every)
+    write = write_findings if shown.is_condensed else write_faults
+    for heading, results in shown.leading:
+        if shown.is_condensed:
+            page.line(heading, style="bold underline")
+            page.line()
+        for result in results:
+            write(page, result)
+    if shown.mentioned:
+        page.line(MORE_INSTANCES)
+        for result in shown.mentioned:
+            for name, outcome in coverage.findings(result):
+                page.line(f"{result.place_of(outcome)}: {name} of {result.id}", 1)
+        page.line()
+    for result in shown.detailed:
+        write_faults(page, result)
+    if coverage.has_gaps(report):
+        write_coverage(page, report, every=every)
+    rows, notes = summarise(report, brief=brief, shown=shown)
     if rows:
         _table(page, rows)
         page.line()
@@ -37,32 +56,65 @@ def write_summary(page: Page, report: Report, *, brief: bool) -> None:
         for note in notes:
             page.line(note, style="yellow")
         page.line()
-    if report.results:
+    if shown.is_condensed:
+        page.line(left_out(shown))
+        page.line()
+    if report.results or report.chains:
         page.line(totals(report), style=f"bold {STATUS_STYLES[report.status()]}")
 
 
-def needs_detail(result: Result, *, brief: bool) -> bool:
-    is_from_document = result.claim.column is not None  # its author needs to see how it was understood
-    return not result.ok or is_from_document or (result.erratum and not brief)
+def write_coverage(page: Page, report: Report, *, every: bool) -> None:
+    table = [coverage.HEADINGS, *coverage.rows(report)]
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    for cells in table:
+        numbers = (cell.rjust(width) for cell, width in zip(cells[1:], widths[1:], strict=True))
+        page.row(Text("  ".join([cells[0].ljust(widths[0]), *numbers]), "bold" if cells is table[0] else ""))
+    if sentence := coverage.not_checked(report):
+        page.line(sentence)
+    page.line()
+    if causes := coverage.causes(report):
+        listed = causes if every else causes[: coverage.MOST_CAUSES]
+        page.line(coverage.causes_heading(listed, causes), style="bold")
+        for cause in listed:
+            page.line(f"{cause.count:,}× {cause.words}", 1)
+            page.line(cause.example, 3, "dim")
+            if cause.fix:
+                page.line(f"{cause.advice} {cause.fix}", 3, "cyan")
+        page.line()
 
 
-def summarise(report: Report, *, brief: bool) -> tuple[list[Row], list[str]]:
+def left_out(shown: Arrangement) -> str:
+    unlisted = f"The table leaves out {counted(len(shown.unlisted), 'result')} in which nothing was decided. "
+    return f"{unlisted if shown.unlisted else ''}For each statement as it was understood, use --all or verify show."
+
+
+def summarise(report: Report, *, brief: bool, shown: Arrangement | None = None) -> tuple[list[Row], list[str]]:
     """The table's rows, and the notes under it."""
     folded = [result for result in report if brief and result.supporting and result.ok]
     uses = Counter(result.id for result in report)
-    names = {result: f"{result.file}:{result.id}" if uses[result.id] > 1 else result.id for result in report}
-    listed = [result for result in report if result not in folded]
-    rows = [Row(_cells(result, names[result]), result.status, result) for result in listed]
+    hidden = set(map(id, [*folded, *(shown.unlisted if shown else ())]))
+    listed = [(f"{each.file}:{each.id}" if uses[each.id] > 1 else each.id, each) for each in report]
+    listed = [(name, result) for name, result in listed if id(result) not in hidden]
+    rows = [Row(_cells(result, name), result.status, result) for name, result in listed]
     if folded:
         rows.append(Row(_folded_cells(folded), Status.SUCCESS, None))
-    return rows, [note for result in listed for note in notes_on(result, names[result])]
+    if shown and shown.is_condensed:  # what a reader must know of a proved claim, without the fine print of its steps
+        return rows, [note for name, result in listed for note in _caveats(result, name)]
+    return rows, [note for name, result in listed for note in notes_on(result, name)]
 
 
-def errors(report: Report) -> list[str]:
+def errors(report: Report, *, only_refuted_fails: bool = False) -> list[str]:
     """Why the results are not all that was asked for."""
+    found = [str(problem) for problem in report.problems if not (only_refuted_fails and problem.is_emptiness)]
     if report.interrupted:
-        return [*map(str, report.problems), INTERRUPTED]
-    return [*map(str, report.problems)] if report.results or report.problems else ["nothing to check"]
+        return [*found, INTERRUPTED]
+    return found if report.results or report.chains or report.problems or only_refuted_fails else [NOTHING]
+
+
+def excused(report: Report, *, only_refuted_fails: bool) -> list[str]:
+    """The errors that do not fail this run."""
+    failing = errors(report, only_refuted_fails=only_refuted_fails)
+    return [each for each in errors(report) if each not in failing]
 
 
 def _cells(result: Result, name: str) -> tuple[str, ...]:
@@ -106,17 +158,20 @@ def _table(page: Page, rows: list[Row]) -> None:
         page.row(Text("  ").join(texts))
 
 
+def _caveats(result: Result, name: str) -> list[str]:
+    if result.verdict is not Verdict.PROVED:
+        return []
+    notes = [f"{name}: proved without what was not read at {each}" for each in result.unread]
+    return notes + [f"{name}: not checked, at {each}" for each in result.remarks]
+
+
 def notes_on(result: Result, name: str) -> list[str]:
     """What `proved` alone would leave unsaid."""
     proved = [outcome for outcome in result.outcomes if outcome.verdict is Verdict.PROVED]
-    notes = [f"{name}: proved without what was not read at {each}" for each in result.unread if result.ok]
+    notes = _caveats(result, name) if result.ok else []
     if conditions := dict.fromkeys(condition for outcome in proved for condition in outcome.conditions):
         notes.append(f"{name}: checked where {' and '.join(conditions)}")
-    untested = [
-        "the claim" if outcome is result.claim else f"step {number}"
-        for number, outcome in enumerate(result.outcomes, 1)
-        if outcome.verdict is Verdict.PROVED and not outcome.tested
-    ]
+    untested = [called for called, each in result.named if each.verdict is Verdict.PROVED and not each.tested]
     if untested:
         notes.append(f"{name}: proved but not tested, as no trial met the hypotheses: {', '.join(untested)}")
     return notes
@@ -131,10 +186,15 @@ def _kind(result: Result) -> tuple[str, str]:
     gravest = next((each for each in GRAVEST_FIRST if each in verdicts), result.verdict)
     kind = str(gravest)
     if result.verdict not in (gravest, Verdict.REFUTED):
-        kind = "with a refuted step" if gravest is Verdict.REFUTED else f"with an {gravest} step"
+        where = "step" if any(step.verdict is gravest for step in result.steps) else "part"
+        kind = f"with {'a' if gravest in (Verdict.REFUTED, Verdict.VACUOUS) else 'an'} {gravest} {where}"
     return kind, kind
 
 
 def totals(report: Report) -> str:
+    if not report.results:
+        tally = coverage.measure(report).chain_steps
+        steps = f"{tally.decided:,} of {counted(tally.found, 'step')} proved"
+        return f"No result, and {counted(len(report.chains), 'chain')} in running text: {steps}"
     kinds = ", ".join(counted(number, *kind) for kind, number in Counter(map(_kind, report)).items())
     return f"{counted(len(report), 'result')} in {report.seconds:.1f} s: {kinds}"

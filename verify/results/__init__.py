@@ -1,9 +1,21 @@
 """What a check found, as plain data that can be pickled. Formulas are already text."""
 
 from verify.results.instances import Counterexample, Trials
-from verify.results.outcomes import Certificate, Outcome, Problem, Record, Report, Result, Status, Verdict, place
+from verify.results.outcomes import (
+    SKIPPED,
+    Certificate,
+    Outcome,
+    Problem,
+    Record,
+    Report,
+    Result,
+    Status,
+    Verdict,
+    place,
+)
 
 __all__ = [
+    "SKIPPED",
     "Certificate",
     "Counterexample",
     "Outcome",

@@ -6,6 +6,8 @@ from enum import IntEnum, StrEnum
 
 from verify.results.instances import Counterexample, Trials
 
+SKIPPED = "skipped on request"  # the cause of what a `verify: skip` comment leaves unchecked
+
 
 class Verdict(StrEnum):
     PROVED = "proved"
@@ -104,6 +106,10 @@ class Outcome:
     evidence: tuple[Record, ...] = ()  # those that it cites, and then its own
 
     @property
+    def is_decided(self) -> bool:
+        return self.verdict in (Verdict.PROVED, Verdict.REFUTED, Verdict.VACUOUS)
+
+    @property
     def tested(self) -> bool:
         return self.trials is not None and self.trials.admissible > 0
 
@@ -122,6 +128,7 @@ class Result:
     hypotheses: tuple[str, ...] = ()
     erratum: bool = False
     supporting: bool = False  # a bundled lemma that only serves others
+    is_chain: bool = False  # in running text: it has steps, and its `claim` is only a placeholder
     seconds: float = 0.0
     unread: tuple[Problem, ...] = ()  # what a document's statement says beyond `hypotheses`
     parts: tuple[Outcome, ...] = ()  # of a claim that has several conclusions, or two directions
@@ -133,8 +140,9 @@ class Result:
         return self.ok
 
     def __str__(self) -> str:
-        faults = [f"{name} {each.verdict}" for name, each in self.named[:-1] if each.verdict != Verdict.PROVED]
-        return "; ".join([f"{self.id}: {self.verdict}", *faults])
+        inner = self.named[: len(self.steps) + len(self.parts)]
+        faults = [f"{name} {each.verdict}" for name, each in inner if each.verdict != Verdict.PROVED]
+        return "; ".join([f"{self.id}: {'a chain' if self.is_chain else self.verdict}", *faults])
 
     @property
     def verdict(self) -> Verdict:
@@ -147,14 +155,17 @@ class Result:
     @property
     def outcomes(self) -> tuple[Outcome, ...]:
         """The steps, the claim's parts, then the claim."""
-        return (*self.steps, *self.parts, self.claim)
+        return tuple(outcome for _, outcome in self.named)
 
     @property
     def named(self) -> list[tuple[str, Outcome]]:
         """`outcomes`, as a report calls them."""
         steps = [(f"step {number}", step) for number, step in enumerate(self.steps, 1)]
         parts = [(f"part {part.label or number}", part) for number, part in enumerate(self.parts, 1)]
-        return [*steps, *parts, ("the claim", self.claim)]
+        return steps if self.is_chain else [*steps, *parts, ("the claim", self.claim)]
+
+    def place_of(self, outcome: Outcome) -> str:
+        return place(outcome.file or self.file, outcome.line, outcome.column)
 
     @property
     def internal_error(self) -> bool:
@@ -183,7 +194,7 @@ class Report:
     problems: tuple[Problem, ...] = ()
     seconds: float = 0.0
     interrupted: bool = False
-    chains: tuple[Result, ...] = ()  # in running text, under a partial context; their `claim` is a placeholder
+    chains: tuple[Result, ...] = ()  # in running text, under a partial context
     unchecked: tuple[Problem, ...] = ()  # displays that belong to no result or chain
     sources: tuple[str, ...] = ()  # every file that was read, with those that it includes
     settings: tuple[tuple[str, float], ...] = ()  # the seed and the limits
@@ -224,6 +235,6 @@ class Report:
                 statuses.append(Status.UNDECIDED if verdicts else Status.BAD_INPUT)
         if any(not (only_refuted_fails and problem.is_emptiness) for problem in self.problems):
             statuses.append(Status.BAD_INPUT)
-        if self.interrupted or any(result.internal_error for result in self.results):
+        if self.interrupted or any(result.internal_error for result in self.results or self.chains):
             statuses.append(Status.UNDECIDED)
         return _prevailing(statuses)
