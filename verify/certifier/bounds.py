@@ -2,6 +2,7 @@
 
 Each coordinate enters through its own profile, so each property reduces to ranges of profiles on intervals.
 These are exact for splines; a wave adds its bounds on the whole line. True is certain, False is not.
+At a kink the slopes are all those between its two sides', and the curvature is infinite.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -50,11 +51,15 @@ def _spline_range(profile: Profile, order: int, on: Interval) -> Interval:
 def profile_range(profile: Profile, order: int, on: Interval) -> Interval:
     wave = WAVES[profile.wave]
     extra = times(profile.amplitude, (wave.values, wave.slopes, wave.curvatures)[order])
-    return interval_sum([_spline_range(profile, order, on), extra])
+    inside = (weight for knot, weight in profile.kinks if contains(on, knot) and knot not in on)
+    infinite = [times(weight, (ZERO, None)) for weight in inside] if order == CURVATURE else []
+    return interval_sum([_spline_range(profile, order, on), extra, *infinite])
 
 
 def profile_at(profile: Profile, order: int, t: Number) -> Number:
     """The value or slope."""
+    if order != VALUE and profile.kinks:
+        raise NotCertified("a function with a kink has no derivative")
     on = ends(t)
     (_, quadratic), *others = _pieces_on(profile, on)
     c, b, a = differentiated(quadratic, order)
@@ -63,6 +68,36 @@ def profile_at(profile: Profile, order: int, t: Number) -> Number:
         return result
     formula = WAVES[profile.wave].slope if order == SLOPE else WAVES[profile.wave].value
     return result + profile.amplitude * formula(t, _named_function)
+
+
+def sided_slopes(profile: Profile, t: Number) -> tuple[Number, Number]:
+    """From the left and from the right."""
+    if not profile.kinks:
+        return (slope := profile_at(profile, SLOPE, t)), slope
+    if profile.amplitude != 0:
+        raise NotCertified("the slopes of a wave with a kink are not known exactly")
+    slopes = [b + 2 * a * t for span, (_, b, a) in profile.pieces if contains(span, t)]
+    return slopes[0], slopes[-1]
+
+
+def least_slope(profile: Profile, t: Number) -> Number:
+    """The one between those of the two sides that is nearest to zero."""
+    left, right = sided_slopes(profile, t)
+    if left is right:
+        return left
+    return ZERO if sign(left) * sign(right) <= 0 else left if sign(right * right - left * left) > 0 else right
+
+
+def slope_box(f: Function) -> Box:
+    """It holds every subgradient of a real function."""
+    return tuple(profile_range(profile, SLOPE, LINE) for profile in f.profiles)
+
+
+def is_subgradient(f: Function, point: Sequence[Number], slope: Sequence[Number]) -> bool:
+    """On the whole space, of a convex function."""
+    sides = map(sided_slopes, f.profiles, point)
+    fits = (sign(g - left) >= 0 and sign(right - g) >= 0 for (left, right), g in zip(sides, slope, strict=True))
+    return has_curvature(f, ZERO, [(LINE,) * len(point)]) and all(fits)
 
 
 def _named_function(name: str, x: Number) -> Number:
@@ -151,6 +186,11 @@ def has_curvature(f: Function, mu: Number, boxes: Sequence[Box]) -> bool:
     )
 
 
+def is_strictly_convex(f: Function, boxes: Sequence[Box]) -> bool:
+    pairs = zip(f.profiles, map(hull, zip(*boxes, strict=True)), strict=True)
+    return all(is_point(side) or finite(profile_range(profile, CURVATURE, side)[0]) > 0 for profile, side in pairs)
+
+
 def _strongly_convex(f: Function, mu: Number, boxes: Sequence[Box]) -> bool:
     return sign(mu) > 0 and has_curvature(f, mu, boxes)
 
@@ -170,6 +210,11 @@ def _polyak_lojasiewicz(f: Function, mu: Number, boxes: Sequence[Box]) -> bool:
         return finite(hull(slacks)[0])
 
     return all(total(map(least_slack, f.profiles, box)) >= 0 for box in boxes)
+
+
+def has(name: str, f: Function, constant: Number, boxes: Sequence[Box]) -> bool:
+    """One of WITH_CONSTANT. Those that name a derivative include differentiability on the whole space."""
+    return (name in ("Lipschitz", "strongly convex") or not f.has_kink) and WITH_CONSTANT[name](f, constant, boxes)
 
 
 WITH_CONSTANT: dict[str, Callable[[Function, Number, Sequence[Box]], bool]] = {

@@ -8,7 +8,7 @@ from functools import lru_cache, reduce
 
 from verify.certifier.numbers import NotCertified
 from verify.properties import constant_value
-from verify.terms import Map, Op, Operator, Term, as_term, substitute, unnamed, value_at
+from verify.terms import REAL, Map, Op, Operator, Term, as_term, is_opaque, substitute, unnamed, value_at
 from verify.terms.build import (
     adjoint,
     basis_vector,
@@ -16,7 +16,9 @@ from verify.terms.build import (
     compose,
     domain_of,
     elementary,
+    finite_sum,
     fresh,
+    function,
     identity,
     inner,
     jacobian,
@@ -85,10 +87,19 @@ def _along(term: Term, u: Term) -> Term:
             columns = (compose(column(basis_vector(i, len(parts))), d(part)) for i, part in enumerate(parts))
             return reduce(Term.__add__, columns)
         case Op.APPLY, (f, a) if isinstance(f.sort, Map):
-            return compose(jacobian(f, a), d(a)) if unnamed(f).op is Op.VARIABLE else d(value_at(f, a))
+            return compose(jacobian(f, a), d(a)) if is_opaque(f) and u not in f.free else d(_opened(f, a))
+        case Op.SUM, (f, first, last) if term.sort == REAL and u not in first.free | last.free:
+            i = fresh("i", REAL, f)
+            return row(finite_sum(function(i, adjoint(d(value_at(f, i)))(1)), first, last))
         case Op.APPLY, (f, a) if u not in f.free:
             return compose(f, d(a))
     raise NotCertified(f"{term.op.value} that depends on the argument cannot be differentiated")
+
+
+def _opened(f: Term, point: Term) -> Term:
+    if is_opaque(f):
+        raise NotCertified("a function whose index depends on the argument cannot be differentiated")
+    return value_at(f, point)
 
 
 def _slope(term: Term, a: Term) -> Term:

@@ -11,7 +11,10 @@ from verify.terms.build import defined, fresh
 OPPOSITE = {Op.LE: Op.GT, Op.LT: Op.GE, Op.GE: Op.LT, Op.GT: Op.LE, Op.EQ: Op.NE, Op.NE: Op.EQ}
 
 # No single point witnesses the failure of these.
-_NOT_UNFOLDED = ("differentiable", "bounded below", "bounded set")
+_NOT_UNFOLDED = (
+    *("differentiable", "continuous", "continuously differentiable", "bounded below", "proximable"),
+    *("bounded set", "closed set", "nonempty set", "proximinal"),
+)
 
 
 @lru_cache(maxsize=1 << 8)

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 
 from flint import arb, ctx, fmpq
 
-from verify.certifier.instance import WAVES, Function, Instance, Profile, Region, Sequence
+from verify.certifier.instance import WAVES, Function, Functions, Instance, Profile, Region, Sequence
 from verify.certifier.intervals import Box, Interval, is_point
 from verify.certifier.matrices import Matrix, entries
 from verify.certifier.numbers import PRECISION, NotCertified, Number, Surd
@@ -29,6 +30,10 @@ def describe(goal: Goal, instance: Instance) -> tuple[tuple[str, str], ...]:
     for variable, value in instance.values.items():
         if isinstance(value, Function):
             lines.append((variable.name, _function(value)))
+        elif isinstance(value, Functions):
+            later = ", and so on without change"
+            members = [(text(variable(m)), _function(f)) for m, f in enumerate(value.start)]
+            lines += [*members[:-1], (members[-1][0], members[-1][1] + later)]
         elif isinstance(value, Region):
             lines.append((variable.name, " ∪ ".join(map(_box, dict.fromkeys(value.boxes)))))
         elif isinstance(value, Sequence):
@@ -92,8 +97,9 @@ def _matrix(rows: Matrix) -> str:
 
 def _profile(profile: Profile) -> str:
     parts = []
-    for (low, high), (c, b, a) in profile.pieces:
-        formula = _combination([(a, "t²"), (b, "t"), (profile.amplitude, WAVES[profile.wave].text), (c, "")])
+    kinks = [(weight, f"|{_combination([(fmpq(1), 't'), (-knot, '')])}|") for knot, weight in profile.kinks]
+    for (low, high), (c, b, a) in replace(profile, kinks=()).pieces:
+        formula = _combination([(a, "t²"), (b, "t"), *kinks, (profile.amplitude, WAVES[profile.wave].text), (c, "")])
         above = "" if low is None else f"{number_text(low)} ≤ "
         below = "" if high is None else f" ≤ {number_text(high)}"
         parts.append(f"{formula} if {above}t{below}" if above or below else formula)
@@ -114,7 +120,10 @@ def _sequence(x: Term, sequence: Sequence) -> str:
     if (rule := sequence.rule) is None:
         return ", ".join([*terms, "and so on without change"])
     following = x(rule.index + rule.offset if rule.offset else rule.index)
-    return ", ".join([*terms, f"{'then ' * bool(terms)}{text(following)} = {text(rule.value)}"])
+    value = text(rule.value)
+    if rule.allows_kinks:
+        value = "the subgradient of {} at {} that has the least norm".format(*map(text, rule.value.args))
+    return ", ".join([*terms, f"{'then ' * bool(terms)}{text(following)} = {value}"])
 
 
 def _interval(side: Interval) -> str:

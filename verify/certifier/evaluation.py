@@ -9,8 +9,8 @@ from flint import arb, fmpq, fmpq_mpoly
 
 from verify.certifier import bounds, numbers
 from verify.certifier.calculus import applied, derivative, without_root
-from verify.certifier.instance import Function, Instance, Profile, Sequence
-from verify.certifier.intervals import LINE, ZERO, Box, finite
+from verify.certifier.instance import Function, Functions, Instance, Profile, Sequence
+from verify.certifier.intervals import LINE, ZERO, Box, Quadratic, finite
 from verify.certifier.matrices import (
     Matrix,
     Vector,
@@ -26,7 +26,8 @@ from verify.certifier.matrices import (
 )
 from verify.certifier.numbers import NotCertified, Number
 from verify.certifier.polynomials import Split, monomials, on_cells, separated, settled, side, unknowns
-from verify.terms import REAL, Map, Op, Operator, Term, unnamed
+from verify.printing import text
+from verify.terms import REAL, Map, Op, Operator, Term, is_opaque, unnamed
 from verify.terms.build import codomain_of, domain_of, fresh
 
 INTEGRAL_STRIPS = 256  # for an integrand that is no spline; the enclosure's width falls as their number grows
@@ -40,7 +41,7 @@ _ONE = fmpq(1)
 class Scope:
     """Values are matrices: a vector is a column, and a scalar is 1×1.
 
-    `reasoned` gives the values that take an argument rather than a computation: indicators, infima and limits.
+    `reasoned` gives the values that take an argument rather than a computation, such as infima and limits.
     """
 
     def __init__(self, instance: Instance, reasoned: Callable[[Scope, Term], Vector]) -> None:
@@ -82,15 +83,20 @@ class Scope:
         return scope._known[term]
 
     def function(self, f: Term) -> Function:
-        """A function as a member of the family. A formula must be affine, or a real sum of quadratics."""
-        given = self.instance.values.get(unnamed(f))
-        if isinstance(given, Function):
-            return given
+        """A function as a member of the family. A formula must be linear, a real sum of quadratics, or a spline."""
+        if is_opaque(f):
+            return self._function_variable(f)
         u, count = fresh("u", domain_of(f), f), self.instance.dimension(domain_of(f))
+
+        def on(cell: Box) -> Vector:
+            return self.around(f).binding({u: unknowns(count)}, cell).vector(applied(f, u))
+
         try:
-            value = self.around(f).binding({u: unknowns(count)}, (LINE,) * count).vector(applied(f, u))
+            value = on((LINE,) * count)
         except Split:
-            raise NotCertified("a function given by a formula has several pieces") from None
+            if count > 1 or codomain_of(f) != REAL:
+                raise NotCertified("a function given by a formula has several pieces") from None
+            return Function((_joined(dict(on_cells((LINE,), lambda cell: (cell[0][0], on(cell)[0])))),), ((_ONE,),))
         rows = [row for x in value if (row := separated(x, count))]
         if rows and codomain_of(f) == REAL:
             return Function(tuple(map(Profile, rows[0])), ((_ONE,) * count,))
@@ -126,7 +132,7 @@ class Scope:
             case Op.ADJOINT, (a,):
                 return transpose(value(a))
             case Op.APPLY, (f, point) if isinstance(f.sort, Map):
-                if unnamed(f).op is not Op.VARIABLE:
+                if not is_opaque(f):
                     return value(applied(f, point))
                 if isinstance(sequence := self.instance.values.get(unnamed(f)), Sequence):
                     return _column(self.root._term(unnamed(f), sequence, self._index(point)))
@@ -143,7 +149,7 @@ class Scope:
                 i, indices = fresh("i", REAL, f), range(self._index(first), self._index(last + 1))
                 summands = [self.binding({i: (fmpq(m),)}).vector(applied(f, i)) for m in indices]
                 return _column([total(each[j] for each in summands) for j in range(size(codomain_of(f)))])
-            case Op.INDICATOR | Op.INFIMUM | Op.LIMIT, _:
+            case Op.INDICATOR | Op.INFIMUM | Op.LIMIT | Op.PROJECTION | Op.PROX, _:
                 return _column(self.reasoned(self, term))
         return ((self._real(term),),)
 
@@ -158,9 +164,13 @@ class Scope:
             return sequence.start[min(index, len(sequence.start) - 1)]
         known = self._terms.setdefault(x, list(sequence.start))
         while len(known) <= index:
-            value = self.binding({rule.index: (fmpq(len(known) - rule.offset),)}).vector(rule.value)
+            inner = self.binding({rule.index: (fmpq(len(known) - rule.offset),)})
+            value = inner._least_slopes(*rule.value.args) if rule.allows_kinks else inner.vector(rule.value)
             known.append(tuple(numbers.ball(x) if numbers.bits(x) > MAX_TERM_BITS else x for x in value))
         return known[index]
+
+    def _least_slopes(self, f: Term, point: Term) -> Vector:
+        return tuple(map(bounds.least_slope, self.function(f).profiles, self.vector(point)))
 
     def _real(self, term: Term) -> Number:
         match term.op, term.args:
@@ -201,9 +211,11 @@ class Scope:
         return value if isinstance(term.sort, Operator) else _column(value)
 
     def _function_variable(self, f: Term) -> Function:
-        given = self.instance.values.get(unnamed(f))
-        if not isinstance(given, Function):
-            raise NotCertified(f"{unnamed(f).name} has no value")
+        f = unnamed(f)
+        if f.op is Op.AT and isinstance(members := self.instance.values.get(f.args[0]), Functions):
+            return members.start[min(self._index(f.args[1]), len(members.start) - 1)]
+        if not isinstance(given := self.instance.values.get(f), Function):
+            raise NotCertified(f"{text(f)} has no value")
         return given
 
     def _absolute(self, x: Number) -> Number:
@@ -223,7 +235,9 @@ class Scope:
         return c + t * (b + t * a)
 
     def _jacobian(self, f: Term, point: Term) -> Matrix:
-        if unnamed(f).op is Op.VARIABLE:
+        if is_opaque(f):
+            if self._function_variable(f).has_kink:
+                raise NotCertified("a function with a kink has no derivative")
             return product(self._function_variable(f).mixing, diagonal(self._profiles(f, bounds.SLOPE, point)))
         self.matrix(applied(f, point))  # it must be defined
         return self.matrix(derivative(f, point))
@@ -251,6 +265,21 @@ class Scope:
         except NotCertified:
             parts = [enclosed(*ends) for ends in pairwise(fmpq(i, INTEGRAL_STRIPS) for i in range(INTEGRAL_STRIPS + 1))]
         return _column([length * total(coordinate) for coordinate in zip(*parts, strict=True)])
+
+
+def _joined(pieces: Mapping[fmpq | None, Number]) -> Profile:
+    """From polynomials, by the left ends of their cells. The cells are closed, so neighbours agree where they meet."""
+    knots, quadratics = sorted(knot for knot in pieces if knot is not None), list[Quadratic]()
+    for start in None, *knots:
+        if (parts := separated(pieces[start], 1)) is None:
+            raise NotCertified("a piece of a function given by a formula is not quadratic")
+        quadratics += parts
+    joints = list(zip(knots, pairwise(quadratics), strict=True))
+    weights = [(knot, (after[1] - before[1]) / 2 + (after[2] - before[2]) * knot) for knot, (before, after) in joints]
+    c, b, a = quadratics[0]
+    first = c - total(knot * weight for knot, weight in weights), b + total(weight for _, weight in weights), a
+    bends = tuple((knot, 2 * after[2]) for knot, (_, after) in joints)
+    return Profile(first, bends, kinks=tuple(kink for kink in weights if kink[1] != 0))
 
 
 def _column(vector: Vector | list[Number]) -> Matrix:

@@ -1,15 +1,15 @@
-"""Bounds on a real formula for all values of some variables, read off its shape: a square is at least 0, and so on.
+"""Bounds on a real formula while some variables range over boxes, read off its shape: a square is at least 0, say.
 
 They hold wherever the formula is defined.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Mapping
 
 from flint import fmpq
 
 from verify.certifier.calculus import applied
 from verify.certifier.indices import integer
-from verify.certifier.intervals import LINE, ZERO, Interval, hull, interval_sum, smallest_size, times
+from verify.certifier.intervals import LINE, ZERO, Box, Interval, hull, interval_sum, smallest_size, times
 from verify.certifier.numbers import Number, elementary, ends
 from verify.terms import REAL, Op, Term, is_opaque
 
@@ -24,13 +24,15 @@ MAX_EXPONENT = 64
 
 
 class Extent:
-    def __init__(self, variables: Collection[Term], scalar: Callable[[Term], Number]) -> None:
+    def __init__(self, variables: Mapping[Term, tuple[Box, ...]], scalar: Callable[[Term], Number]) -> None:
         self.variables, self.scalar = variables, scalar
 
     def of(self, term: Term) -> Interval:
         if term.free.isdisjoint(self.variables):
             return ends(self.scalar(term))
         match term.op, term.args:
+            case Op.VARIABLE, _ if term.sort == REAL and self.variables[term]:
+                return hull(side for (side,) in self.variables[term])
             case Op.NAMED, (a,):
                 return self.of(a)
             case Op.APPLY, (f, point) if not is_opaque(f):

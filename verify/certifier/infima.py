@@ -35,7 +35,7 @@ def infimum(scope: Scope, f: Term) -> Number:
             raise
     u, count = fresh("u", domain_of(f), f), scope.instance.dimension(domain_of(f))
     body = applied(f, u)
-    low = Extent({u}, scope.scalar).of(body)[0]
+    low = Extent({u: ((LINE,) * count,)}, scope.scalar).of(body)[0]
     high = _least_found(scope, u, body, low)
     if low == high:
         return high

@@ -1,4 +1,4 @@
-"""What an instance is made of. A `Function` is continuously differentiable everywhere."""
+"""What an instance is made of. A `Function` is continuous, and continuously differentiable unless it has a kink."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -10,7 +10,7 @@ from verify.certifier.indices import MAX_OFFSET, integer, offset
 from verify.certifier.intervals import ZERO, Box, Interval, Quadratic
 from verify.certifier.matrices import Matrix, Vector
 from verify.certifier.numbers import NotCertified, Number, Surd
-from verify.terms import REAL, Map, Op, Operator, Space, Subset, Term, substitute
+from verify.terms import REAL, Family, Map, Op, Operator, Sort, Space, Subset, Term, substitute
 from verify.terms.ops import BINDERS
 
 Formula = Callable[[Number, Callable[[str, Number], Number]], Number]  # of t, given the elementary functions
@@ -77,28 +77,36 @@ class Profile:
     """A function of one variable: a quadratic spline, plus `amplitude` times a wave.
 
     The spline is `first` up to the first knot. Each bend (knot, curvature) gives its second derivative from there on.
+    Each kink (knot, weight) adds weight·|t − knot|.
     """
 
     first: Quadratic
     bends: tuple[tuple[fmpq, fmpq], ...] = ()
     amplitude: fmpq = ZERO
     wave: str = "sin"
+    kinks: tuple[tuple[fmpq, fmpq], ...] = ()
 
     def __post_init__(self) -> None:
         knots = [knot for knot, _ in self.bends]
         numbers = [*self.first, *knots, *(curvature for _, curvature in self.bends), self.amplitude]
         if not all(isinstance(x, fmpq) for x in numbers) or knots != sorted(knots) or self.wave not in WAVES:
             raise NotCertified("a profile needs rational coefficients, rising knots and a known wave")
+        exact = all(isinstance(knot, fmpq) and isinstance(weight, fmpq) and weight != 0 for knot, weight in self.kinks)
+        if not exact or len(dict(self.kinks)) < len(self.kinks):
+            raise NotCertified("kinks need distinct rational knots, and rational weights other than zero")
 
     @cached_property
     def pieces(self) -> tuple[tuple[Interval, Quadratic], ...]:
         pieces: list[tuple[Interval, Quadratic]] = []
-        start, (c, b, a) = None, self.first
-        for knot, curvature in dict(self.bends).items():
-            if (change := curvature / 2 - a) != 0:
+        start, (c, b, a), bends, kinks = None, self.first, dict(self.bends), dict(self.kinks)
+        for knot, weight in self.kinks:
+            c, b = c + weight * knot, b - weight
+        for knot in sorted(bends | kinks):
+            change, jump = bends.get(knot, 2 * a) / 2 - a, 2 * kinks.get(knot, ZERO)
+            if change != 0 or jump != 0:
                 pieces.append(((start, knot), (c, b, a)))
-                # Adding change·(t − knot)² keeps the value and the slope at the knot.
-                start, c, b, a = knot, c + change * knot**2, b - 2 * change * knot, a + change
+                # Adding change·(t − knot)² + jump·(t − knot) keeps the value at the knot.
+                start, c, b, a = knot, c + (change * knot - jump) * knot, b - 2 * change * knot + jump, a + change
         return (*pieces, ((start, None), (c, b, a)))
 
 
@@ -108,6 +116,19 @@ class Function:
 
     profiles: tuple[Profile, ...]
     mixing: Matrix
+
+    @property
+    def has_kink(self) -> bool:
+        """Certain either way: whether it fails to be differentiable somewhere."""
+        columns = zip(*self.mixing, strict=True)
+        return any(p.kinks and any(x != 0 for x in column) for p, column in zip(self.profiles, columns, strict=True))
+
+
+@dataclass(frozen=True)
+class Functions:
+    """The first members of a sequence of functions. The later ones repeat the last."""
+
+    start: tuple[Function, ...]
 
 
 @dataclass(frozen=True)
@@ -119,11 +140,15 @@ class Region:
 
 @dataclass(frozen=True)
 class Recurrence:
-    """The term at `index` + `offset` is `value`."""
+    """The term at `index` + `offset` is `value`.
+
+    If it `allows_kinks` the value is some ∇f(p), and at a kink each coordinate is the least slope between its sides'.
+    """
 
     index: Term
     offset: int
     value: Term
+    allows_kinks: bool = False
 
 
 @dataclass(frozen=True)
@@ -134,7 +159,7 @@ class Sequence:
     rule: Recurrence | None = None
 
 
-Value = Vector | Matrix | Function | Region | Sequence  # a scalar is a vector of length 1
+Value = Vector | Matrix | Function | Functions | Region | Sequence  # a scalar is a vector of length 1
 
 
 @dataclass(frozen=True)
@@ -157,7 +182,7 @@ class Instance:
         if any(key.op is not Op.VARIABLE for key in (*self.values, *self.definitions)):
             raise NotCertified("only a variable can be given a value")
         for variable, value in self.values.items():
-            if not self._fits(variable, value):
+            if not self._fits(variable.sort, value):
                 raise NotCertified(f"the value of {variable.name} is not {variable.sort} with exact entries")
         for variable, term in self.definitions.items():
             if variable in self.values or variable.sort != term.sort or not term.free <= self.values.keys():
@@ -175,6 +200,8 @@ class Instance:
             captures = any(k in self.definitions[v].free for v in (rule.value.free - {k}) & self.definitions.keys())
             if captures or k.op is not Op.VARIABLE or k.sort != REAL or not 0 <= rule.offset <= MAX_OFFSET:
                 raise NotCertified(f"the recurrence of {x.name} has no proper index")
+            if rule.allows_kinks and rule.value.op is not Op.GRADIENT:
+                raise NotCertified(f"the terms of {x.name} are not slopes of a function")
             for term in value.subterms():
                 for y in (arg for arg in term.args if arg in ruled):
                     index = term.args[1] if term.op is Op.APPLY else y
@@ -185,8 +212,8 @@ class Instance:
                 if term.op in BINDERS and term.args[0] is k:
                     raise NotCertified(f"the recurrence of {x.name} binds its own index")
 
-    def _fits(self, variable: Term, value: Value) -> bool:
-        match variable.sort, value:
+    def _fits(self, sort: Sort, value: Value) -> bool:
+        match sort, value:
             case Space() as space, tuple():
                 return len(value) == self.dimension(space) and all(map(_is_number, value))
             case Operator(domain, codomain), tuple():
@@ -195,6 +222,9 @@ class Instance:
                 allowed = self._is_matrix(mixing, domain, codomain, lambda x: isinstance(x, fmpq))
                 summed = codomain != REAL or all(x == 1 for row in mixing for x in row)
                 return allowed and summed and len(profiles) == self.dimension(domain)
+            case Family(index, domain, codomain), Functions(members):
+                fitting = (isinstance(f, Function) and self._fits(Map(domain, codomain), f) for f in members)
+                return index == REAL and bool(members) and all(fitting)
             case Map(domain, codomain), Sequence(start, rule):
                 size = self.dimension(codomain)
                 exact = all(len(term) == size and all(map(_is_number, term)) for term in start)

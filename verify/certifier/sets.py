@@ -38,7 +38,7 @@ def covers(larger: tuple[Box, ...], smaller: tuple[Box, ...]) -> bool:
     )
 
 
-def _minus(u: Vector, v: Vector) -> Vector:
+def minus(u: Vector, v: Vector) -> Vector:
     return tuple(a - b for a, b in zip(u, v, strict=True))
 
 
@@ -49,11 +49,11 @@ def _in_box(point: Vector, box: Box) -> bool:
 def _holds_point(scope: Scope, region: Term, point: Vector) -> bool:
     match region.op, region.args:
         case Op.BALL, (centre, radius):
-            offset, r = _minus(point, scope.vector(centre)), scope.scalar(radius)
+            offset, r = minus(point, scope.vector(centre)), scope.scalar(radius)
             return sign(r) >= 0 and sign(r * r - dot(offset, offset)) >= 0
         case Op.SEGMENT, (start, end):
             # The ends lie in opposite directions: Cauchy–Schwarz is an equality, with a negative product.
-            u, v = _minus(point, scope.vector(start)), _minus(point, scope.vector(end))
+            u, v = minus(point, scope.vector(start)), minus(point, scope.vector(end))
             return sign(dot(u, v)) <= 0 and (len(u) == 1 or sign(dot(u, u) * dot(v, v) - dot(u, v) * dot(u, v)) == 0)
     inside = any(_in_box(point, box) for box in enclosure(scope, region))
     if inside and region.op is Op.IMAGE:
@@ -92,7 +92,7 @@ def is_subset(scope: Scope, smaller: Term, larger: Term) -> bool:
     if smaller.op is Op.SEGMENT:
         return all(is_member(scope, end, larger) for end in smaller.args)
     if smaller.op is Op.BALL and larger.op is Op.BALL:
-        offset = _minus(scope.vector(smaller.args[0]), scope.vector(larger.args[0]))
+        offset = minus(scope.vector(smaller.args[0]), scope.vector(larger.args[0]))
         room = scope.scalar(larger.args[1]) - scope.scalar(smaller.args[1])
         return sign(room) >= 0 and sign(room * room - dot(offset, offset)) >= 0
     corners = (corner for box in enclosure(scope, smaller) for corner in product(*box))
@@ -105,3 +105,16 @@ def is_convex(scope: Scope, region: Term) -> bool:
     if region.op is Op.IMAGE:  # a continuous image of a convex set, on a line
         return len(enclosure(scope, region)[0]) == 1 and is_convex(scope, region.args[1])
     return len(set(enclosure(scope, region))) == 1
+
+
+def is_closed(region: Term) -> bool:
+    """False is not certain."""
+    return unnamed(region).op is not Op.IMAGE
+
+
+def is_nonempty(scope: Scope, region: Term) -> bool:
+    """Certain either way."""
+    region = unnamed(region)
+    if region.op is Op.IMAGE:
+        return is_nonempty(scope, region.args[1])
+    return sign(scope.scalar(region.args[1])) >= 0 if region.op is Op.BALL else bool(enclosure(scope, region))

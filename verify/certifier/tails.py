@@ -10,20 +10,21 @@ from contextlib import suppress
 
 from flint import fmpq
 
+from verify.certifier import bounds
 from verify.certifier.calculus import applied
 from verify.certifier.cases import OPPOSITE
 from verify.certifier.evaluation import MAX_INDEX, Scope
 from verify.certifier.indices import MAX_OFFSET, conjuncts, offset, solutions
-from verify.certifier.instance import Sequence
-from verify.certifier.intervals import LINE, ZERO, Box, Interval, largest_size
+from verify.certifier.instance import Functions, Recurrence, Sequence
+from verify.certifier.intervals import LINE, ZERO, Box, Interval, hull, largest_size
 from verify.certifier.matrices import Vector, total
 from verify.certifier.numbers import NotCertified, ends, sign
 from verify.certifier.polynomials import Split, monomials, unknowns
 from verify.certifier.sets import enclosure
 from verify.certifier.universal import Ranges, Truth, holds_throughout
-from verify.properties import asserted
+from verify.properties import asserted, conditions, convex
 from verify.terms import REAL, Op, Term, as_term, substitute, unnamed
-from verify.terms.build import FALSE, TRUE, all_of, ball, domain_of, equal, fresh, norm
+from verify.terms.build import FALSE, TRUE, all_of, ball, domain_of, equal, fresh, member, norm
 from verify.terms.ops import BINDERS, ORDERS
 
 WINDOW = 2 * MAX_OFFSET  # a recurrence looks back no further
@@ -84,7 +85,7 @@ def _sequences(scope: Scope) -> dict[Term, Sequence]:
 
 def _settling_index(scope: Scope, k: Term, body: Term) -> int:
     """Past the listed terms of every sequence, and past whatever the index is compared with."""
-    found = [len(sequence.start) for sequence in _sequences(scope).values()]
+    found = [len(value.start) for value in scope.instance.values.values() if isinstance(value, Sequence | Functions)]
     for term in body.subterms():
         if term.op in ORDERS and any(offset(side, k) is not None for side in term.args):
             for side in term.args:
@@ -99,12 +100,21 @@ def _without_recurrences(scope: Scope, formula: Term, k: Term, least: int) -> Te
     """For k ≥ least, with true in place of the relations whose sides a recurrence makes equal."""
     if formula.op in (Op.AND, Op.IMPLIES):
         return Term(formula.op, tuple(_without_recurrences(scope, part, k, least) for part in formula.args))
-    if formula.op in (Op.EQ, Op.LE, Op.GE) and not scope.around(Term(Op.FORALL, (k, formula))).outer:
-        for entry, value in solutions(formula):
-            sequence = _sequences(scope).get(unnamed(entry.args[0])) if entry.op is Op.APPLY else None
-            if sequence and (rule := sequence.rule) and rule.index is k and rule.value is value:
-                if offset(entry.args[1], k) == rule.offset and least + rule.offset >= len(sequence.start):
-                    return TRUE
+
+    def is_rule(entry: Term, value: Term) -> bool:
+        sequence = _sequences(scope).get(unnamed(entry.args[0])) if entry.op is Op.APPLY else None
+        if not sequence or not (rule := sequence.rule) or rule.index is not k or rule.value is not value:
+            return False
+        return offset(entry.args[1], k) == rule.offset and least + rule.offset >= len(sequence.start)
+
+    if scope.around(Term(Op.FORALL, (k, formula))).outer:
+        return formula
+    if formula.op in (Op.EQ, Op.LE, Op.GE) and any(is_rule(*solution) for solution in solutions(formula)):
+        return TRUE
+    if formula.op is Op.HAS and formula.data == "subgradient":
+        f, point, slope, domain = formula.args
+        if is_rule(slope, Term(Op.GRADIENT, (f, point))):  # any slope of a convex function is a subgradient
+            return all_of([convex(f), member(point, domain)])
     return formula
 
 
@@ -127,8 +137,11 @@ class _Tail:
             x: max(largest_size(ends(root.scalar(norm(x(settled + j) - x(settled))))) for j in range(WINDOW + 1))
             for x in rules
         }
-        for widening in WIDENINGS if any(spreads.values()) else [1] * bool(rules):
-            radii = {x: widening * spread for x, spread in spreads.items()}
+        widenings = WIDENINGS if any(spreads.values()) else [1] * bool(rules)
+        trials = [{x: widening * spread for x, spread in spreads.items()} for widening in widenings]
+        # A ball that just reaches the origin shows that the terms keep their sign.
+        reaching = {x: max(spreads[x], ends(root.scalar(norm(x(settled))))[1]) for x in rules if x(0).sort == REAL}
+        for radii in [*trials, *[spreads | reaching] * (bool(reaching) and any(spreads.values()))]:
             k = fresh("k", REAL, *(rule.value for rule in rules.values()))
             steps = {x: substitute(rule.value, {rule.index: k}) for x, rule in rules.items()}
             stays = [norm(v - x(settled)) <= radii[x] if radii[x] else equal(v, x(settled)) for x, v in steps.items()]
@@ -155,6 +168,21 @@ class _Tail:
             self.ranges[self._variables[term]] = (box,)
         return self._variables[term]
 
+    def _unbounded(self, term: Term, rule: Recurrence, whole: Term) -> Term:
+        """A term that lies in no known ball: a slope, a formula in its index, or anything at all."""
+        root, box = self.scope.root, (LINE,) * self.scope.instance.dimension(domain_of(term))
+        if rule.allows_kinks:
+            f = unnamed(rule.value.args[0])
+            given = root.instance.values.get(f.args[0]) if f.op is Op.AT else None
+            if isinstance(given, Functions) or rule.index not in f.free:
+                members = given.start if isinstance(given, Functions) else [root.function(f)]
+                box = tuple(map(hull, zip(*map(bounds.slope_box, members), strict=True)))
+        elif self.scope is root and rule.index is self.k and rule.value.free.isdisjoint(_sequences(root)):
+            value = substitute(rule.value, {self.k: term.args[1] - rule.offset})
+            if holds_throughout(root, self._far(all_of(conditions(value)), {}, whole), self.ranges, self.truth):
+                return self._far(value, {}, whole)
+        return self._unknown(term, box, whole)
+
     def _far(self, term: Term, radii: Radii, whole: Term) -> Term:
         k, scope = self.k, self.scope
         if k not in term.free or term is k or term.op in BINDERS:
@@ -163,11 +191,13 @@ class _Tail:
             case Op.NATURAL, (index,) if offset(index, k) is not None:
                 return TRUE
             case Op.APPLY, (f, index) if (x := unnamed(f)) in _sequences(scope) and offset(index, k) is not None:
-                if _sequences(scope)[x].rule is None or radii.get(x) == 0:
+                if (rule := _sequences(scope)[x].rule) is None or radii.get(x) == 0:
                     return x(self.settled)
                 if x not in radii:
-                    return self._unknown(term, (LINE,) * scope.instance.dimension(domain_of(term)), whole)
+                    return self._unbounded(term, rule, whole)
                 return self._unknown(term, enclosure(scope, ball(x(self.settled), radii[x]))[0], whole)
+            case Op.AT, (f, index) if offset(index, k) is not None:
+                return f(self.settled)
             case Op.APPLY, (f, index) if unnamed(f).op is Op.LAMBDA:
                 return self._far(applied(f, index), radii, whole)
             case Op.POW, (base, index) if k not in base.free and (c := offset(index, k)) is not None:

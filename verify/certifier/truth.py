@@ -1,10 +1,11 @@
 """Whether a formula is true at an instance. Both answers are certain; in doubt it raises `NotCertified`."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
 from flint import fmpq
 
-from verify.certifier import bounds, infima, sets, tails
+from verify.certifier import bounds, infima, nearest, sets, tails
 from verify.certifier.cases import OPPOSITE
 from verify.certifier.evaluation import Scope
 from verify.certifier.indices import is_over_naturals
@@ -14,8 +15,8 @@ from verify.certifier.matrices import Vector, is_semidefinite
 from verify.certifier.numbers import NotCertified, ends, sign
 from verify.certifier.strictness import possibly, surely
 from verify.certifier.universal import differentiability, holds_throughout, ordered
-from verify.properties import unfold
-from verify.terms import Op, Term, unnamed
+from verify.properties import differentiable, unfold
+from verify.terms import Op, Term, is_opaque, unnamed
 from verify.terms.build import adjoint, equal, forall, integral, negation
 from verify.terms.ops import ORDERS
 
@@ -25,6 +26,8 @@ def scope_of(instance: Instance) -> Scope:
 
 
 def _reasoned(scope: Scope, term: Term) -> Vector:
+    if term.op in (Op.PROJECTION, Op.PROX):
+        return (nearest.projection if term.op is Op.PROJECTION else nearest.prox)(scope, *term.args)
     (argument,) = term.args
     if term.op is Op.INFIMUM:
         return (infima.infimum(scope, argument),)
@@ -113,9 +116,28 @@ def _same(scope: Scope, left: Term, right: Term) -> bool:
 def _has(scope: Scope, formula: Term) -> bool:
     subject = formula.args[0]
     match formula.data, formula.args[1:]:
-        case "differentiable", _ if unnamed(subject).op is Op.VARIABLE:
-            scope.function(subject)  # a sequence is none
-            return True
+        case "differentiable", _ if is_opaque(subject):
+            return not scope.function(subject).has_kink  # a sequence is no function
+        case "continuously differentiable", _:  # every derivative that can be shown to exist is continuous
+            return truth(scope, differentiable(subject))
+        case "continuous", _:
+            with suppress(NotCertified):
+                return bool(scope.function(subject))
+            return _shown(truth(scope, differentiable(subject)))
+        case "strictly convex", (domain,):
+            return _shown(bounds.is_strictly_convex(scope.function(subject), sets.enclosure(scope, domain)))
+        case "subgradient", (point, slope, domain):
+            with suppress(NotCertified):  # or else by its definition
+                if bounds.is_subgradient(scope.function(subject), scope.vector(point), scope.vector(slope)):
+                    return sets.is_member(scope, point, domain)
+        case "proximable", (step,):
+            return _shown(nearest.has_prox(scope, subject, scope.scalar(step)))
+        case "closed set", _:
+            return _shown(sets.is_closed(subject))
+        case "nonempty set", _:
+            return sets.is_nonempty(scope, subject)
+        case "proximinal", _:  # an instance has finite dimension
+            return _shown(sets.is_closed(subject)) and sets.is_nonempty(scope, subject)
         case "bounded below", _:
             return infima.is_bounded_below(scope, subject)
         case "convex", (domain,):
@@ -125,8 +147,9 @@ def _has(scope: Scope, formula: Term) -> bool:
             lows = (finite(bounds.image(f, box)[0][0]) for box in sets.enclosure(scope, domain))
             return _shown(sets.is_member(scope, point, domain) and all(sign(low - value) >= 0 for low in lows))
         case name, (constant, domain) if name in bounds.WITH_CONSTANT:
-            check = bounds.WITH_CONSTANT[name]
-            return _shown(check(scope.function(subject), scope.scalar(constant), sets.enclosure(scope, domain)))
+            return _shown(
+                bounds.has(name, scope.function(subject), scope.scalar(constant), sets.enclosure(scope, domain))
+            )
         case "positive semidefinite", _:
             # Some authors include symmetry, so a counterexample must have it.
             return _shown(truth(scope, equal(adjoint(subject), subject)) and is_semidefinite(scope.matrix(subject)))

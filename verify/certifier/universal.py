@@ -20,8 +20,8 @@ from verify.certifier.matrices import dot, entries
 from verify.certifier.numbers import NotCertified, Number, between, ends, sign
 from verify.certifier.polynomials import is_nonnegative, monomials, on_cells, settled, unknowns
 from verify.certifier.sets import covers, enclosure
-from verify.properties import conditions, differentiable, unfold
-from verify.terms import REAL, Op, Term, unnamed
+from verify.properties import conditions, convex, differentiable, unfold
+from verify.terms import REAL, Op, Term, is_opaque, unnamed
 from verify.terms.build import all_of, ball, domain_of, zero
 from verify.terms.ops import ORDERS
 
@@ -40,7 +40,7 @@ def ordered(relation: Term) -> tuple[Term, Term, bool]:
 
 def differentiability(f: Term, point: Term) -> Term:
     """A sufficient condition."""
-    if unnamed(f).op is Op.VARIABLE:
+    if is_opaque(f):
         return differentiable(unnamed(f))
     return all_of([*conditions(f(point)), *conditions(derivative(f, point))])
 
@@ -61,9 +61,11 @@ def holds_throughout(scope: Scope, formula: Term, ranges: Ranges, truth: Truth) 
         case Op.IMPLIES, (guards, body):
             for guard in conjuncts(guards):
                 ranges = _narrowed(scope, guard, ranges, truth)
-            return holds_throughout(scope, body, ranges, truth)
+            return not all(ranges.values()) or holds_throughout(scope, body, ranges, truth)
         case Op.DIFFERENTIABLE_AT, (f, point):
             return holds_throughout(scope, differentiability(f, point), ranges, truth)
+        case Op.HAS, (f, step) if formula.data == "proximable":
+            return holds_throughout(scope, all_of([convex(f), step >= 0]), ranges, truth)
         case Op.NE, (left, right) if left.sort == REAL:
             return any(holds_throughout(scope, part, ranges, truth) for part in (left < right, left > right))
         case Op.MEMBER, (point, region):
@@ -89,6 +91,10 @@ def _narrowed(scope: Scope, guard: Term, ranges: Ranges, truth: Truth) -> Ranges
         with suppress(NotCertified):
             if truth(scope, guard.args[0]):
                 return _narrowed(scope, guard.args[1], ranges, truth)
+    if guard.op is Op.HAS and guard.data == "subgradient":
+        f, _, slope, domain = guard.args
+        if slope in ranges and f.free.isdisjoint(ranges) and unnamed(domain).op is Op.WHOLE:
+            return _within(ranges, slope, (bounds.slope_box(scope.function(f)),))
     if guard.op not in ORDERS | {Op.MEMBER} or len(guard.free & ranges.keys()) != 1:
         return ranges
     left, right = guard.args if guard.op is Op.MEMBER else ordered(guard)[:2]
@@ -102,6 +108,10 @@ def _narrowed(scope: Scope, guard: Term, ranges: Ranges, truth: Truth) -> Ranges
         variable, limits = right, (((ends(scope.scalar(left))[0], None),),)
     else:
         return ranges
+    return _within(ranges, variable, limits)
+
+
+def _within(ranges: Ranges, variable: Term, limits: tuple[Box, ...]) -> Ranges:
     meetings = ([overlap(a, b) for a, b in zip(*pair, strict=True)] for pair in product(ranges[variable], limits))
     return {**ranges, variable: tuple(tuple(filter(None, sides)) for sides in meetings if None not in sides)}
 

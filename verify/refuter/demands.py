@@ -2,18 +2,23 @@
 
 from collections.abc import Iterator
 
+from verify.certifier.indices import conjuncts
 from verify.certifier.recognition import opened
 from verify.certifier.universal import ordered
 from verify.properties import constant_value
+from verify.refuter.families import NEED_DERIVATIVE
 from verify.refuter.formulas import WITH_CONSTANT
-from verify.refuter.problem import Problem
+from verify.refuter.problem import Problem, unguarded
 from verify.terms import REAL, Map, Op, Term, is_opaque, unnamed
-from verify.terms.build import infimum
 from verify.terms.ops import ORDERS
+
+_DERIVATIVES = (Op.GRADIENT, Op.JACOBIAN, Op.DIFFERENTIABLE_AT)
+_ABOUT_A_FUNCTION = (*_DERIVATIVES, Op.HAS, Op.PROX, Op.INFIMUM)
+_DIFFERENTIABLE = ("differentiable", "continuously differentiable")
 
 
 def properties(problem: Problem, variable: Term) -> list[Term]:
-    return [h for h in problem.hypotheses if h.op is Op.HAS and unnamed(h.args[0]) is variable]
+    return [h for h in map(unguarded, problem.hypotheses) if h.op is Op.HAS and unnamed(h.args[0]) is variable]
 
 
 def quadratic_forms(problem: Problem) -> list[Term]:
@@ -29,6 +34,41 @@ def quadratic_forms(problem: Problem) -> list[Term]:
         return any(variable.sort in problem.sums_of_spaces for variable in opened(h)[0])
 
     return [h for h in problem.hypotheses if is_one(h)]
+
+
+def _uses(problem: Problem, f: Term) -> list[Term]:
+    """The terms and properties that are about the function, about its sequence, or about a formula in either."""
+    names = {f, *(family for family, members in problem.unrolling.members.items() if f in members)}
+    parts = Term(Op.AND, (*problem.hypotheses, problem.conclusion)).subterms()
+    return [term for term in parts if term.op in _ABOUT_A_FUNCTION and term.args[0].free & names]
+
+
+def _nonsmooth_demands(problem: Problem, f: Term) -> Iterator[str]:
+    """Kinks are drawn only for a goal that shows an interest in them, and never where a derivative is needed."""
+    uses = _uses(problem, f)
+    given = [term for term in uses if term is not problem.conclusion or term.op is not Op.HAS]
+    exact = any(term.op is Op.PROX or term.data == "subgradient" for term in uses)
+    if exact:
+        yield "spline"
+    derived = (term.op in _DERIVATIVES or term.data in (*NEED_DERIVATIVE, *_DIFFERENTIABLE) for term in given)
+    if (exact or problem.conclusion.data in _DIFFERENTIABLE) and not any(derived):
+        yield "kinked"
+    if (exact or problem.unrolling.members) and any(map(_needs_a_fit, given)):
+        yield "often quadratic"
+    if exact and any(_bounds_subgradients(problem, h) for h in problem.case.hypotheses):
+        yield "Lipschitz"
+
+
+def _needs_a_fit(use: Term) -> bool:
+    return use.op in (Op.HAS, Op.PROX, Op.INFIMUM) and not is_opaque(use.args[0]) and use.data not in _DIFFERENTIABLE
+
+
+def _bounds_subgradients(problem: Problem, hypothesis: Term) -> bool:
+    """Whether it is about the norms of all subgradients, or of a whole sequence of them."""
+    _, guards, body = opened(hypothesis)
+    slopes = {*problem.unrolling.slopes, *(guard.args[2] for guard in guards if guard.data == "subgradient")}
+    norms = (term for part in conjuncts(body) if part.op in (Op.LE, Op.LT) for term in part.args[0].subterms())
+    return hypothesis.op is Op.FORALL and any(term.op is Op.NORM and term.free & slopes for term in norms)
 
 
 def is_open(problem: Problem, region: Term) -> bool:
@@ -49,16 +89,21 @@ def _is_positive(hypothesis: Term, f: Term) -> bool:
     return strict and constant_value(small) == 0 and large.op is Op.APPLY and large.args == (f, variables[0])
 
 
+def _is_its_infimum(use: Term) -> bool:
+    return use.op is Op.INFIMUM and is_opaque(use.args[0])
+
+
 def demands(problem: Problem, f: Term) -> Iterator[str]:
     """What each profile of the function must be on the whole line."""
     for h in properties(problem, f):
         everywhere = unnamed(h.args[-1]).op is Op.WHOLE or is_open(problem, h.args[-1])
         if h.data in ("PL", "bounded below") or (h.data == "minimizer" and everywhere):
             yield "bounded below"
-        if h.data == "linear" or (everywhere and h.data in (*WITH_CONSTANT, "convex")):
+        if h.data == "linear" or (everywhere and h.data in (*WITH_CONSTANT, "convex", "strictly convex")):
             yield h.data
+    yield from _nonsmooth_demands(problem, f)
     formulas = [h for h in (*problem.hypotheses, problem.conclusion) if f in h.free]
-    if isinstance(f.sort, Map) and f.sort.codomain == REAL and any(infimum(f) in h.subterms() for h in formulas):
+    if isinstance(f.sort, Map) and f.sort.codomain == REAL and any(map(_is_its_infimum, _uses(problem, f))):
         yield "bounded below"
     if any(_is_positive(h, f) for h in problem.hypotheses):
         yield "positive"

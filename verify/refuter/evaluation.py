@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,10 +11,10 @@ import numpy as np
 from verify.certifier import Recurrence
 from verify.certifier.calculus import applied, derivative, without_root
 from verify.properties import constant_value
-from verify.refuter import infima, quadrature, series
+from verify.refuter import infima, nearest, quadrature, series
 from verify.refuter.arithmetic import HUGE, Array, Floats, Untestable, sizes, transposed
 from verify.refuter.families import SLOPE, VALUE, Boxes, Maps
-from verify.terms import REAL, Map, Op, Operator, Space, Term, unnamed
+from verify.terms import REAL, Map, Op, Operator, Space, Term, is_opaque, unnamed
 from verify.terms.build import codomain_of, domain_of, fresh, is_sequence
 
 MAX_DEPTH = 3  # of nested integrals and quantifiers
@@ -62,7 +62,7 @@ class Scope:
         return self.outer._around(term) if self.outer and term.free.isdisjoint(self.given) else self
 
     def value(self, term: Term) -> Any:
-        """An array, `Maps`, `Boxes` or a `Table`."""
+        """An array, `Maps`, `Members`, `Boxes` or a `Table`."""
         scope = self._around(term)
         if term not in scope._values:
             scope._values[term] = scope._evaluate(term)
@@ -124,7 +124,7 @@ class Scope:
             case Op.ADJOINT, (a,):
                 return transposed(value(a))
             case Op.APPLY, (f, point) if isinstance(f.sort, Map):
-                if unnamed(f).op is not Op.VARIABLE:
+                if not is_opaque(f):
                     return value(applied(f, point))
                 if is_sequence(unnamed(f)):
                     return self.estimated(term, *series.looked_up(value(f), value(point)))
@@ -136,11 +136,15 @@ class Scope:
             case Op.GRADIENT | Op.JACOBIAN, (f, point):
                 if is_sequence(f):
                     raise Untestable("a sequence has no derivative")
-                if unnamed(f).op is Op.VARIABLE:
+                if is_opaque(f):
                     jacobian = value(f).mixing * value(f).profiles(SLOPE, value(point)[..., 0])[..., None, :]
                 else:  # undefined where the function is
                     jacobian = value(derivative(f, point)) + 0 * value(applied(f, point))
                 return transposed(jacobian) if term.op is Op.GRADIENT else jacobian
+            case Op.AT, (family, index):
+                return value(family).at(series.whole_number(value(index)))
+            case Op.PROJECTION | Op.PROX, args:
+                return self.estimated(term, *(nearest.prox if term.op is Op.PROX else nearest.projection)(self, *args))
             case Op.INFIMUM, (f,):
                 return self._infimum(term)
             case Op.SUM, _:
@@ -166,8 +170,11 @@ class Scope:
         return np.where((base == 0) & (p >= 0), base + (p == 0).astype(int), size)
 
     def _infimum(self, term: Term) -> Array:
-        (f,) = term.args
-        exact = self.value(f).infimum()
+        f = unnamed(term.args[0])
+        if f.op is Op.AT:
+            exact = self.value(f.args[0]).infimum(series.whole_number(self.value(f.args[1])))
+        else:
+            exact = self.value(f).infimum()
         unknown, least = np.isnan(exact.astype(float)), np.where(exact > -HUGE, exact, np.nan)
         if not unknown.any() or not infima.is_explicit(f):
             return least
@@ -185,7 +192,10 @@ class Scope:
         return length * mean
 
     def _fitted(self, f: Term) -> Maps:
-        """A formula as a real sum of quadratics or a linear map; NaN in the trials where it is neither."""
+        """A formula as a real sum of quadratics or a linear map; NaN in the trials where it is neither.
+
+        A real function of one variable may also have a kink at zero.
+        """
         if self.depth:
             raise Untestable("a property or infimum of a function that depends on a bound variable")
         n, u = self.dimension(domain_of(f)), fresh("u", domain_of(f), f)
@@ -197,16 +207,30 @@ class Scope:
         ahead, behind = (np.moveaxis(values[start : start + n, ..., 0], 0, -1) for start in (1, n + 1))
         slopes, curvatures = (ahead - behind) / 2, ahead + behind - 2 * centre
         curvatures = np.where(abs(curvatures) > 1000 * self.arithmetic.epsilon * abs(ahead), curvatures, 0 * ahead)
-        far, real = points[2 * n + 1 :], codomain_of(f) == REAL
+        far, real, kink = points[2 * n + 1 :], codomain_of(f) == REAL, None
+        if real and n == 1 and self._may_kink(f):
+            wide = self.binding({u: 2 * points[1:3]}).value(applied(f, u)).sum(axis=0) - 2 * centre
+            noise = 1000 * self.arithmetic.epsilon * (abs(ahead) + abs(behind))
+            kink, curvatures = (
+                np.where(abs(x) > noise, x, 0 * x) for x in (curvatures - wide / 4, wide / 2 - curvatures)
+            )
         expected = slopes @ far + (centre + curvatures @ (far * far) / 2 if real else 0)
+        expected = expected if kink is None else expected + kink * abs(far)
         misfit = sizes(values[2 * n + 1 :] - expected).max(axis=0)
         spoiled = np.where(misfit <= 1e6 * self.arithmetic.epsilon * sizes(values).max(axis=0), 0, np.nan)
         slopes, one = slopes + spoiled, slopes[:, 0] * 0 + 1 + spoiled[:, 0]
         if real:
-            return Maps.quadratics(
+            maps = Maps.quadratics(
                 self.arithmetic, centre[:, 0] * one / n, slopes[:, 0], curvatures[:, 0] * one, one[:, None]
             )
+            return maps if kink is None else replace(maps, kink=kink[:, 0] * one)
         return Maps.quadratics(self.arithmetic, 0 * one, one, 0 * one, slopes)
+
+    def _may_kink(self, f: Term) -> bool:
+        squared = {term.args[0] for term in f.subterms() if term.op is Op.POW and without_root(term) is not None}
+        sharp = (term for term in f.subterms() if term.op in (Op.NORM, Op.MAX, Op.MIN) and term not in squared)
+        given = (self.given.get(variable) for variable in f.free)
+        return any(term.free - f.free for term in sharp) or any(getattr(g, "kink", None) is not None for g in given)
 
     def _enclosure(self, region: Term) -> Boxes:
         if self.depth:
@@ -232,7 +256,7 @@ class Scope:
         error, epsilon = self.error, self.arithmetic.epsilon
         match term.op, term.args:
             case Op.APPLY | Op.GRADIENT | Op.JACOBIAN, (f, point) if isinstance(f.sort, Map):
-                if unnamed(f).op is not Op.VARIABLE:
+                if not is_opaque(f):
                     return error(applied(f, point) if term.op is Op.APPLY else derivative(f, point))
                 maps = self.value(f)
                 scale = sizes(maps.scale[..., None]) * sizes(maps.mixing)

@@ -1,12 +1,13 @@
 """The certifier's functions and sets, many at a time, with the best constant of each property."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
 import numpy as np
 
 from verify.certifier import WAVES
-from verify.refuter.arithmetic import FAR, HUGE, Array, Floats, Mask, transposed
+from verify.refuter.arithmetic import FAR, HUGE, Array, Floats, Mask, Untestable, transposed
 
 VALUE, SLOPE, CURVATURE = range(3)
 
@@ -14,12 +15,14 @@ VALUE, SLOPE, CURVATURE = range(3)
 QUADRATIC, HUBER, ONE_KNOT, TWO_KNOTS, FIRST_WAVE = range(5)
 PROFILE_KINDS = FIRST_WAVE + 2 * len(WAVES)
 PROFILE_GENES = 8  # kind, constant, slope, middle curvature, two knots, left and right curvature (or amplitude)
+KINK_GENE = 7  # where kinks are allowed, a profile with one knot has a kink of this weight there
 
 # The first gene of a set. Three corners follow.
 WHOLE, BOX, WIDE, HALF, TWO_POINTS, TWO_BOXES = range(6)
 WIDE_FACTOR = 10
 
 FROM_ABOVE = ("UC", "strongly convex", "PL", "coercive")  # a smaller constant asks for less
+NEED_DERIVATIVE = ("smooth", "bounded derivative", "UC", "PL")
 NEGLIGIBLE = 1e-20  # such a constant is rounding noise
 
 _WAVE_RANGES = np.array(
@@ -70,6 +73,7 @@ class Maps:
     """A function for each trial. Each parameter has shape (trial, coordinate).
 
     A profile is constant + slope·t + middle·t²/2 between its knots, and has curvature `left` and `right` outside.
+    To that comes kink·|t − first_knot|. The members of a sequence at a bound index have further axes in front.
     """
 
     arithmetic: Floats
@@ -83,9 +87,10 @@ class Maps:
     amplitude: Array
     wave: Array  # its index in WAVES
     mixing: Array  # (trial, row, coordinate)
+    kink: Array | None = None
 
     @staticmethod
-    def decode(arithmetic: Floats, genes: Array, mixing: Array) -> "Maps":
+    def decode(arithmetic: Floats, genes: Array, mixing: Array, *, kinked: bool = False) -> "Maps":
         """From genes of shape (trial, coordinate, gene)."""
         kind = genes[..., 0].astype(int)
         constant, slope, middle, a, b, left, right = np.moveaxis(arithmetic.array(genes[..., 1:]), -1, 0)
@@ -106,6 +111,7 @@ class Maps:
             amplitude=np.where(waving, right, zero),
             wave=(kind - FIRST_WAVE) % len(WAVES),
             mixing=mixing,
+            kink=np.where(kind == ONE_KNOT, right, zero) if kinked else None,
         )
 
     @staticmethod
@@ -118,8 +124,18 @@ class Maps:
         beyond, slope = t - inside, self.slope + self.middle * inside
         bend = np.where(beyond < 0, self.left, self.right) * beyond
         if order == SLOPE:
-            return slope + bend
-        return self.constant + inside * (self.slope + slope) / 2 + beyond * (slope + bend / 2)
+            return slope + bend if self.kink is None else slope + bend + self.kink * _sign(t - self.first_knot)
+        value = self.constant + inside * (self.slope + slope) / 2 + beyond * (slope + bend / 2)
+        return value if self.kink is None else value + self.kink * abs(t - self.first_knot)
+
+    @cached_property
+    def has_kink(self) -> Array:
+        """As 1×1 matrices."""
+        return np.False_ if self.kink is None else (self.kink != 0).any(axis=-1)[..., None, None]
+
+    def tilted(self, slope: Array) -> "Maps":
+        """A real function, less the linear one with this gradient."""
+        return replace(self, slope=self.slope - slope[..., 0])
 
     @cached_property
     def _waving(self) -> list[tuple[str, Mask]]:
@@ -133,7 +149,10 @@ class Maps:
             t = np.broadcast_to(t, result.shape)
         for name, mask in self._waving:
             formula = WAVES[name].slope if order == SLOPE else WAVES[name].value
-            result[..., mask] += self.amplitude[mask] * formula(t[..., mask], self.arithmetic.function)
+            amplitude = self.amplitude
+            if mask.ndim > 2:
+                mask, amplitude, _ = np.broadcast_arrays(mask, amplitude, result)
+            result[..., mask] += amplitude[mask] * formula(t[..., mask], self.arithmetic.function)
         return result
 
     @cached_property
@@ -141,16 +160,17 @@ class Maps:
         """How large the terms of a profile are near the origin."""
         reach = 1 + abs(self.first_knot) + abs(self.last_knot)
         parts = abs(self.slope) + (abs(self.middle) + abs(self.left) + abs(self.right)) * reach + abs(self.amplitude)
-        return parts.astype(float)
+        return (parts if self.kink is None else parts + abs(self.kink)).astype(float)
 
     @cached_property
     def _turning_points(self) -> Array:
-        def stationary(knot: Array, curvature: Array) -> Array:
-            flat = curvature == 0
-            return knot - np.where(flat, 0, self.slope + self.middle * knot) / np.where(flat, 1, curvature)
+        def stationary(knot: Array, curvature: Array, way: int) -> Array:
+            flat, slope = curvature == 0, self.slope if self.kink is None else self.slope + way * self.kink
+            return knot - np.where(flat, 0, slope + self.middle * knot) / np.where(flat, 1, curvature)
 
         a, b = self.first_knot, self.last_knot
-        return np.stack([stationary(a * 0, self.middle), stationary(a, self.left), stationary(b, self.right), a, b])
+        inner = [stationary(a * 0, self.middle, 1), stationary(a, self.left, -1), stationary(b, self.right, 1)]
+        return np.stack(np.broadcast_arrays(*inner, a, b))
 
     def extremes(self, boxes: Boxes, order: int = VALUE) -> Array:
         """Points among which the spline or its slope is least and greatest: (point, box, trial, coordinate)."""
@@ -161,13 +181,21 @@ class Maps:
 
     def range(self, order: int, boxes: Boxes) -> tuple[Array, Array]:
         """Of each profile on each box. On a single point the range of curvatures is empty."""
+        if self.slope.ndim > 2:
+            raise Untestable("a property of a function that depends on a bound variable")
         if order == CURVATURE:
             spans = (-FAR, self.first_knot), (self.first_knot, self.last_knot), (self.last_knot, FAR)
             met = np.stack([np.maximum(a, boxes.low) < np.minimum(b, boxes.high) for a, b in spans])
             curvatures = np.stack([self.left, self.middle, self.right])[:, None]
             low, high = np.where(met, curvatures, FAR).min(axis=0), np.where(met, curvatures, -FAR).max(axis=0)
+            if self.kink is not None:
+                inside = (boxes.low < self.first_knot) & (self.first_knot < boxes.high)
+                low, high = np.where(inside & (self.kink < 0), -FAR, low), np.where(inside & (self.kink > 0), FAR, high)
         else:
-            values = self._spline(order, self.extremes(boxes, order))
+            values = self._spline(order, points := self.extremes(boxes, order))
+            if order == SLOPE and self.kink is not None:
+                jump = np.where(points == self.first_knot, self.kink, 0)
+                values = np.concatenate([values - jump, values + jump])
             low, high = values.min(axis=0), values.max(axis=0)
         if not self._waving:
             return low, high
@@ -216,6 +244,11 @@ class Maps:
 
     def best(self, name: str, boxes: Boxes) -> Array:
         """The best constant of a property that the certifier accepts, as 1×1 matrices."""
+        if self.kink is None or name not in NEED_DERIVATIVE:
+            return self._best(name, boxes)
+        return np.where(self.has_kink, 0 if name in FROM_ABOVE else FAR, self._best(name, boxes))
+
+    def _best(self, name: str, boxes: Boxes) -> Array:
         root = self.arithmetic.function
         match name:
             case "smooth":
@@ -235,8 +268,39 @@ class Maps:
         return self.range(CURVATURE, boxes.hull())[0][0].min(axis=-1)[:, None, None]
 
 
+def _sign(t: Array) -> Array:
+    return (t > 0).astype(int) - (t < 0)
+
+
+class Members:
+    """A sequence of functions up to the horizon."""
+
+    def __init__(self, members: Sequence[Maps]) -> None:
+        self.members = members
+        names = [each.name for each in fields(Maps) if isinstance(getattr(members[0], each.name), np.ndarray)]
+        if any(member.kink is not None for member in members):
+            members = [replace(each, kink=0 * each.slope) if each.kink is None else each for each in members]
+            names.append("kink")
+        self._stacked = {name: np.stack([getattr(member, name) for member in members]) for name in names}
+
+    def _place(self, index: Array) -> tuple[tuple[Array, Array], Array]:
+        """Where to look, and what to add so that a member beyond the horizon is undefined."""
+        known = index[..., 0] < len(self.members)
+        place = np.where(known, index[..., 0], 0).astype(int)[..., 0], np.arange(len(self.members[0].slope))
+        return place, np.where(known, 0, np.nan)
+
+    def at(self, index: Array) -> Maps:
+        place, spoiled = self._place(index)
+        parameters = {name: values[place] for name, values in self._stacked.items()}
+        return Maps(self.members[0].arithmetic, **parameters | {"slope": parameters["slope"] + spoiled})
+
+    def infimum(self, index: Array) -> Array:
+        place, spoiled = self._place(index)
+        return np.stack([member.infimum() for member in self.members])[place] + spoiled[..., None]
+
+
 def is_attainable(name: str, best: Array) -> Array:
     """Whether any constant has the property."""
     if name == "convex":
         return best >= 0
-    return best > NEGLIGIBLE if name in FROM_ABOVE else best < HUGE
+    return best > NEGLIGIBLE if name in (*FROM_ABOVE, "strictly convex") else best < HUGE

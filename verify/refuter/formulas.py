@@ -7,8 +7,8 @@ import numpy as np
 
 from verify.certifier.recognition import opened
 from verify.certifier.universal import ordered
-from verify.properties import conditions, unfold
-from verify.refuter import infima, series
+from verify.properties import conditions, differentiable, unfold
+from verify.refuter import infima, nearest, series
 from verify.refuter.arithmetic import HUGE, Array, Untestable, sizes, transposed
 from verify.refuter.evaluation import Scope
 from verify.refuter.families import FROM_ABOVE, Boxes, is_attainable
@@ -16,6 +16,7 @@ from verify.terms import REAL, Op, Space, Term, is_opaque, unnamed
 from verify.terms.build import (
     all_of,
     codomain_of,
+    defined,
     domain_of,
     equal,
     forall,
@@ -23,10 +24,14 @@ from verify.terms.build import (
     infimum,
     inner,
     integral,
+    is_sequence,
     jacobian,
     member,
     natural,
     norm,
+    prox,
+    whole,
+    zero,
 )
 from verify.terms.ops import ORDERS
 
@@ -37,6 +42,7 @@ PROBE_VALUES = (0, 1, -1, 0.5, -0.5, 2, -2, 0.25, 0.875, 0.01, -0.01, 5, -5, 30,
 LARGE_WITNESS = 1e30
 
 WITH_CONSTANT = ("smooth", "Lipschitz", "bounded derivative", *FROM_ABOVE)
+_NEVER_PROBED = ("bounded below", "continuous", "continuously differentiable", "proximable")
 
 
 class Truth(NamedTuple):
@@ -138,6 +144,9 @@ def probing(scope: Scope, formula: Term) -> tuple[Scope, Term]:
         if len(regions) == 1 and regions[0].free.isdisjoint(variables):
             points = moved_into(scope, regions[0], points, points[..., :1, :] < 0)
         values[variable], formula = points, formula.args[1]
+    for f, point, slope, _ in (guard.args for guard in guards if guard.data == "subgradient"):
+        if slope in values and slope not in f.free | point.free:
+            values[slope] = nearest.clipped(values[slope], *nearest.slopes(scope.binding(values), f, point))
     return scope.binding(values), formula
 
 
@@ -243,14 +252,43 @@ def is_probed(formula: Term) -> bool:
     if formula.op is not Op.HAS:
         return formula.op in (Op.FORALL, Op.EXISTS)
     curved = any(term.op is Op.ELEMENTARY and term.free - formula.free for term in formula.args[0].subterms())
-    return curved and formula.data != "bounded below" and infima.is_explicit(formula.args[0])
+    return curved and formula.data not in _NEVER_PROBED and infima.is_explicit(formula.args[0])
+
+
+def _is_subgradient(scope: Scope, f: Term, point: Term, slope: Term, domain: Term) -> Array:
+    """It lies between the slopes of a convex function, or else f − ⟨slope, ·⟩ is least at the point."""
+    (left, right), g = nearest.slopes(scope, f, point), scope.value(slope)
+    slack = SAFETY * scope.error(slope) + CONSTANT_SLACK * scope.arithmetic.epsilon * (sizes(left) + sizes(right))
+    between = ((left - slack <= g) & (g <= right + slack)).all(axis=-2, keepdims=True)
+    found = between & (best_constant(scope, "convex", f, whole(domain_of(f))) >= 0)
+    if scope.depth or found.all():
+        return found
+    least = scope.value(f).tilted(g).image(scope.value(domain)).low.min(axis=0)[..., None]
+    here = f(point) - inner(slope, point)
+    is_least = scope.value(here) - least <= SAFETY * scope.error(here)
+    return found | (is_least & (between | (unnamed(domain).op is not Op.WHOLE)))
 
 
 def _has(scope: Scope, formula: Term) -> Truth:
     subject, slack = formula.args[0], CONSTANT_SLACK * scope.arithmetic.epsilon
     match formula.data, formula.args[1:]:
-        case "differentiable", _ if unnamed(subject).op is Op.VARIABLE:
+        case "differentiable", _ if is_opaque(subject):
+            kinked = np.False_ if is_sequence(subject) else scope.value(subject).has_kink
+            return Truth(~kinked, kinked)
+        case "continuously differentiable", _:
+            return truth(scope, differentiable(subject))
+        case "continuous" | "closed set", _:
             return Truth(np.True_, np.False_)
+        case "nonempty set" | "proximinal", _:
+            region = unnamed(subject)
+            return truth(scope, region.args[1] >= 0) if region.op is Op.BALL else Truth(np.True_, np.False_)
+        case "proximable", (step,):
+            return Truth(truth(scope, defined(prox(subject, step, zero(domain_of(subject))))).true, np.False_)
+        case "strictly convex", (domain,):
+            return Truth(is_attainable(formula.data, best_constant(scope, "convex", subject, domain)), np.False_)
+        case "subgradient", (point, slope, domain):
+            inside = truth(scope, member(point, domain)).true
+            return Truth(inside & _is_subgradient(scope, subject, point, slope, domain), np.False_)
         case "bounded below", _:
             return Truth(np.isfinite(sizes(scope.value(infimum(subject)))), scope.value(subject).infimum() <= -HUGE)
         case "convex", (domain,):

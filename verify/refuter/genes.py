@@ -6,7 +6,7 @@ import numpy as np
 
 from verify.refuter import families
 from verify.refuter.arithmetic import FLOATS, HUGE, Array
-from verify.refuter.families import FIRST_WAVE, PROFILE_GENES, PROFILE_KINDS, Boxes, Maps, is_attainable
+from verify.refuter.families import FIRST_WAVE, KINK_GENE, PROFILE_GENES, PROFILE_KINDS, Boxes, Maps, is_attainable
 
 SIMPLE = (0.0, 1.0, -1.0, 2.0, -2.0, 0.5, -0.5, 3.0, -3.0, 4.0, -4.0, 0.25, -0.25)  # the simplest first
 SIMPLE_ODDS = (28, 24, 20, 10, 8, 10, 8, 2, 2, 1, 1, 1, 1)
@@ -18,6 +18,9 @@ SPLINE_ODDS = (0.3, 0.2, 0.13, 0.13)  # the waves share the rest
 EXTREMAL_SHARE = 0.4
 SETTLING_SHARE = 0.8
 LINEAR_SHARE = 0.7
+KINKED_SHARE = 0.6
+QUADRATIC_SHARE = 0.85
+_SHAPES = frozenset({"quadratic", "often quadratic", "linear", "often linear", "settling", "spline", "kinked"})
 POOL = 2048  # profiles drawn at once, of which those with the required properties are kept
 CHOICE_COST = 4
 
@@ -53,6 +56,16 @@ def profile_pool(seed: int, demands: frozenset[str]) -> Array:
     spline = genes[:, 0] < FIRST_WAVE
     genes[opposite & spline, 6:] = -genes[opposite & spline, 3:4]
     genes[centred, 4] = np.where(genes[centred, 0] == families.ONE_KNOT, 0, -genes[centred, 5])
+    if "spline" in demands:
+        genes[~spline, 0] = families.QUADRATIC
+    if "often quadratic" in demands:
+        genes[rng.random(POOL) < QUADRATIC_SHARE, 0] = families.QUADRATIC
+    if "kinked" in demands:  # many are a multiple of |t| plus a line, and many of these are least at the kink
+        kinked = rng.random(POOL) < KINKED_SHARE
+        straight, level, at_zero = kinked & (rng.random((3, POOL)) < KINKED_SHARE)
+        genes[kinked, 0], genes[kinked, KINK_GENE] = families.ONE_KNOT, rng.choice(_SIMPLE_URN, kinked.sum())
+        genes[straight, 3], genes[level, 2], genes[at_zero, 4] = 0, 0, 0
+        genes[kinked, 6] = genes[kinked, 3]
     if demands & {"quadratic", "linear"}:
         genes[:, 0] = families.QUADRATIC
     if "linear" in demands:
@@ -66,9 +79,9 @@ def profile_pool(seed: int, demands: frozenset[str]) -> Array:
         floor = np.where(rng.random(len(knot)) < 0.5, 0, genes[settling, 1])
         parts = floor + curvature * knot**2 / 2, -curvature * knot, curvature, 0 * knot, knot, curvature, 0 * knot
         genes[settling] = np.stack([0 * knot + families.TWO_KNOTS, *parts], axis=1)
-    maps = Maps.decode(FLOATS, genes[:, None], np.ones((POOL, 1, 1)))
+    maps = Maps.decode(FLOATS, genes[:, None], np.ones((POOL, 1, 1)), kinked="kinked" in demands)
     keep = np.ones(POOL, dtype=bool)
-    for name in demands - {"quadratic", "linear", "often linear", "settling"}:
+    for name in demands - _SHAPES:
         if name == "bounded below":
             keep &= maps.infimum()[:, 0, 0] > -HUGE
         elif name == "positive":

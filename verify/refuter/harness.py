@@ -18,7 +18,7 @@ from verify.refuter.sampler import Outcome, Sampler
 from verify.refuter.search import MAX_BATCH, OFFSPRING, Batch, Search, by_ratio, by_score, shapes
 from verify.refuter.shrinking import dimension_key
 from verify.refuter.unrolling import is_indexed
-from verify.terms import Goal, Op
+from verify.terms import Family, Goal, Op, Term
 
 CLIMB_SHARE = 0.3  # of the harness's trials
 STAGE = 700  # trials, after which the harness may breed from the admissible ones
@@ -123,8 +123,15 @@ def hunt(goal: Goal, settings: Settings, seconds: float) -> Trials:
         if obstacle := search.obstacle():
             search.notes.append(f"an instance seemed to fail, but was not certified ({obstacle})")
 
-    sizes = [size for size in HUNT_SIZES if size[1] <= CLIMBED_HORIZON or not is_random(goal)]
+    sizes = [size for size in HUNT_SIZES if size[1] <= _longest_horizon(goal)]
     return _searched(goal, settings, sizes, schedule, seconds, vetted=True)
+
+
+def _longest_horizon(goal: Goal) -> float:
+    if is_random(goal):
+        return CLIMBED_HORIZON
+    free = frozenset[Term]().union(goal.conclusion.free, *(hypothesis.free for hypothesis in goal.hypotheses))
+    return LONG_HORIZON if any(isinstance(variable.sort, Family) for variable in free) else inf
 
 
 def _lowest_admissible(search: Search, samplers: list[Sampler]) -> list[Sampler]:
@@ -276,6 +283,6 @@ def _caveats(search: Search, samplers: list[Sampler]) -> list[str]:
     formulas = {f for sampler in samplers for f in (*sampler.problem.hypotheses, sampler.problem.conclusion)}
     if search.admissible and any(is_probed(t) for formula in formulas for t in formula.subterms()):
         notes.append("quantifiers were tested at sample points only")
-    if search.admissible and any(sampler.problem.unrolling.entries for sampler in samplers):
+    if search.admissible and any(sampler.problem.unrolling.indexed for sampler in samplers):
         notes.append(f"sequences were tested up to index {max(sampler.frame.horizon for sampler in samplers)}")
     return notes

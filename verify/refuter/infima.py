@@ -9,7 +9,7 @@ import numpy as np
 from verify.certifier.calculus import applied
 from verify.certifier.infima import STEPS
 from verify.refuter.arithmetic import Array, sizes
-from verify.terms import Map, Term, is_opaque
+from verify.terms import Family, Map, Term, is_opaque
 from verify.terms.build import domain_of, fresh
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ _LAST_LONG = max(range(len(STEPS)), key=lambda position: (STEPS[position], posit
 
 def is_explicit(f: Term) -> bool:
     """Whether a function is a formula that names no unknown function."""
-    return not is_opaque(f) and not any(isinstance(v.sort, Map) for v in f.free)
+    return not is_opaque(f) and not any(isinstance(v.sort, Map | Family) for v in f.free)
 
 
 def least_found(scope: Scope, f: Term) -> tuple[Array, Array]:

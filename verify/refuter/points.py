@@ -6,9 +6,10 @@ import numpy as np
 
 from verify.certifier.universal import ordered
 from verify.properties import constant_value
+from verify.refuter import nearest
 from verify.refuter.arithmetic import HUGE, Array, transposed
 from verify.refuter.evaluation import Scope
-from verify.refuter.families import SLOPE, VALUE, Boxes
+from verify.refuter.families import SLOPE, VALUE, Boxes, Maps
 from verify.refuter.formulas import moved_into
 from verify.terms import Map, Op, Term, unnamed
 from verify.terms.build import adjoint
@@ -24,21 +25,25 @@ def placed(scope: Scope, variable: Term, aims: Sequence[Term], point: Array, sec
                 if unnamed(region).op is not Op.WHOLE:
                     return moved_into(scope, region, point, second)
             case Op.HAS, (f, x, region) if aim.data == "minimizer" and x is variable and x not in f.free | region.free:
-                return _critical(scope, f, scope.value(region).hull(), point, VALUE)
+                return _critical(scope.value(f), scope.value(region).hull(), point, VALUE)
+            case Op.HAS, (f, x, g, region) if aim.data == "subgradient" and variable not in f.free | region.free:
+                if g is variable and g not in x.free:
+                    return nearest.clipped(point, *nearest.slopes(scope, f, x))
+                if x is variable and x not in g.free:
+                    return _critical(scope.value(f).tilted(scope.value(g)), scope.value(region).hull(), point, VALUE)
             case Op.EQ, (left, right) if (
                 left.args[1:] == (variable,) and variable not in left.args[0].free | right.free
             ):
                 f, everywhere = left.args[0], Boxes.whole(1)
                 if left.op is Op.APPLY and isinstance(f.sort, Map) and unnamed(right).op is Op.INFIMUM:
-                    return _critical(scope, f, everywhere, point, VALUE)
+                    return _critical(scope.value(f), everywhere, point, VALUE)
                 if left.op is Op.GRADIENT and (right.op is Op.ZERO or constant_value(right) == 0):
-                    return _critical(scope, f, everywhere, point, SLOPE)
+                    return _critical(scope.value(f), everywhere, point, SLOPE)
     return None
 
 
-def _critical(scope: Scope, f: Term, boxes: Boxes, point: Array, order: int) -> Array:
+def _critical(maps: Maps, boxes: Boxes, point: Array, order: int) -> Array:
     """Where the value, or the size of the slope, is least: at the given point if it is as good."""
-    maps = scope.value(f)
     extremes = maps.extremes(boxes)[:, 0]
     own = np.minimum(np.maximum(point[..., 0], boxes.low[0]), boxes.high[0])
     candidates = np.concatenate(

@@ -14,9 +14,11 @@ from verify.properties import conditions, unfold
 from verify.refuter.formulas import WITH_CONSTANT
 from verify.refuter.unrolling import Unrolling, least_horizon, naturals, times
 from verify.terms import REAL, Goal, Map, Op, Operator, Space, Subset, Term, substitute, unnamed
-from verify.terms.build import equal, fresh, infimum, member
+from verify.terms.build import equal, fresh, implies, infimum, member
 from verify.terms.ops import ORDERS
 from verify.terms.sorts import spaces_of
+
+_AT_A_POINT = ("minimizer", "subgradient")
 
 PLAIN_STAGE = 6  # of a scalar that is neither a point nor the constant of a property
 
@@ -81,7 +83,7 @@ def _arranged(
         definitions[variable] = value
     repeated = [part for h in formulas[1:] if unrolling.is_unrolled(h) for part in unrolling.instances(h)]
     conclusion, *single = (unrolling.folded(h) for h in formulas if h is formulas[0] or not unrolling.is_unrolled(h))
-    everything = [conclusion, *single, *repeated, *definitions.values(), *unrolling.entries]
+    everything = [conclusion, *single, *repeated, *definitions.values(), *unrolling.entries, *unrolling.members]
     # A variable that is only said to be defined needs a value too.
     everything += [v for h in case.hypotheses for v in h.subterms() if v in h.free and v not in definitions]
     subterms = list(dict.fromkeys(term for formula in everything for term in formula.subterms()))
@@ -93,7 +95,8 @@ def _arranged(
     constraints |= {entry: _equation_for(entry, constraints[entry]) for entry in unrolling.ruled}
     built = {equation for entry in unrolling.ruled for equation in constraints[entry]}
     hypotheses = [*single, *(h for h in repeated if h not in built), *unrolling.ends_defined()]
-    links = [h.free for h in (*single, *repeated)] + [frozenset([x, *each]) for x, each in unrolling.entries.items()]
+    links = [h.free for h in (*single, *repeated)]
+    links += [frozenset([x, *each]) for x, each in (unrolling.entries | unrolling.members).items()]
     spaces = dict.fromkeys(space for term in subterms for space in spaces_of(term.sort) if space.dimension is None)
     return Problem(
         case,
@@ -122,17 +125,21 @@ def _constraints(variables: list[Term], hypotheses: list[Term]) -> dict[Term, tu
     return {variable: tuple(aims) for variable, aims in found.items()}
 
 
+def unguarded(formula: Term) -> Term:
+    return formula.args[1] if formula.op is Op.IMPLIES else formula
+
+
 def _equation_for(entry: Term, aims: tuple[Term, ...]) -> tuple[Term, ...]:
     """The first aim that gives the entry, without its guards."""
-    bodies = (aim.args[1] if aim.op is Op.IMPLIES else aim for aim in aims)
-    return tuple(body for body in bodies if body.op is Op.EQ and entry in dict(solutions(body)))[:1]
+    return tuple(body for body in map(unguarded, aims) if body.op is Op.EQ and entry in dict(solutions(body)))[:1]
 
 
 def _with_entries(
     variables: list[Term], single: list[Term], repeated: list[Term], unrolling: Unrolling, counts: frozenset[Term]
 ) -> list[Term]:
-    """Counts and probabilities come first. Terms of sequences wait only for the variables that steer them."""
+    """Counts, probabilities and sequences of functions come first. Terms wait only for what steers them."""
     first = [v for v in variables if v in counts] + [weight for weight in WEIGHTS if weight in variables]
+    first += [v for family, members in unrolling.members.items() for v in (*members, family)]
     entries = unrolling.in_order()
     named = {x[0] for x in unrolling.entries.values() if any(x[0] in h.free and h.op is not Op.EQ for h in single)}
     early = (named | set(unrolling.initial())) - unrolling.ruled
@@ -219,7 +226,9 @@ def _stage(variable: Term, hypotheses: list[Term]) -> tuple[int, int]:
     """Functions and sets, then points, then the constants of properties, then the other scalars."""
     if not isinstance(variable.sort, Space):
         return [Map, Operator, Subset].index(type(variable.sort)), False
-    mine = [h for h in hypotheses if variable in h.free]
+    mine = [unguarded(h) if unguarded(h).op is Op.HAS else h for h in hypotheses if variable in h.free]
+    if any(h.data == "subgradient" and h.args[2] is variable for h in mine):
+        return 3 if variable.sort != REAL else 4, 3  # after its point
     inside = [term for h in mine if h.op is not Op.SUBSET for term in h.subterms()]
     places = [t.args[1] for t in inside if t.op in (Op.APPLY, Op.GRADIENT, Op.JACOBIAN)]
     if variable.sort != REAL:
@@ -229,7 +238,7 @@ def _stage(variable: Term, hypotheses: list[Term]) -> tuple[int, int]:
     unanchored = not any(h.free == {variable} for h in mine)
     if any(h.data in WITH_CONSTANT and variable in h.args[1].free for h in mine):
         return 5, unanchored
-    places += [h.args[-1] for h in mine if h.op is Op.HAS] + [h.args[1] for h in mine if h.data == "minimizer"]
+    places += [h.args[-1] for h in mine if h.op is Op.HAS] + [h.args[1] for h in mine if h.data in _AT_A_POINT]
     return 4 if any(variable in place.free for place in places) else PLAIN_STAGE, unanchored
 
 
@@ -250,6 +259,8 @@ def _consequences(hypothesis: Term) -> Iterator[Term]:
             hypothesis.data in WITH_CONSTANT and (meaning := unfold(hypothesis)) is not None
         ):
             yield from (sign for sign in conjuncts(meaning) if sign.op in ORDERS and sign.args[0] is constant)
+        case Op.IMPLIES, (guard, body) if body.op is Op.HAS:
+            yield from (implies(guard, aim) for aim in _consequences(body))
         case Op.LE, (left, right) if left.op is Op.APPLY and unnamed(right).op is Op.INFIMUM:
             yield equal(left, right)
 

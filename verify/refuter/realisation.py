@@ -13,6 +13,7 @@ from verify.certifier import (
     WAVES,
     Counterexample,
     Function,
+    Functions,
     Instance,
     NotCertified,
     Profile,
@@ -94,16 +95,19 @@ def realisations(sampler: Sampler, row: Array) -> Iterator[Instance]:
     """
     scope, problem = sampler.build(row[None], _exact()), sampler.problem
     unrolling, entries = problem.unrolling, set(problem.unrolling.in_order())
-    values = {v: _value(v, x) for v, x in scope.given.items() if v not in entries and v not in unrolling.entries}
+    entries.update(unrolling.indexed, *unrolling.members.values())
+    values = {v: _value(v, x) for v, x in scope.given.items() if v not in entries}
     reach = max((int(scope.given[k][0, 0, 0]) for k in problem.naturals if k in scope.given), default=0)
     seen = []
     endings = product([unrolling.rules], (reach + 1, reach + 2, unrolling.horizon + 1), (True, False))
     for rules, length, ends_at_zero in [(unrolling.tight | unrolling.rules, reach + 1, False), *endings]:
-        sequences: dict[Term, Value] = {}
+        sequences: dict[Term, Value] = {f: _members(scope, each[:length]) for f, each in unrolling.members.items()}
         for x, terms in unrolling.entries.items():
             if x in rules:
                 start, rule = rules[x]
                 sequences[x] = Sequence(_vectors(scope, terms[:start]), rule)
+            elif x in unrolling.slopes:
+                sequences[x] = Sequence(_vectors(scope, terms[:length]), unrolling.slopes[x])
             else:
                 sequences[x] = _ended(_vectors(scope, terms[:length]), ends_at_zero)
         if sequences not in seen:
@@ -133,10 +137,21 @@ def _ended(terms: tuple[Vector, ...], at_zero: bool) -> Sequence:
     return Sequence(terms)
 
 
+def _members(scope: Scope, members: tuple[Term, ...]) -> Functions:
+    functions = [_function(scope.given[member]) for member in members]
+    while len(functions) > 1 and functions[-2] == functions[-1]:
+        functions.pop()
+    return Functions(tuple(functions))
+
+
+def _function(maps: Maps) -> Function:
+    profiles = tuple(_profile(maps, i) for i in range(maps.slope.shape[1]))
+    return Function(profiles, tuple(tuple(map(_rational, row)) for row in maps.mixing[0]))
+
+
 def _value(variable: Term, value: Any) -> Value:
     if isinstance(value, Maps):
-        profiles = tuple(_profile(value, i) for i in range(value.slope.shape[1]))
-        return Function(profiles, tuple(tuple(map(_rational, row)) for row in value.mixing[0]))
+        return _function(value)
     if isinstance(value, Boxes):
         sides = np.stack([value.low[:, 0], value.high[:, 0]], axis=-1)
         return Region(tuple(dict.fromkeys(tuple((_end(low), _end(high)) for low, high in box) for box in sides)))
@@ -153,4 +168,6 @@ def _profile(maps: Maps, i: int) -> Profile:
     constant, slope, middle, first, last, left, right = (_rational(parameter[0, i]) for parameter in parameters)
     change = (left - middle) / 2
     start = constant + change * first**2, slope - 2 * change * first, left / 2
-    return Profile(start, ((first, middle), (last, right)), _rational(maps.amplitude[0, i]), [*WAVES][maps.wave[0, i]])
+    kinks = ((first, _rational(maps.kink[0, i])),) if maps.kink is not None and maps.kink[0, i] != 0 else ()
+    wave = _rational(maps.amplitude[0, i]), [*WAVES][maps.wave[0, i]]
+    return Profile(start, ((first, middle), (last, right)), *wave, kinks)

@@ -14,9 +14,9 @@ from verify.refuter import equations, families, genes, points, scalars
 from verify.refuter.arithmetic import FLOATS, Array, Floats, Mask, sizes
 from verify.refuter.demands import demands, is_open, properties, quadratic_forms
 from verify.refuter.evaluation import Frame, Scope
-from verify.refuter.families import PROFILE_GENES, Boxes, Maps
+from verify.refuter.families import PROFILE_GENES, Boxes, Maps, Members
 from verify.refuter.formulas import WITH_CONSTANT, gap, truth
-from verify.refuter.problem import Problem
+from verify.refuter.problem import Problem, unguarded
 from verify.refuter.series import Table
 from verify.terms import REAL, Map, Op, Operator, Space, Subset, Term, unnamed
 from verify.terms.build import all_of, domain_of
@@ -78,7 +78,7 @@ class Sampler:
 
     def _is_determined(self, variable: Term) -> bool:
         unrolling = self.problem.unrolling
-        return variable in self.fixed or variable in unrolling.entries or variable in unrolling.ruled
+        return variable in self.fixed or variable in unrolling.indexed or variable in unrolling.ruled
 
     @cached_property
     def _free(self) -> dict[Term, slice]:
@@ -104,9 +104,12 @@ class Sampler:
         return []
 
     @cached_property
+    def _demands(self) -> dict[Term, frozenset[str]]:
+        return {f: frozenset(demands(self.problem, f)) for f in self._free if isinstance(f.sort, Map)}
+
+    @cached_property
     def _pools(self) -> dict[Term, Array]:
-        functions = [variable for variable in self._free if isinstance(variable.sort, Map)]
-        return {f: genes.profile_pool(self.seed, frozenset(demands(self.problem, f))) for f in functions}
+        return {f: genes.profile_pool(self.seed, wanted) for f, wanted in self._demands.items()}
 
     def _random(self, rng: np.random.Generator, count: int) -> Array:
         rows, all_tight = genes.numbers(rng, count, len(self.is_choice)), rng.random(count) < TIGHT_SHARE
@@ -129,7 +132,7 @@ class Sampler:
                 block[spread, 1] = rng.integers(self.frame.horizon, size=spread.sum())
             elif isinstance(variable.sort, Space):
                 block[:, 0] = rng.integers(2, size=count)
-                if any(aim.data in WITH_CONSTANT for aim in self.problem.constraints[variable]):
+                if any(unguarded(aim).data in WITH_CONSTANT for aim in self.problem.constraints[variable]):
                     block[all_tight | (rng.random(count) < TIGHT_SHARE), 1] = 0
         uniform = rng.random(count) < UNIFORM_SHARE if self.problem.unrolling.entries else None
         for entries in self.problem.unrolling.entries.values():
@@ -198,6 +201,8 @@ class Sampler:
             return array(self.fixed[variable][None])
         if variable in self.problem.unrolling.entries:
             return _table(scope, self.problem.unrolling.entries[variable], count)
+        if variable in self.problem.unrolling.members:
+            return Members([scope.value(member) for member in self.problem.unrolling.members[variable]])
         if variable in self.problem.unrolling.ruled:
             return self._next_term(scope, variable, count)
         match variable.sort:
@@ -205,7 +210,8 @@ class Sampler:
                 n, m = self.dimension(domain), self.dimension(codomain)
                 profiles, mixing = np.split(block, [n * PROFILE_GENES], axis=1)
                 mixing = mixing.reshape(count, m, n) if m > 1 else np.ones((count, 1, n))
-                return Maps.decode(scope.arithmetic, profiles.reshape(count, n, -1), array(mixing))
+                kinked = "kinked" in self._demands[variable]
+                return Maps.decode(scope.arithmetic, profiles.reshape(count, n, -1), array(mixing), kinked=kinked)
             case Operator(domain, _):
                 entries = array(block).reshape(count, -1, self.dimension(domain))
                 return points.shaped(scope, variable, aims, points.operator(variable, self.problem.hypotheses, entries))
@@ -220,7 +226,9 @@ class Sampler:
         guarded = [aim.args for aim in aims if aim.op is Op.IMPLIES and variable not in aim.args[0].free]
         if variable.sort == REAL:  # its limits are already met
             for guard, body in guarded:
-                if body.op is Op.EQ:
+                if body.data == "subgradient":
+                    value = np.where(truth(scope, guard).true, _point(scope, variable, [body], point, branch), value)
+                elif body.op is Op.EQ:
                     value = np.where(truth(scope, guard).true, equations.solved(scope, variable, [body], value), value)
             return value
         guards = [(guard,) for guard in dict.fromkeys(guard for guard, _ in guarded)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache, reduce
+from functools import cached_property, lru_cache, reduce
 from operator import eq, ge, gt, le, lt, ne
 
 from verify.certifier import Recurrence
@@ -18,6 +18,7 @@ from verify.terms.build import (
     codomain_of,
     defined,
     equal,
+    gradient,
     implies,
     indicator,
     is_sequence,
@@ -42,7 +43,7 @@ def _indices(subterms: Iterable[Term]) -> Iterator[Term]:
     for term in subterms:
         if term.op is Op.SUM:
             yield from term.args[1:]
-        elif term.op is Op.APPLY and is_sequence(term.args[0]):
+        elif term.op in (Op.APPLY, Op.AT) and is_sequence(term.args[0]):
             yield term.args[1]
 
 
@@ -97,6 +98,8 @@ class Unrolling:
     entries: dict[Term, tuple[Term, ...]] = field(default_factory=dict)
     rules: dict[Term, tuple[int, Recurrence]] = field(default_factory=dict)  # with the first index that it gives
     tight: dict[Term, tuple[int, Recurrence]] = field(default_factory=dict)  # an inequality, read as a rule
+    slopes: dict[Term, Recurrence] = field(default_factory=dict)  # how each sequence of subgradients can go on
+    members: dict[Term, tuple[Term, ...]] = field(default_factory=dict)  # of each sequence of functions
     ruled: frozenset[Term] = frozenset()  # the entries that a rule gives
     _folded: dict[Term, Term] = field(default_factory=dict)
     _instances: dict[Term, tuple[Term, ...]] = field(default_factory=dict)
@@ -104,12 +107,16 @@ class Unrolling:
     @staticmethod
     def of(case: Goal, horizon: int) -> "Unrolling":
         subterms = _subterms((*case.hypotheses, case.conclusion))
-        if any(isinstance(term.sort, Family) for term in subterms):
-            raise Untestable("a family of functions has no numerical value unless it is random")
-        waiting = sorted((t for t in subterms if t.op is Op.VARIABLE and is_sequence(t)), key=lambda x: x.name)
+        plan = Unrolling(horizon, slopes=dict(pair for h in case.hypotheses for pair in _subgradients(h)))
+        for f in subterms:
+            if isinstance(f.sort, Family):
+                if not is_sequence(f):
+                    raise Untestable("a family of functions has no numerical value unless it is random or a sequence")
+                plan.members[f] = tuple(variable(f"{f.name}[{m}]", f(0).sort) for m in range(horizon + 1))
+        sequences = (t for t in subterms if t.op is Op.VARIABLE and is_sequence(t) and t not in plan.members)
+        waiting = sorted(sequences, key=lambda x: (x in plan.slopes, x.name))
         if any(term.op not in _SEQUENCE_USES and not set(term.args).isdisjoint(waiting) for term in subterms):
             raise Untestable("a sequence is used as a function of a real number")
-        plan = Unrolling(horizon)
         for h in case.hypotheses if waiting else ():
             for found, relations in (plan.rules, (Op.EQ,)), (plan.tight, (Op.LE, Op.GE)):
                 for x, rule in _recurrences(h, relations):
@@ -123,8 +130,12 @@ class Unrolling:
             plan.entries[x] = tuple(variable(f"{x.name}[{m}]", codomain_of(x)) for m in range(horizon + 1))
             waiting.remove(x)
         plan.ruled = frozenset(entry for x, (start, _) in plan.rules.items() for entry in plan.entries[x][start:])
-        plan._folded, plan._instances = _memos(horizon, frozenset(plan.entries))
+        plan._folded, plan._instances = _memos(horizon, plan.indexed)
         return plan
+
+    @cached_property
+    def indexed(self) -> frozenset[Term]:
+        return frozenset([*self.entries, *self.members])
 
     def _start(self, hypothesis: Term, rule: Recurrence) -> int | None:
         guard = hypothesis.args[1].args[0]
@@ -144,7 +155,7 @@ class Unrolling:
         return [defined(self.entries[x][-1]) for x in self.rules]
 
     def is_unrolled(self, hypothesis: Term) -> bool:
-        return is_over_naturals(hypothesis) and not hypothesis.free.isdisjoint(self.entries)
+        return is_over_naturals(hypothesis) and not hypothesis.free.isdisjoint(self.indexed)
 
     def instances(self, hypothesis: Term) -> tuple[Term, ...]:
         if hypothesis not in self._instances:
@@ -155,14 +166,14 @@ class Unrolling:
     def by_index(self, hypothesis: Term, counts: frozenset[Term]) -> Iterator[Term]:
         """What a hypothesis at an unknown index k asks of a free sequence or of what is known, for each k."""
         timed = hypothesis.op is Op.EQ and any(term.op is Op.INDICATOR for term in hypothesis.subterms())
-        if self.horizon <= SHORT_HORIZON and (timed or hypothesis.free & (self.entries.keys() - self.rules.keys())):
+        if self.horizon <= SHORT_HORIZON and (timed or hypothesis.free & (self.indexed - self.rules.keys())):
             for k in sorted(hypothesis.free & counts, key=lambda k: k.name):
                 for m in map(as_term, range(self.horizon)):
-                    if (known := self.folded(substitute(hypothesis, {k: m}))).free.isdisjoint(self.entries):
+                    if (known := self.folded(substitute(hypothesis, {k: m}))).free.isdisjoint(self.indexed):
                         yield implies(equal(k, m), known)
 
     def _is_within(self, formula: Term) -> bool:
-        return formula.free.isdisjoint(self.entries) or all(
+        return formula.free.isdisjoint(self.indexed) or all(
             (integer(index) or 0) <= self.horizon for index in _indices(formula.subterms())
         )
 
@@ -180,7 +191,9 @@ class Unrolling:
                     return self.entries[unnamed(f)][m] if 0 <= m <= self.horizon else term
                 if unnamed(f).op is Op.LAMBDA and not f.free.isdisjoint(self.entries):
                     return self.folded(applied(f, index))
-            case Op.SUM, (f, first, last) if not f.free.isdisjoint(self.entries):
+            case Op.AT, (f, index) if (m := integer(index)) is not None and 0 <= m <= self.horizon:
+                return self.members[f][m]
+            case Op.SUM, (f, first, last) if not f.free.isdisjoint(self.indexed):
                 a, b = integer(first), integer(last)
                 if a is not None and b is not None and 0 <= a <= b + 1 <= SHORT_HORIZON + 1:
                     parts = (self.folded(applied(f, as_term(m))) for m in range(a, b + 1))
@@ -222,6 +235,15 @@ def _recurrences(hypothesis: Term, relations: tuple[Op, ...]) -> Iterator[tuple[
                     and x not in _same_index(Recurrence(k, c, value))
                 ):
                     yield x, Recurrence(k, c, value)
+
+
+def _subgradients(hypothesis: Term) -> Iterator[tuple[Term, Recurrence]]:
+    if is_over_naturals(hypothesis) and hypothesis.args[1].op is Op.IMPLIES:
+        k, body = hypothesis.args
+        for f, point, slope, _ in (part.args for part in conjuncts(body.args[1]) if part.data == "subgradient"):
+            if slope.op is Op.APPLY and is_sequence(g := slope.args[0]) and g not in point.free:
+                if (c := offset(slope.args[1], k)) is not None and c >= 0:
+                    yield g, Recurrence(k, c, gradient(f, point), allows_kinks=True)
 
 
 def _lag(index: Term, k: Term) -> int:

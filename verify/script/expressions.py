@@ -8,17 +8,18 @@ from collections.abc import Callable, Sequence
 
 from flint import arb, fmpq
 
-from verify.certifier import Instance, NotCertified
+from verify.certifier import Functions, Instance, NotCertified
 from verify.certifier.evaluation import Scope
 from verify.certifier.matrices import Matrix
 from verify.certifier.numbers import Number, Surd
 from verify.script.preamble import RESERVED
-from verify.terms import Map, Op, Operator, Space, Term, substitute
-from verify.terms.build import codomain_of, domain_of, fresh
+from verify.terms import Map, Op, Operator, Space, Term, substitute, unnamed
+from verify.terms.build import codomain_of, domain_of, fresh, infimum, inner, maximum, minimum, norm
 
 BALL_DIGITS = 150
 LONGEST_NAME = 40
 
+_REPORTED = "  # taken from the report"
 _INFIX = {Op.ADD: "+", Op.SUB: "-", Op.MUL: "*"}
 _SPELLING = str.maketrans({"*": "_star", "′": "_prime", "'": "_prime", "+": "_plus"})
 
@@ -106,7 +107,11 @@ class Expressions:
                 return f"S(int({self._statement(a)}))"
             case Op.INFIMUM | Op.LIMIT, (f,) if self._is_fixed(term):
                 stem = f"{term.op.name[:3].lower()} {f.name if f.op in (Op.VARIABLE, Op.NAMED) else ''}"
-                return self._define(term, stem, lambda: self._reported(term), "  # taken from the report")
+                return self._define(term, stem, lambda: self._reported(term), _REPORTED)
+            case Op.INFIMUM, (f,) if f.op is Op.AT:
+                family, index = f.args
+                listed = self._define(family(0), f"inf {family.name}", lambda: self._infima(family), _REPORTED)
+                return f"{listed}[min({exact(index)}, len({listed}) - 1)]"
         return self._linear(term) or self._of_function(term)
 
     def _linear(self, term: Term) -> str | None:
@@ -131,14 +136,18 @@ class Expressions:
     def _of_function(self, term: Term) -> str:
         value, exact = self.value, self.exact
         match term.op, term.args:
-            case Op.APPLY, (f, point):
+            case Op.PROJECTION, (region, point):
+                return self._projection(unnamed(region), point)
+            case Op.PROX, (f, step, point):
+                return f"prox({value(f)}, {exact(step)}, {exact(point)})"
+            case Op.APPLY | Op.AT, (f, point):
                 return f"{value(f)}({exact(point)})"
             case Op.LAMBDA, (u, body):
                 bound, body = self.bound(u, body)
                 return f"(lambda {self.name(bound)}: {exact(body)})"
-            case Op.COMPOSE, (outer, inner) if isinstance(outer.sort, Map):
-                t = self.name(fresh("u", domain_of(inner), term, *self.instance.values))
-                return f"(lambda {t}: {value(outer)}({value(inner)}({t})))"
+            case Op.COMPOSE, (outer, first) if isinstance(outer.sort, Map):
+                t = self.name(fresh("u", domain_of(first), term, *self.instance.values))
+                return f"(lambda {t}: {value(outer)}({value(first)}({t})))"
             case Op.GRADIENT | Op.JACOBIAN, (f, point):
                 return f"jacobian({value(f)}, {exact(point)})" + ".T" * (term.op is Op.GRADIENT and self.size(term) > 1)
             case Op.INTEGRAL, (f, lower, upper):
@@ -147,6 +156,24 @@ class Expressions:
                 nothing = matrix(((fmpq(0),),) * self.instance.dimension(codomain_of(f)))
                 return f"sum(map({value(f)}, map(S, range({value(first)}, {value(last + 1)}))), {nothing})"
         raise Untranslatable(term.op.value)
+
+    def _projection(self, region: Term, point: Term) -> str:
+        match region.op, region.args:
+            case Op.VARIABLE, _:
+                return f"nearest_in_boxes({self.exact(point)}, {self.value(region)})"
+            case Op.WHOLE, _:
+                return self.value(point)
+            case Op.BALL, (centre, radius):
+                moved, is_kept = (
+                    centre + radius / norm(point - centre) * (point - centre),
+                    norm(point - centre) <= radius,
+                )
+                return f"({self.exact(point)} if {self._statement(is_kept)} else {self.exact(moved)})"
+            case Op.SEGMENT, (start, end):
+                share = maximum(0, minimum(1, inner(point - start, end - start) / norm(end - start) ** 2))
+                moved, is_long = start + share * (end - start), norm(end - start) > 0
+                return f"({self.exact(moved)} if {self._statement(is_long)} else {self.exact(start)})"
+        raise Untranslatable(region.op.value)
 
     def bound(self, variable: Term, body: Term) -> tuple[Term, Term]:
         """With a variable that the instance gives no value."""
@@ -162,6 +189,16 @@ class Expressions:
             return matrix(self.scope.matrix(term))
         except NotCertified:
             raise Untranslatable(term.op.value) from None
+
+    def _infima(self, family: Term) -> str:
+        """Of the members that are listed. None stands where the report has none."""
+        members, found = self.instance.values.get(family), []
+        for m in range(len(members.start) if isinstance(members, Functions) else 0):
+            try:
+                found.append(self._reported(infimum(family(m))))
+            except Untranslatable:
+                found.append("None")
+        return f"[{', '.join(found)}]"
 
     def _define(self, term: Term, stem: str, code: Callable[[], str], remark: str = "") -> str:
         if term not in self._defined:

@@ -3,7 +3,21 @@
 import re
 
 SYMPY_NAMES = (
-    *("Dummy", "Matrix", "Max", "Min", "N", "Piecewise", "S", "integrate", "pi", "piecewise_fold"),
+    *(
+        "Abs",
+        "Dummy",
+        "Matrix",
+        "Max",
+        "Min",
+        "N",
+        "Piecewise",
+        "Rel",
+        "S",
+        "integrate",
+        "pi",
+        "piecewise_fold",
+        "solve",
+    ),
     *("cos", "cosh", "exp", "log", "sin", "sinh", "sqrt", "tanh"),
 )
 
@@ -22,6 +36,24 @@ def sequence(terms, following):
             terms.append(following(S(len(terms))))
         return terms[k]
     return term
+""",
+    "least_slope": '''
+def least_slope(function, point):
+    """Of a convex sum of piecewise quadratics in single coordinates: the subgradient that is nearest to zero."""
+    t, slopes = Dummy(real=True), Matrix([point])
+    for i, x in enumerate(Matrix([point])):
+        u = Matrix([point])
+        u[i] = t
+        slope = piecewise_fold(S(function(u if len(u) > 1 else t)).rewrite(Piecewise)).diff(t)
+        near = S(10) ** -100  # the slope is linear on each side, so two values give its limit
+        below, above = (2 * slope.subs(t, x + h) - slope.subs(t, x + 2 * h) for h in (-near, near))
+        slopes[i] = below if sign(below) > 0 else above if sign(above) < 0 else 0
+    return slopes if len(slopes) > 1 else slopes[0]
+''',
+    "has_no_kink": """
+def has_no_kink(function, dimension):
+    u = [Dummy(real=True) for _ in range(dimension)]
+    return not Matrix([function(Matrix(u) if dimension > 1 else u[0])]).has(Abs)
 """,
     "jacobian": """
 def jacobian(function, point):
@@ -45,6 +77,29 @@ def operator_norm(matrix):
 def on_segment(point, start, end):
     return sign(Matrix([point - start]).norm() + Matrix([end - point]).norm() - Matrix([end - start]).norm()) == 0
 """,
+    "nearest_in_boxes": '''
+def nearest_in_boxes(point, boxes):
+    """Each coordinate is moved into its interval. Of several boxes the nearest is taken."""
+    def moved(x, low, high):
+        return low if low is not None and sign(x - low) < 0 else high if high is not None and sign(x - high) > 0 else x
+    found = [Matrix([moved(x, *side) for x, side in zip(Matrix([point]), box)]) for box in boxes]
+    best = min(found, key=lambda u: N((u - Matrix([point])).norm(), 200))
+    return best if len(best) > 1 else best[0]
+''',
+    "prox": '''
+def prox(function, step, point):
+    """For a sum of piecewise quadratics in single coordinates: the best of their knots and stationary points."""
+    t, best = Dummy(real=True), Matrix([point])
+    for i in range(len(best)):
+        u = best.copy()
+        u[i] = t
+        cost = step * function(u if len(u) > 1 else t) + (t - best[i]) ** 2 / 2
+        pieces = piecewise_fold(cost.rewrite(Piecewise))
+        zeros = [each.lhs - each.rhs for each in pieces.atoms(Rel)]
+        zeros += [q.diff(t) for q, _ in (pieces.args if pieces.is_Piecewise else [(pieces, True)])]
+        best[i] = min((x for zero in zeros for x in solve(zero, t)), key=lambda x: N(cost.subs(t, x), 200))
+    return best if len(best) > 1 else best[0]
+''',
     "in_boxes": """
 def in_boxes(point, boxes):
     def inside(x, low, high):

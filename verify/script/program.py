@@ -3,10 +3,11 @@
 import ast
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from flint import ctx
 
-from verify.certifier import WAVES, Counterexample, Function, Profile, Region, Sequence
+from verify.certifier import WAVES, Counterexample, Function, Functions, Profile, Region, Sequence
 from verify.certifier.numbers import PRECISION, Number
 from verify.certifier.truth import scope_of
 from verify.printing import text
@@ -35,11 +36,10 @@ def script(found: Counterexample) -> str:
 def _given(variable: Term, values: Expressions) -> Iterator[str]:
     name = values.name(variable)
     match values.instance.values[variable]:
-        case Function(profiles, mixing):
-            points = ["u"] if len(profiles) == 1 else [f"u[{i}]" for i in range(len(profiles))]
-            parts = [_profile(profile, t) for profile, t in zip(profiles, points, strict=True)]
-            rows = [_combination(list(zip(row, parts, strict=True))) for row in mixing]
-            yield tidy(f"{name} = lambda u: {vector(rows)}")
+        case Function() as f:
+            yield tidy(f"{name} = {_function(f)}")
+        case Functions(members):
+            yield tidy(f"{name} = lambda k: [{', '.join(map(_function, members))}][min(k, {len(members) - 1})]")
         case Region(boxes):
             sides = [[", ".join("None" if x is None else number(x) for x in side) for side in box] for box in boxes]
             listed = ", ".join(f"[{', '.join(f'({side})' for side in box)}]" for box in sides)
@@ -51,12 +51,20 @@ def _given(variable: Term, values: Expressions) -> Iterator[str]:
             yield tidy(f"{name} = {matrix(values.scope.matrix(variable))}")
 
 
+def _function(f: Function) -> str:
+    points = ["u"] if len(f.profiles) == 1 else [f"u[{i}]" for i in range(len(f.profiles))]
+    parts = [_profile(profile, t) for profile, t in zip(f.profiles, points, strict=True)]
+    return f"lambda u: {vector([_combination(list(zip(row, parts, strict=True))) for row in f.mixing])}"
+
+
 def _following(sequence: Sequence, start: list[str], values: Expressions) -> str:
     """The term at an index beyond those that are listed."""
     if (rule := sequence.rule) is None:
         return f"lambda k: {start[-1]}"
     k, value = values.bound(rule.index, rule.value)
     shifted = substitute(value, {k: k - rule.offset}) if rule.offset else value
+    if rule.allows_kinks:
+        return f"lambda {values.name(k)}: least_slope({values.value(shifted.args[0])}, {values.exact(shifted.args[1])})"
     return f"lambda {values.name(k)}: {values.exact(shifted)}"
 
 
@@ -69,10 +77,12 @@ def _profile(profile: Profile, t: str) -> str:
     wave = re.sub(r"\bt\b", t, WAVES[profile.wave].text.replace("²", "**2"))
     pieces = [
         (_combination([(a, f"{t}**2"), (b, t), (c, "")]), "True" if end is None else f"{t} <= {number(end)}")
-        for (_, end), (c, b, a) in profile.pieces
+        for (_, end), (c, b, a) in replace(profile, kinks=()).pieces
     ]
     spline = pieces[0][0] if len(pieces) == 1 else f"Piecewise({', '.join(f'({q}, {where})' for q, where in pieces)})"
-    return f"{spline} + {_combination([(profile.amplitude, wave)])}" if profile.amplitude != 0 else spline
+    kinks = [(weight, f"abs({t} - {number(knot)})" if knot != 0 else f"abs({t})") for knot, weight in profile.kinks]
+    rest = _combination([*kinks, (profile.amplitude, wave)])
+    return " + ".join(part for part in (spline, rest) if part != "S(0)") or "S(0)"
 
 
 def _hypothesis(formula: Term, statements: Statements) -> str:

@@ -1,10 +1,11 @@
 """Formulas as Python conditions. One about every point or index is tried at a few."""
 
+from verify.certifier import Function, Functions
 from verify.certifier.evaluation import Scope
 from verify.certifier.indices import conjuncts
 from verify.properties import conditions, unfold
 from verify.script.expressions import Expressions, Untranslatable
-from verify.terms import Op, Term, unnamed
+from verify.terms import Map, Op, Term, is_opaque, unnamed
 from verify.terms.build import domain_of, fresh
 from verify.terms.ops import RELATIONS
 
@@ -12,7 +13,12 @@ INDICES_TRIED = 8
 
 SIGNS = {Op.LE: "<=", Op.LT: "<", Op.GE: ">=", Op.GT: ">", Op.EQ: "==", Op.NE: "!="}
 _TRUE = "True"
-_SMOOTH = (Op.VARIABLE, Op.NAMED, Op.LAMBDA, Op.APPLY, Op.COMPOSE, Op.ADD, Op.SUB, Op.NEG, Op.MUL, Op.INNER, Op.ADJOINT)
+_SMOOTH = (
+    *(Op.VARIABLE, Op.NAMED, Op.LAMBDA, Op.APPLY, Op.COMPOSE, Op.AT, Op.SUM),
+    *(Op.ADD, Op.SUB, Op.NEG, Op.MUL, Op.INNER, Op.ADJOINT),
+)
+_DIFFERENTIABLE = (None, "differentiable", "continuously differentiable")
+_OF_CLOSED_SETS = ("closed set", "nonempty set", "proximinal")
 
 
 class Statements:
@@ -46,7 +52,14 @@ class Statements:
                 return f"on_segment({', '.join(map(self.values.exact, (point, *unnamed(region).args)))})"
             case Op.FORALL, _:
                 return self._throughout(formula)
-            case (Op.HAS | Op.DIFFERENTIABLE_AT, (f, *_)) if formula.data in (None, "differentiable") and _is_smooth(f):
+            case (Op.HAS | Op.DIFFERENTIABLE_AT, (f, *_)) if formula.data in _DIFFERENTIABLE and _is_smooth(f):
+                if not any(member.has_kink for member in self._functions(f)):
+                    return _TRUE
+                if formula.op is Op.HAS and is_opaque(f):
+                    return f"has_no_kink({value(f)}, {self.values.instance.dimension(domain_of(f))})"
+            case Op.HAS, (f, _) if formula.data == "continuous" and _is_smooth(f):
+                return _TRUE
+            case Op.HAS, (region,) if formula.data in _OF_CLOSED_SETS and unnamed(region).op in (Op.VARIABLE, Op.WHOLE):
                 return _TRUE
             case Op.HAS, (region,) if formula.data == "bounded set" and unnamed(region).op is Op.VARIABLE:
                 return f"all(None not in side for box in {value(unnamed(region))} for side in box)"
@@ -55,6 +68,11 @@ class Statements:
         if (meaning := unfold(formula)) is None:
             raise Untranslatable(formula.op.value)
         return condition(meaning)
+
+    def _functions(self, f: Term) -> list[Function]:
+        given = [self.values.instance.values.get(variable) for variable in f.free]
+        members = [member for value in given if isinstance(value, Functions) for member in value.start]
+        return members + [value for value in given if isinstance(value, Function)]
 
     def decided(self, formula: Term) -> str:
         """A few points can only miss a failure, so they may not stand under a negation."""
@@ -111,8 +129,12 @@ class Statements:
 
 
 def _is_smooth(f: Term) -> bool:
-    """By construction: an instance's functions are, and so are their sums, products and compositions."""
-    return all(term.op in _SMOOTH for term in f.subterms() if term.free)
+    """Whether it is as smooth as the functions in it: a sum, product or composition of them."""
+    bound = {term.args[0] for term in f.subterms() if term.op is Op.LAMBDA}
+    steps = (index for term in f.subterms() if term.op in (Op.AT, Op.SUM) for index in term.args[1:])
+    argument = unnamed(f).args[:1] if unnamed(f).op is Op.LAMBDA else ()
+    varying = (term for term in f.subterms() if term.free & bound or isinstance(term.sort, Map))
+    return all(term.op in _SMOOTH for term in varying) and all(index.free.isdisjoint(argument) for index in steps)
 
 
 def _joined(parts: list[str]) -> str:

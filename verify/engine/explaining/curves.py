@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from flint import fmpq
 
-from verify.certifier import Function, NotCertified, bounds
+from verify.certifier import Function, Functions, NotCertified, bounds
 from verify.certifier.evaluation import Scope
 from verify.engine.explaining.accepted import rounded
 from verify.engine.explaining.sweeps import LARGEST_DRAWN
@@ -19,9 +19,13 @@ MAX_LABEL = 12  # characters
 
 
 def curves(scope: Scope, conclusion: Term) -> tuple[Curve, ...]:
+    given = dict(scope.instance.values)
+    for f, members in scope.instance.values.items():
+        if isinstance(members, Functions):  # most are counted from 1
+            given |= {f(m): member for m, member in enumerate(members.start) if m or len(members.start) == 1}
     drawn = (
         _curve(scope, f, value, conclusion)
-        for f, value in scope.instance.values.items()
+        for f, value in given.items()
         if isinstance(value, Function) and len(value.profiles) == len(value.mixing) == 1
     )
     return tuple(curve for curve in drawn if all(abs(y) < LARGEST_DRAWN for _, y in curve.points))[:MAX_CURVES]
@@ -36,7 +40,7 @@ def _curve(scope: Scope, f: Term, function: Function, conclusion: Term) -> Curve
     names: dict[float, str] = {}
     for name, t in _arguments(scope, f, conclusion):
         names.setdefault(t, name if len(name) <= MAX_LABEL else "")
-    notable = [0.0, *names, *(rounded(knot) for knot, _ in profile.bends)]
+    notable = [0.0, *names, *(rounded(knot) for knot, _ in (*profile.bends, *profile.kinks))]
     margin = (max(notable) - min(notable)) / 2 or 2.0
     low, high = min(notable) - margin, max(notable) + margin
     grid = [low + (high - low) * n / STEPS for n in range(STEPS + 1)]

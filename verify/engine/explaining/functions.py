@@ -1,6 +1,7 @@
 """Why a function has a property: the ranges of its derivatives, which are what the certifier compared."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from verify.certifier import bounds, sets
 from verify.certifier.description import number_text, value_text
@@ -82,7 +83,11 @@ class Derivatives:
 
     def convex(self) -> str:
         around = tuple(map(hull, zip(*self.boxes, strict=True)))
-        return self._curvature([around], self.where if len(self.boxes) == 1 else f"on {boxes_text([around])}")
+        where = self.where if len(self.boxes) == 1 else f"on {boxes_text([around])}"
+        if not self.f.has_kink or all(map(is_point, around)):
+            return self._curvature([around], where)
+        self.f = replace(self.f, profiles=tuple(replace(profile, kinks=()) for profile in self.f.profiles))
+        return f"away from its kinks {self._curvature([around], where)}, and at a kink inside the slope rises"
 
     def bounded_derivative(self) -> str:
         if self.is_scalar:
@@ -93,7 +98,7 @@ class Derivatives:
     def lipschitz(self) -> str:
         if len(self.boxes) == 1 and all(map(is_point, self.boxes[0])):
             return f"the set is only {boxes_text(self.boxes)}"
-        return self.bounded_derivative() + self._gaps()
+        return "away from its kinks " * self.f.has_kink + self.bounded_derivative() + self._gaps()
 
     def conditioned(self) -> str:
         grams = [product(j, transpose(j)) for j in (self._jacobian(box, smallest_size) for box in self.boxes)]
@@ -116,6 +121,7 @@ class Derivatives:
 BY_PROPERTY: dict[str, Callable[[Derivatives], str]] = {
     "smooth": Derivatives.smooth,
     "convex": Derivatives.convex,
+    "strictly convex": Derivatives.convex,
     "strongly convex": Derivatives.convex,
     "bounded derivative": Derivatives.bounded_derivative,
     "Lipschitz": Derivatives.lipschitz,

@@ -5,8 +5,8 @@ from contextlib import suppress
 
 from flint import fmpq
 
-from verify.certifier import Function, NotCertified, Sequence, on_outcomes, sets
-from verify.certifier.description import value_text
+from verify.certifier import NotCertified, Sequence, bounds, on_outcomes, sets
+from verify.certifier.description import number_text, value_text
 from verify.certifier.evaluation import Scope
 from verify.certifier.indices import conjuncts, is_over_naturals, solutions
 from verify.certifier.recognition import opened
@@ -14,7 +14,7 @@ from verify.engine.explaining.accepted import is_shown, shown_property
 from verify.engine.explaining.functions import BY_PROPERTY, DIGITS, Derivatives, boxes_text
 from verify.printing import text
 from verify.printing.shapes import formula as shaped
-from verify.terms import Goal, Op, Operator, Space, Term, substitute, unnamed
+from verify.terms import Goal, Op, Operator, Space, Term, as_term, is_opaque, substitute, unnamed
 from verify.terms.build import infimum
 from verify.terms.ops import RELATIONS
 
@@ -118,9 +118,15 @@ def _property(scope: Scope, statement: Term) -> str | None:
             found = BY_PROPERTY[name](Derivatives(scope, statement))
             values = (_equation(scope, c) if c.free else f"the constant is {_value(scope, c)}" for c in constants)
             return ", and ".join([found, *values])
-        case "differentiable", _ if isinstance(given := scope.instance.values.get(unnamed(subject)), Function):
-            is_joined = any(len(profile.pieces) > 1 for profile in given.profiles)
-            return "its pieces meet with equal values and slopes" if is_joined else "its formula is smooth"
+        case "differentiable" | "continuously differentiable" | "continuous", _ if is_opaque(subject):
+            f = scope.function(subject)
+            if all(len(profile.pieces) == 1 for profile in f.profiles):
+                return "its formula is smooth"
+            return "its pieces meet with equal values" + " and slopes" * (not f.has_kink)
+        case "subgradient", (point, slope, _):
+            return _subgradient(scope, subject, point, slope)
+        case "closed set" | "nonempty set" | "proximinal", _:
+            return _region(scope, subject)
         case "bounded below", _:
             return _equation(scope, infimum(subject))
         case "minimizer", (point, _):
@@ -137,19 +143,29 @@ def _property(scope: Scope, statement: Term) -> str | None:
     return None
 
 
+def _subgradient(scope: Scope, subject: Term, point: Term, slope: Term) -> str:
+    f, at = scope.function(subject), f"{_equation(scope, point)} and {_equation(scope, slope)}"
+    with suppress(NotCertified):
+        if bounds.is_subgradient(f, scope.vector(point), scope.vector(slope)):
+            pairs = map(bounds.sided_slopes, f.profiles, scope.vector(point))
+            sides = [[number_text(x, DIGITS) for x in pair] for pair in pairs]
+            box = " × ".join(f"{{{a}}}" if a == b else f"[{a}, {b}]" for a, b in sides)
+            return f"{at}; {text(subject)} is convex, and its slopes there are {box}"
+    return f"{at}; the certifier showed the subgradient inequality at all points at once"
+
+
 def _for_each_index(scope: Scope, formula: Term) -> str | None:
     variables, guards, body = opened(formula)
     parts = list(conjuncts(body))
-    if len(variables) != 1 or any(part.op not in RELATIONS for part in parts):
+    if len(variables) != 1 or any(part.op not in (*RELATIONS, Op.HAS, Op.MEMBER) for part in parts):
         return None
     (k,) = variables
     if all(part.op is Op.EQ and _is_the_rule(scope, k, part) for part in parts):
         return "by construction: the sequence is defined by this recurrence"
-    scopes = {n: scope.binding({k: (fmpq(n),)}) for n in range(FIRST_INDICES)}
     first = [
-        f"{' and '.join(_comparison(inner, part) for part in parts)} at {text(k)} = {n}"
-        for n, inner in scopes.items()
-        if all(is_shown(inner, guard) for guard in guards)
+        f"{' and '.join(reason(scope, substitute(part, {k: as_term(n)})) for part in parts)} at {text(k)} = {n}"
+        for n in range(FIRST_INDICES)
+        if all(is_shown(scope.binding({k: (fmpq(n),)}), guard) for guard in guards)
     ]
     return "; ".join([*first, f"the certifier showed it for every {text(k)}"])
 
