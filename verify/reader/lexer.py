@@ -1,11 +1,11 @@
 """A formula's tokens as the terminals of formula.lark, with every argument in braces and every bar paired."""
 
-import unicodedata
 from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from verify.reader import notation
+from verify.reader import letters, notation
+from verify.reader.decoration import undecorated
 from verify.reader.notation import BARS, CLOSING, LETTERS, NAMES, OPENING, PARTNERS, RELATIONS, SIGNS, TIMES
 from verify.reader.tokens import (
     MAX_DIGITS,
@@ -26,6 +26,8 @@ MAX_BARS = 200  # within one pair of brackets
 _TABLES = {"LETTER": LETTERS, "RELATION": RELATIONS, "SIGN": SIGNS, "TIMES": TIMES, "NAME": NAMES}
 _TABLES |= {"OPEN": OPENING, "CLOSE": CLOSING, "BAR": BARS}
 _SINGLE = {"{": "_LBRACE", "}": "_RBRACE", ",": "_COMMA", "/": "SLASH", "'": "PRIME", "′": "PRIME", "’": "PRIME"}
+_SINGLE |= {"\\prime": "PRIME"}
+_STYLES = frozenset({*notation.ACCENTS, *notation.FONTS, *notation.UPRIGHT, *notation.BLACKBOARD})
 _ENDS_OPERAND = ("NUMBER", "LETTER", "NAME", "CLOSE", "_RBRACE", "PRIME")
 _NEEDS_OPERAND_BEFORE = ("SUP", "SUB", "PRIME", "TIMES", "SLASH", "RELATION", "_COMMA", "CLOSE", "_RBRACE", "")
 _DIGITS = frozenset("0123456789")
@@ -40,10 +42,13 @@ class Lexeme(NamedTuple):
 def lex(tokens: Tokens) -> list[Lexeme]:
     if macro := next((token for token in tokens if token.is_macro), None):
         raise unsupported(f"the macro {macro.text}", macro)
-    solid = [token for token in tokens if not token.is_blank and token.text not in notation.SPACING]
+    whole = [tokens[0].spelt("{"), *tokens, tokens[-1].spelt("}")] if tokens else []  # a \over may need the braces
+    is_divided = any(token.text == "\\over" for token in tokens) and not any(each.text in RELATIONS for each in tokens)
+    plain = undecorated(whole if is_divided else tokens)
+    solid = [token for token in plain if not token.is_blank and token.text not in notation.SPACING]
     if len(solid) > MAX_FORMULA_TOKENS:
         raise Unread(f"this formula has more than {MAX_FORMULA_TOKENS:,} symbols", solid[0])
-    lexemes = _with_integrands(_lexemes(solid, 0))
+    lexemes = _with_integrands(_with_words_joined(_lexemes(solid, 0)))
     for at, (bar, letter) in enumerate(pairwise(lexemes)):
         if bar.text == "|" and letter.text in notation.FILTRATION_LETTERS and _terminal(lexemes, at + 2) == "SUB":
             lexemes[at] = Lexeme("RELATION", "∣", bar.token)
@@ -69,21 +74,27 @@ def _lexemes(tokens: Tokens, depth: int) -> list[Lexeme]:
             found.append(_number(tokens[position:end]))
         elif text in notation.SIZES:
             end += text_at(tokens, end) == "."
-        elif text in ("^", "_") or text in notation.FRACTIONS or text in notation.ROOTS:
-            terminal = {"^": "SUP", "_": "SUB"}.get(text, "ROOT" if text in notation.ROOTS else "FRACTION")
-            found.append(Lexeme(terminal, text, token))
-            for _ in range(2 if terminal == "FRACTION" else 1):
+        elif text == "{" and text_at(tokens, end) == "}":
+            end += 1
+        elif text in ("^", "_"):
+            inside, end = _argument(tokens, end, token)
+            found += _script(token, inside, tokens[end - 1], depth)
+        elif text in notation.FRACTIONS or text in notation.ROOTS:
+            found.append(Lexeme("ROOT" if text in notation.ROOTS else "FRACTION", text, token))
+            for _ in range(1 if text in notation.ROOTS else 2):
                 inside, end = _argument(tokens, end, token)
                 found += _braced(_lexemes(inside, depth + 1), inside[0], tokens[end - 1])
+        elif text in letters.COMBINING and _terminal(found, len(found) - 1) == "LETTER":
+            found[-1] = found[-1]._replace(text=found[-1].text + letters.COMBINING[text])
         elif table := next((each for each in (notation.SUPERSCRIPTS, notation.SUBSCRIPTS) if text in each), None):
             while text_at(tokens, end) in table:
                 end += 1
             inside = [each.spelt(table[each.text]) for each in tokens[position:end]]
             found.append(Lexeme("SUP" if table is notation.SUPERSCRIPTS else "SUB", text, token))
             found += _braced(_lexemes(inside, depth + 1), token, token)
-        elif text in notation.ACCENTS or text in notation.FONTS or text in notation.UPRIGHT or text == "\\mathbb":
+        elif text in _STYLES:
             inside, end = _argument(tokens, end + (text_at(tokens, end) == "*"), token)
-            found.append(_styled(token, inside, depth))
+            found += _styled(token, inside, depth)
         elif text == "\\begin":
             raise unsupported(f"the environment {environment(tokens, position)[0]}", token)
         else:
@@ -112,7 +123,9 @@ def _argument(tokens: Tokens, position: int, owner: Token) -> tuple[Tokens, int]
         raise unsupported("roots other than the square root", owner)
     if first == "{" and end == position + 1:
         raise Unread("this { is never closed", tokens[position])
-    if first in notation.UPRIGHT or first in notation.FONTS or first in (*notation.ACCENTS, "\\mathbb"):
+    if first in _STYLES:
+        while text_at(tokens, end) in _STYLES:
+            end += 1
         end = argument(tokens, end)[1]
         return tokens[position:end], end
     if not inside or first in ("}", "^", "_"):
@@ -128,30 +141,78 @@ def _braced(inside: list[Lexeme], first: Token, last: Token) -> list[Lexeme]:
     return [Lexeme("_LBRACE", "{", first), *inside, Lexeme("_RBRACE", "}", last)]
 
 
-def _styled(command: Token, inside: Tokens, depth: int) -> Lexeme:
+def _script(sign: Token, inside: Tokens, last: Token, depth: int) -> list[Lexeme]:
+    start = Lexeme("SUP" if sign.text == "^" else "SUB", sign.text, sign)
+    if mark := notation.MARKS.get("".join(RELATIONS.get(token.text, token.text) for token in inside)):
+        return [start, *_braced([Lexeme("TIMES", mark, inside[0])], inside[0], last)]
+    found = _lexemes(inside, depth + 1)
+    if found and all(each.terminal == "PRIME" for each in found):
+        return found
+    return [start, *_braced(found, inside[0], last)]
+
+
+def _styled(command: Token, inside: Tokens, depth: int) -> list[Lexeme]:
     """A letter with an accent or in another font is another letter. An upright word is a name."""
     word = spelling(inside)
-    if command.text == "\\mathbb":
-        return Lexeme("NAME", word, command)
-    if command.text in notation.UPRIGHT and word.isalpha():
-        is_letter = len(word) == 1 and command.text != "\\operatorname"
-        return Lexeme("LETTER" if is_letter else "NAME", NAMES.get("\\" + word, word), command)
-    match _lexemes(inside, depth + 1):
-        case [Lexeme("LETTER", letter, _)] if command.text in notation.ACCENTS:
-            return Lexeme("LETTER", letter + notation.ACCENTS[command.text], command)
-        case [Lexeme("LETTER", letter, _)] if command.text in notation.FONTS and len(letter) == 1:
-            plain = unicodedata.name(letter, "").removeprefix("LATIN ").removeprefix("GREEK ").replace("LETTER ", "")
-            try:
-                return Lexeme(
-                    "LETTER", unicodedata.lookup(f"MATHEMATICAL {notation.FONTS[command.text]} {plain}"), command
-                )
-            except KeyError:
-                pass
+    if command.text in notation.BLACKBOARD:
+        return [Lexeme("NAME", word, command)]
+    is_word = word.isalpha() and (command.text in notation.UPRIGHT or word.lower() in notation.WORDS)
+    if is_word and (len(word) > 1 or (command.text == "\\operatorname" and word in notation.MEANS)):
+        return [Lexeme("NAME", notation.WORDS.get(word.lower(), word), command)]
+    found = _with_words_joined(_lexemes(inside, depth + 1))
+    if command.text in notation.UPRIGHT:
+        if len(found) == 1:
+            return [found[0]._replace(token=found[0].token.spelt(command.text))]
+    elif command.text in notation.ACCENTS:
+        if [each.terminal for each in found if each.terminal not in ("_LBRACE", "_RBRACE")] == ["LETTER"]:
+            return [Lexeme("LETTER", found[len(found) // 2].text + notation.ACCENTS[command.text], command)]
+        if [each.terminal for each in found[:3]] == ["LETTER", "SUB", "_LBRACE"] and len(found) == 5:
+            return [Lexeme("LETTER", found[0].text + notation.ACCENTS[command.text], command), *found[1:]]
+    elif word == "1":
+        return [Lexeme("NAME", word, command)]  # an indicator or a vector of ones, and not the number
+    elif styled := _in_font(found, notation.FONTS[command.text]):
+        return styled
     raise unsupported(f"{command.text} of {word[:20]}", command)
 
 
+def _in_font(lexemes: list[Lexeme], font: str) -> list[Lexeme]:
+    """The letters of scripts stay plain, so that a bold x_k belongs to the sequence of the bold x."""
+    found, scripts = [], [False]
+    for at, lexeme in enumerate(lexemes):
+        if lexeme.terminal == "_LBRACE":
+            scripts.append(scripts[-1] or _terminal(lexemes, at - 1) in ("SUP", "SUB"))
+        elif lexeme.terminal == "_RBRACE" and len(scripts) > 1:
+            scripts.pop()
+        elif lexeme.terminal == "LETTER" and not scripts[-1]:
+            if (letter := letters.in_font(lexeme.text, font)) is None:
+                return []
+            lexeme = lexeme._replace(text=letter)
+        found.append(lexeme)
+    return found
+
+
+def _with_words_joined(lexemes: list[Lexeme]) -> list[Lexeme]:
+    """arg min is one name, and dom f is one symbol. Braces round one letter or name mean nothing."""
+    found: list[Lexeme] = []
+    for lexeme in lexemes:
+        found.append(lexeme)
+        match [(each.terminal, each.text) for each in found[-4:]]:
+            case [*before, ("_LBRACE", _), ("NAME", "arg" | "min" | "max" | "dom"), ("_RBRACE", _)] if not (
+                before and before[0][0] in ("SUP", "SUB", "ROOT", "FRACTION")
+            ):
+                found[-3:] = [found[-2]]
+        match [(each.terminal, each.text) for each in found[-4:]]:
+            case [*_, ("NAME", "arg"), ("NAME", "min" | "max" as extreme)]:
+                found[-2:] = [found[-2]._replace(text="arg" + extreme)]
+            case [*_, ("NAME", "dom"), ("LETTER", name)]:
+                found[-2:] = [Lexeme("LETTER", f"dom {name}", found[-2].token)]
+            case [("NAME", "dom"), ("OPEN" | "_LBRACE", _), ("LETTER", name), ("CLOSE" | "_RBRACE", _)]:
+                found[-4:] = [Lexeme("LETTER", f"dom {name}", found[-4].token)]
+    return found
+
+
 def _simple(token: Token) -> Lexeme:
-    text = token.text
+    text = token.text if token.text in NAMES else letters.canonical(token.text)
     for terminal, table in _TABLES.items():
         if text in table:
             return Lexeme(terminal, table[text], token)
@@ -159,11 +220,15 @@ def _simple(token: Token) -> Lexeme:
         return Lexeme(_SINGLE[text], text, token)
     if text in notation.INTEGRALS:
         return Lexeme("INTEGRAL", text, token)
-    if text.isalpha():
+    if text[0].isalpha():
         return Lexeme("LETTER", text, token)
+    if text in ("\\underbrace", "\\overbrace"):
+        raise Unread("cannot tell whether this brace is meant as brackets: write them", token)
     if text == "\\not":
         raise unsupported("a relation struck out with \\not", token)
-    raise Unread(f"unknown command {text}" if text[1:].isalpha() else f"unexpected {text}", token)
+    if text[1:].isalpha():
+        raise Unread(f"unknown command {text}", token, cause="a command is not defined")
+    raise Unread(f"unexpected {text}", token, cause="a formula has an unexpected character")
 
 
 def _with_integrands(lexemes: list[Lexeme]) -> list[Lexeme]:
