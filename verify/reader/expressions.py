@@ -8,23 +8,25 @@ from itertools import pairwise
 
 from flint import fmpq
 
-from verify.reader import names, products, ranging
+from verify.reader import names, products, ranging, regions
 from verify.reader.chance import Chance
+from verify.reader.extremes import Extremes
 from verify.reader.formulas import Node
 from verify.reader.notation import ELEMENTARY, INDEX_LETTERS, NUMBER_LETTERS, OPERATOR_LETTERS, UNSUPPORTED
-from verify.reader.products import Row, Value, as_value, pointwise
-from verify.reader.scope import Scope, is_random, typed_at
+from verify.reader.products import Value, as_value, pointwise
+from verify.reader.scope import UNDECLARED, Scope, is_random, typed_at
+from verify.reader.scripts import require_plain_norm, scripted
 from verify.reader.tokens import Token, Unread, unsupported
 from verify.reader.usage import indexed
 from verify.terms import REAL, Map, Op, Operator, Space, Term, as_term, build, euclidean
 
-MAX_OPERATOR_POWER = 8
 MAX_DIMENSION = 64
 
 
 class Expressions:
     def __init__(self, scope: Scope) -> None:
         self.scope, self.chance = scope, Chance(scope, self.term)
+        self.extremes = Extremes(scope, self.term, self.set)
 
     def term(self, node: Node) -> Term:
         return self.scope.within_limits(as_value(self._value(node), node.token), node.token)
@@ -49,11 +51,11 @@ class Expressions:
         return products.multiplied(self._operands(node), node.token)
 
     def _sum(self, node: Node) -> Term:
-        total = self.term(node.args[0])
+        total, bound = self.term(node.args[0]), set()
         for before, sign, summand in zip(node.args[::2], node.args[1::2], node.args[2::2], strict=False):
-            bounds = [each.scripts[0] for each in before.walk() if each.is_name("inf") and each.scripts]
-            if not before.is_bracket("()") and any(names.mentioned(each) & names.mentioned(summand) for each in bounds):
-                raise Unread("cannot tell how far inf reaches: put brackets round it", sign.token)
+            bound |= ranging.bound_by(before, "inf", "min")
+            if bound & ranging.free_letters(summand):
+                raise Unread("cannot tell how far inf or min reaches: put brackets round it", sign.token)
             value = self.term(summand)
             with typed_at(sign.token):
                 total = products.added(Op.ADD if sign.text == "+" else Op.SUB, total, value)
@@ -106,6 +108,13 @@ class Expressions:
                 return [self._scripted(*self.chance.applied(name, factor, rest))]
             if factor.kind == "integral" and factor.args[-1].text in self.scope.measures:
                 return [self.chance.integral(factor, rest)]
+            if (below := self.extremes.projected_on(factor)) or factor.is_name("prox"):
+                operator = self.extremes.projection(below) if below else self.extremes.prox(factor)
+                if not rest or not rest[0].is_bracket("()", "[]", "\\{\\}"):
+                    return [operator]
+                bracket = rest.popleft()
+                point = self._point(bracket, build.domain_of(operator))
+                return [self._scripted(products.applied(operator, point), bracket.scripts)]
             value = self._named(factor, rest) if factor.atom.kind == "name" else self._factor(factor)
             while rest and rest[0].is_name("∘"):
                 sign = rest.popleft()
@@ -121,7 +130,9 @@ class Expressions:
         """None if the bracket is only the next factor."""
         symbol = _symbol_of(head)
         if symbol in self.scope.guessed and symbol.name[0] not in NUMBER_LETTERS and written.atom.kind == "letter":
-            raise Unread(f"{symbol.name.rstrip('_')} is not declared: is it a number or a function?", written.token)
+            if not isinstance(head.sort, Map):
+                message = f"{symbol.name.rstrip('_')} is not declared: is it a number or a function?"
+                raise Unread(message, written.token, cause=UNDECLARED)
         if head.op is Op.INFIMUM and written.atom.kind == "letter":
             if self.term(bracket.atom).sort == build.domain_of(head.args[0]):
                 raise unsupported("the conjugate of a function", written.token)
@@ -169,38 +180,29 @@ class Expressions:
         if name in ("∇", "∂"):
             return self._derivative(factor, rest)
         if name == "inf":
-            return build.infimum(self.minimised(factor, rest))
+            return self.extremes.least(factor, rest)
         if name in ("max", "min") and not factor.scripts and rest and rest[0].is_bracket("()", "\\{\\}", "[]"):
-            bracket = rest.popleft()
-            if len(bracket.entries) > 1:
+            if len(rest[0].entries) > 1:
+                bracket = rest.popleft()
                 extreme = build.maximum if name == "max" else build.minimum
                 return self._scripted(reduce(extreme, map(self.term, bracket.entries)), bracket.scripts)
-        if name in ("max", "min"):
-            raise unsupported(f"{name} over a set", factor.token)
+        if name == "min":
+            return self.extremes.least(factor, rest)
+        if name in ("max", "argmin", "argmax"):
+            raise unsupported(f"{name} in this place", factor.token)
         if name in ("R", "N", "Z", "∘", "sum", "lim"):
             raise Unread(f"{factor.token.text} is out of place here", factor.token)
         raise unsupported(UNSUPPORTED.get(name, f"the function {name}"), factor.token)
 
-    def minimised(self, operator: Node, rest: deque[Node]) -> Term:
-        """The function in "inf f" or "inf_x f(x)"."""
-        written = _next(rest, operator)
-        f = as_value(self._factor(written), written.token)
-        if isinstance(f.sort, Map) and not operator.scripts and not rest:
-            return f
-        if isinstance(f.sort, Map) and len(operator.scripts) == len(rest) == 1 and operator.scripts[0].kind == "sub":
-            bound, *where = operator.scripts[0].args[0].parts("chain")
-            is_whole = not where or (where[0].text == "∈" and self.space(where[1]) == f.sort.domain)
-            if is_whole and rest[0].is_bracket("()") and not rest[0].scripts and str(rest.pop().args[0]) == str(bound):
-                return f
-        raise unsupported("an infimum or minimum of anything but a named function over its whole space", operator.token)
-
     def _derivative(self, sign: Node, rest: deque[Node]) -> Value:
-        if sign.scripts:
+        if sign.scripts and not _is_of_variable(sign, rest):
             raise unsupported("second and partial derivatives", sign.token)
         written = _next(rest, sign)
         f = as_value(self._factor(written), written.token)
-        if _symbol_of(f) in self.scope.guessed:
-            raise Unread(f"the function {_symbol_of(f).name.rstrip('_')} is not declared", written.token)
+        if _symbol_of(f) in self.scope.guessed and not isinstance(f.sort, Map):
+            name = _symbol_of(f).name.rstrip("_")
+            fix = f"verify: assume ${name} : H \\to \\mathbb{{R}}$"
+            raise Unread(f"the function {name} is not declared", written.token, cause=UNDECLARED, fix=fix)
         if not isinstance(f.sort, Map | Operator):
             raise Unread(f"{sign.atom.text} needs a function, but this is {f.sort}", written.token)
         derivative: Callable[[Term, Term], Term] = build.gradient if sign.is_name("∇") else build.jacobian
@@ -215,10 +217,13 @@ class Expressions:
             scripts = names.ordered_scripts(factor)
             if scripts and scripts[0].kind == "sub" and (point := self.chance.law(scripts[0].args[0])) is not None:
                 return self._scripted(self.chance.in_mean_square(factor, point), tuple(scripts[1:]))
-            if factor.is_bracket("‖‖", "||") and scripts and scripts[0].kind == "sub":
-                if names.suffix(scripts.pop(0)) != "_2":
-                    raise unsupported("norms other than the Euclidean and operator norms", factor.token)
-            return self._scripted(self._atom(factor.atom), tuple(scripts))
+            value = self._atom(factor.atom)
+            if factor.is_bracket("‖‖", "||", "⟨⟩") and scripts and scripts[0].kind == "sub":
+                below = scripts.pop(0)
+                space = self.scope.spaces.get(names.name_of(below.args[0]) or "")
+                space = self.space(below.args[0]) if below.args[0].is_name("R") else space
+                require_plain_norm(below, as_value(value, below.token), space)
+            return self._scripted(value, tuple(scripts))
         if (term := self._sequence_term(factor)) is not None:
             return term
         name, scripts = factor.atom.text, names.ordered_scripts(factor)
@@ -231,11 +236,12 @@ class Expressions:
                 script.kind == "sup" and name != "e" and _is_iteration(script.args[0])
             ):
                 raise unsupported("sequences with this kind of index", factor.token)
-        if name not in self.scope.symbols and name in ("e", "π", "I"):
+        if name not in self.scope.symbols and name in ("e", "π", "I", "𝐈"):
             self.scope.require_not_lost(name)
             if name == "e" and scripts and scripts[0].kind == "sup":
                 return self._scripted(build.elementary("exp", self.term(scripts[0].args[0])), tuple(scripts[1:]))
             return self._scripted(self._constant(name, factor.token), tuple(scripts))
+        self.scope.function_named(name.rstrip("*"), factor.token)
         symbol = self.scope.lookup(name, factor.token)
         return self._scripted(symbol(build.OUTCOME) if is_random(symbol) else symbol, tuple(scripts))
 
@@ -253,44 +259,23 @@ class Expressions:
         value = self.scope.symbols.get(name[:-1] + (names.suffix(first) or "_?"))  # a start that is not random
         if value is None:
             symbol = self.scope.lookup(name, factor.token)
+            if (span := self.scope.usage.spans.get(name)) and symbol not in self.scope.spans:
+                if len(span.args) != 2:
+                    raise unsupported("a list with two ranges", span.token)
+                start, end = (ranging.whole_number(self.term(each), self.scope, each) for each in span.args)
+                self.scope.spans[symbol] = start, end, span.token
             value = symbol(ranging.whole_number(self.term(found[1]), self.scope, found[1]))
         return self._scripted(value(build.OUTCOME) if is_random(value) else value, tuple(scripts))
 
     def _constant(self, name: str, at: Token) -> Term:
-        if name == "I":
+        if name in ("I", "𝐈"):
             sorts = [each.sort for each in self.scope.symbols.values() if isinstance(each.sort, Operator)]
             spaces = {sort.domain for sort in sorts if sort.domain == sort.codomain}
             return build.identity(spaces.pop() if len(spaces) == 1 else self.scope.only_space(name, at))
         return build.PI if name == "π" else build.elementary("exp", 1)
 
     def _scripted(self, value: Value, scripts: tuple[Node, ...]) -> Value:
-        if len([script for script in scripts if script.kind == "sup"]) > 1:
-            raise Unread("a double superscript needs brackets", scripts[-1].token)
-        for script in scripts:
-            with typed_at(script.token):
-                value = self._script(as_value(value, script.token), script)
-        return value
-
-    def _script(self, base: Term, script: Node) -> Value:
-        sort, suffix = base.sort, names.suffix(script)
-        if suffix == "*" and isinstance(sort, Map | Operator):
-            return build.infimum(base) if isinstance(sort, Map) else build.adjoint(base)
-        if suffix == "′" and sort == Map(REAL, REAL):
-            t = build.fresh("t", REAL, base)
-            return build.function(t, build.gradient(base, t))
-        if script.kind != "sup" or suffix:
-            raise unsupported(f"this script on {sort}", script.token)
-        exponent = script.args[0]
-        if exponent.kind == "letter" and (exponent.text == "⊤" or (exponent.text == "T" and sort != REAL)):
-            return build.adjoint(base) if isinstance(sort, Operator) else base if sort == REAL else Row(base)
-        if isinstance(sort, Operator) and exponent.kind == "number" and exponent.text.isdigit():
-            if 0 < int(exponent.text) <= MAX_OPERATOR_POWER:
-                return reduce(build.compose, [base] * int(exponent.text))
-        if isinstance(sort, Map | Operator):
-            raise unsupported("this power of a function or operator", script.token)
-        if sort != REAL and exponent.kind != "number":
-            raise unsupported("sequences with a superscript for an index", script.token)
-        return base ** self.term(exponent)
+        return scripted(value, scripts, self.term)
 
     def _atom(self, node: Node) -> Value:
         with typed_at(node.token):
@@ -343,7 +328,11 @@ class Expressions:
     def _vector(self, node: Node) -> Term:
         """What holds for numbers may fail for vectors, so an undeclared symbol is never made a number here."""
         value = self.term(node)
-        if value.sort == REAL and self.scope.is_guess(value):
+        has_function = any(
+            isinstance(each.sort, Map) and not build.is_sequence(each)
+            for each in value.free & self.scope.guessed.keys()
+        )
+        if value.sort == REAL and (has_function or self.scope.is_guess(value)):
             raise Unread("this must be a vector", node.token)
         return value
 
@@ -355,6 +344,18 @@ class Expressions:
         t = build.fresh(letter.text, REAL, *self.scope.symbols.values())
         with self.scope.binding({letter.text: t}):
             return build.integral(build.function(t, self.term(integrand)), limits["sub"], limits["sup"])
+
+    def set(self, node: Node) -> Term:
+        if space := self.space(node):
+            return build.whole(space)
+        if node.kind == "bracket" and node.text == "[]" and len(node.entries) == 2:
+            ends = [self.term(end) for end in node.entries]
+            if ends[0].sort != REAL or regions.are_ordered(*ends):  # a segment has no direction, but [1, 0] is empty
+                with typed_at(node.token):
+                    return build.segment(*ends)
+        if (name := names.name_of(node)) is None:
+            raise unsupported("this set", node.token)
+        return self.scope.set_named(name, node.token)
 
     def space(self, node: Node) -> Space | None:
         """H, ℝ, ℝ^d or ℝ^2."""
@@ -382,6 +383,14 @@ class Expressions:
 def _symbol_of(value: Term) -> Term:
     """The sequence of a term. Anything else is returned as it is."""
     return value.args[0] if value.op in (Op.APPLY, Op.AT) and build.is_sequence(value.args[0]) else value
+
+
+def _is_of_variable(sign: Node, rest: deque[Node]) -> bool:
+    """∇_x f(x), where the subscript can only name the whole argument."""
+    if not sign.is_name("∇") or [each.kind for each in sign.scripts] != ["sub"] or len(rest) < 2:
+        return False
+    name = names.name_of(sign.scripts[0].args[0])
+    return name is not None and rest[1].is_bracket("()") and names.name_of(rest[1].atom.args[0]) == name
 
 
 def _is_mixed_number(whole: Node, part: Node) -> bool:

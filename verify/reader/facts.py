@@ -1,19 +1,20 @@
 """What a formula with a relation says: a fact, a declaration or a definition."""
 
-from collections import deque
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from verify import properties
-from verify.reader import chance, names, ranging, regions
+from verify.reader import chance, comparisons, domains, names, ranging, regions
 from verify.reader.expressions import Expressions
+from verify.reader.extremes import Problem, after_leading, is_argmin, leading
 from verify.reader.formulas import Node
-from verify.reader.notation import INDEX_LETTERS, OPS, ORDERS, UNSUPPORTED
+from verify.reader.notation import INDEX_LETTERS, MATRIX_ORDERS, OPS, ORDERS, UNSUPPORTED
 from verify.reader.products import applied
 from verify.reader.scope import Scope, typed_at
 from verify.reader.tokens import NotUnderstood, Unread, unsupported
 from verify.reader.usage import is_counting
-from verify.terms import REAL, Map, Op, Operator, Sort, Space, Subset, Term, build, euclidean
+from verify.terms import REAL, Map, Operator, Sort, Space, Subset, Term, as_term, build, euclidean
 
 
 class Link(NamedTuple):
@@ -42,9 +43,12 @@ class Facts:
             if part.kind != "chain":
                 listed.append(part)
                 continue
-            current = [Link(*link) for link in names.links(part)]
+            current = [self._link(*link) for link in names.links(part)]
             if [link.sign.text for link in current] == [":", "→"]:
-                current = [current[0]._replace(target=current[1].right)]
+                current = [current[0]._replace(target=regions.as_interval(current[1].right, self.scope))]
+            elif [link.sign.text for link in current] == [":", "⊂", "→"]:  # f : C ⊂ H → ℝ
+                found.append(current[1])
+                current = [current[0]._replace(target=regions.as_interval(current[2].right, self.scope))]
             found += [current[0]._replace(left=subject) for subject in listed]
             if self._share_bounds(latest, current, node):
                 found += [latest[0]._replace(right=subject) for subject in (*listed, current[0].left)]
@@ -53,6 +57,14 @@ class Facts:
         if listed and not (latest and latest[-1].sign.text in ORDERS and names.name_of(latest[-1].right)):
             raise NotUnderstood("this formula says nothing: it has no relation", listed[0].token)
         return found + [latest[-1]._replace(right=subject) for subject in listed]
+
+    def _link(self, left: Node, sign: Node, right: Node) -> Link:
+        """y = argmin f says that y is a minimizer, and a =: b defines b."""
+        if sign.text == "=:":
+            return Link(right, replace(sign, text=":="), left)
+        if sign.text in ("=", ":=") and is_argmin(right):
+            return Link(left, replace(sign, text="∈"), right)
+        return Link(left, sign, regions.as_interval(right, self.scope) if sign.text == "∈" else right)
 
     def _share_bounds(self, before: list[Link], after: list[Link], node: Node) -> bool:
         if len(before) != 1 or len(after) != 1 or not {before[0].sign.text, after[0].sign.text} <= {"<", "≤"}:
@@ -68,7 +80,8 @@ class Facts:
         if name is None:
             return None
         if link.target is not None:
-            domain, codomain = self._space(right), self._space(link.target)
+            is_numeric = regions.is_interval(link.target) or regions.is_extended_line(link.target)
+            domain, codomain = self._domain(right), REAL if is_numeric else self._domain(link.target)
             return Operator(domain, codomain) if name in self.scope.linear else Map(domain, codomain)
         if sign not in ("∈", "⊂"):
             return None
@@ -90,20 +103,47 @@ class Facts:
             space = next((sort for sort in sorts if isinstance(sort, Space)), REAL)
         elif space is None and (known := self.scope.symbols.get(names.name_of(right) or "")) is not None:
             space = known.sort.space if isinstance(known.sort, Subset) else None
-        elif space is None and _is_argmin(right):
-            space = build.domain_of(self.scope.inferring(lambda: self._minimised(right)))
+        elif space is None and is_argmin(right):
+            space = build.domain_of(self.scope.inferring(lambda: self._problem(right)).objective)
+        elif space is None and leading(right).is_name("∂") and len(right.parts("product")) == 3:
+            function = names.name_of(right.args[1]) or ""
+            space = build.domain_of(self.scope.symbols[function]) if function in self.scope.symbols else None
         return Subset(space) if space and sign == "⊂" else space
 
-    def _space(self, node: Node) -> Space:
-        if (space := self.expressions.space(node)) is None:
-            raise unsupported("a function between sets that are not whole Hilbert spaces", node.token)
-        return space
+    def _domain(self, node: Node) -> Space:
+        """The space that a function's argument or value lies in."""
+        if space := self.expressions.space(node):
+            return space
+        name = names.name_of(node) or ""
+        if name.startswith("dom ") and name not in self.scope.symbols:
+            return self.scope.only_space(name, node.token)
+        if not name and not node.is_bracket("[]"):
+            raise unsupported("a function on a set that has no name and is no space or segment", node.token)
+        return build.domain_of(self.scope.inferring(lambda: self.set(node)))
+
+    def _declare_domain(self, link: Link, f: Term, target: Node) -> None:
+        is_extended, at = regions.is_extended_line(target), link.left.token
+        space = self.expressions.space(link.right)
+        if space and not is_extended:
+            return
+        if isinstance(f.sort, Operator) or (is_extended and (space is None or build.is_sequence(f))):
+            raise unsupported("a linear map on a set, or infinite values for a function on a set or in a list", at)
+        region = (
+            self.scope.declare(f"dom {f.name}", Subset(space), at)
+            if space
+            else self.scope.inferring(lambda: self.set(link.right))
+        )
+        if f.name in self.scope.usage.partial:
+            self.scope.symbols[f"dom {f.name}"] = region
+        self.scope.domains[f] = domains.Domain(region, at, is_extended)
 
     def declare(self, links: Sequence[Link]) -> None:
         """The subject of a membership, and a symbol that is one side of an inequality, are declared by it."""
         for link in links:
             if (sort := self.declared_sort(link)) and (name := names.name_of(link.left)):
-                self.scope.declare(name, sort, link.left.token)
+                symbol = self.scope.declare(name, sort, link.left.token)
+                if link.target is not None:
+                    self._declare_domain(link, symbol, link.target)
             for side, other in ((link.left, link.right), (link.right, link.left)) if link.sign.text in ORDERS else ():
                 # "e > 0" declares e, but "x > e" is about the constant.
                 if names.name_of(side) not in ("e", "π") or not names.mentioned(other):
@@ -133,13 +173,20 @@ class Facts:
         if sign == "→" and link.target is None:
             yield from self.convergence(link.left, link.right)
             return
-        if sign not in (*OPS, "∈", "⊂") and link.target is None:
+        if sign not in (*OPS, *MATRIX_ORDERS, "∈", "⊂") and link.target is None:
             raise unsupported(f"the relation {sign}", link.sign.token)
         if sign == "∈" and link.right.atom.kind == "name" and link.right.atom.text in UNSUPPORTED:
             raise unsupported(UNSUPPORTED[link.right.atom.text], link.right.token)
-        is_typing = link.target is not None or link.right.is_name("R") or self.expressions.space(link.right)
-        if sign not in OPS and is_typing:
+        if link.target is not None:
             self._check_sort(link)
+            yield from self._values(link.left, link.target)
+            return
+        if sign in ("∈", "⊂") and (link.right.is_name("R") or self.expressions.space(link.right)):
+            self._check_sort(link)
+            return
+        if sign in OPS and any(comparisons.is_running(side, self.scope) for side in (link.left, link.right)):
+            with typed_at(link.sign.token):
+                yield comparisons.with_running(link.left, link.sign, link.right, self.expressions)
             return
         left = self.set(link.left) if sign == "⊂" else self.expressions.term(link.left)
         with typed_at(link.sign.token):
@@ -147,8 +194,24 @@ class Facts:
                 yield from self._membership(left, link.right)
             elif sign == "⊂":
                 yield build.subset(left, self.set(link.right))
+            elif sign in MATRIX_ORDERS:
+                yield from comparisons.ordered(link.sign, left, self.expressions.term(link.right), self.scope)
             else:
-                yield _comparison(OPS[sign], left, self.expressions.term(link.right))
+                yield comparisons.compared(OPS[sign], left, self.expressions.term(link.right))
+
+    def _values(self, function: Node, target: Node) -> Iterator[Term]:
+        """That the values lie in the set after the arrow, unless it is a whole space."""
+        if not self.expressions.space(target) and not regions.is_extended_line(target):
+            if (
+                regions.is_interval(target)
+                and target.text[1] == "]"
+                and any(each.is_name("∞") for each in target.entries[1].walk())
+            ):
+                raise unsupported("infinite values together with a bound", target.token)
+            f = self.expressions.term(function)
+            point = build.fresh("u", build.domain_of(f), *self.scope.symbols.values())
+            with typed_at(target.token):
+                yield build.forall([point], build.all_of(self._membership(f(point), target)))
 
     def _check_sort(self, link: Link) -> None:
         wanted = self.declared_sort(link) or self.expressions.space(link.right)
@@ -176,8 +239,11 @@ class Facts:
             return [build.converges(sequence), *(build.equal(build.limit(sequence), value) for value in values)]
 
     def _membership(self, point: Term, domain: Node) -> Iterator[Term]:
-        if _is_argmin(domain):
-            yield properties.minimizer(self._minimised(domain), point)
+        if is_argmin(domain):
+            f, region = self._problem(domain)
+            yield properties.minimizer(f, point, on=domains.region_of(f, self.scope) if region is None else region)
+        elif any(each.is_name("∂") for each in domain.walk()):
+            yield self._subgradient(point, domain)
         elif (random := self.expressions.chance.law(domain)) is not None:
             yield properties.square_integrable(chance.as_random(applied(point, random)))
         elif is_counting(domain) or domain.is_name("Z"):
@@ -196,28 +262,37 @@ class Facts:
             yield from [first <= number] if first.data else []
             yield from (number <= each for each in last)
 
-    def _minimised(self, node: Node) -> Term:
-        rest = deque(node.parts("product"))
-        if rest[0].is_name("arg"):
-            rest.popleft()
-        return self.expressions.minimised(rest.popleft(), rest)
+    def _problem(self, node: Node) -> Problem:
+        return self.expressions.extremes.problem(leading(node), after_leading(node))
+
+    def _subgradient(self, slope: Term, node: Node) -> Term:
+        """g ∈ ∂f(x), or g ∈ v + α∂f(x) with any other summands."""
+        parts = [Node("SIGN", node.token, "+"), *node.parts("sum")]
+        found = []
+        for sign, summand in zip(parts[::2], parts[1::2], strict=True):
+            if summand.kind == "sign":
+                sign, summand = replace(sign, text="+" if sign.text == summand.text else "-"), summand.args[0]
+            if any(each.is_name("∂") for each in summand.walk()):
+                found.append((sign.text, summand.parts("product")))
+                continue
+            value = self.expressions.term(summand)
+            if slope is as_term(0):
+                slope = -value if sign.text == "+" else value
+            else:
+                slope = slope - value if sign.text == "+" else slope + value
+        [(direction, factors), *others] = found
+        if others or len(factors) < 3 or factors[-3].kind != "name" or not factors[-3].is_name("∂"):
+            raise unsupported("this set of subgradients", node.token)
+        f, point = map(self.expressions.term, factors[-2:])
+        if not isinstance(f.sort, Map) or f.sort.codomain != REAL or not factors[-1].is_bracket("()"):
+            raise unsupported("subgradients of anything but a declared function with real values", node.token)
+        point, slope = (build.zero(f.sort.domain) if each is as_term(0) else each for each in (point, slope))
+        if factors[:-3]:
+            slope /= self.expressions.term(ranging.joined("product", factors[:-3]))
+        return domains.subgradient(self.scope, f, point, slope if direction == "+" else -slope)
 
     def set(self, node: Node) -> Term:
-        if space := self.expressions.space(node):
-            return build.whole(space)
-        if node.kind == "bracket" and node.text == "[]" and len(node.entries) == 2:
-            ends = [self.expressions.term(end) for end in node.entries]
-            if ends[0].sort != REAL or regions.are_ordered(*ends):  # a segment has no direction, but [1, 0] is empty
-                with typed_at(node.token):
-                    return build.segment(*ends)
-        if (name := names.name_of(node)) is None:
-            is_subdifferential = node.parts("product")[0].is_name("∂")
-            raise unsupported("subgradients" if is_subdifferential else "this set", node.token)
-        self.scope.require_not_lost(name)
-        known = self.scope.symbols.get(name)
-        if known is None or not isinstance(known.sort, Subset):
-            raise Unread(f"{name} is not declared as a set or a space", node.token)
-        return known
+        return self.expressions.set(node)
 
     def definition(self, link: Link) -> Definition | None:
         """If it has the form y = … or h(u) = …."""
@@ -276,16 +351,3 @@ class Facts:
 
 def integer(number: Term) -> Term:
     return build.any_of([build.natural(number), build.natural(-number)])
-
-
-def _is_argmin(node: Node) -> bool:
-    first, *rest = node.parts("product")
-    return first.is_name("argmin") or (first.is_name("arg") and bool(rest) and rest[0].is_name("min"))
-
-
-def _comparison(op: Op, left: Term, right: Term) -> Term:
-    """Functions are equal when their values are."""
-    if op is Op.EQ and isinstance(left.sort, Map) and left.sort == right.sort:
-        point = build.fresh("u", left.sort.domain, left, right)
-        return build.forall([point], build.equal(applied(left, point), applied(right, point)))
-    return build.relation(op, left, right)

@@ -1,7 +1,7 @@
 """Formulas as untyped syntax trees."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from typing import Any
 
@@ -9,7 +9,10 @@ import lark
 from lark.lexer import Lexer
 
 from verify.reader.lexer import Lexeme, lex
+from verify.reader.notation import LISTED_INDEX
 from verify.reader.tokens import Token, Unread
+
+MAX_LISTED = 4  # terms before an ellipsis
 
 
 @dataclass(frozen=True)
@@ -17,6 +20,7 @@ class Node:
     """`kind` is a rule of formula.lark, or a terminal for an operator or bracket. Rules that only wrap are left out.
 
     A "range" is a run of natural numbers, and a "ranging" is a sum, limit or expectation with what it reaches.
+    The index that stands for a list such as x_1, …, x_n is a letter with its range as an argument.
     """
 
     kind: str
@@ -94,6 +98,10 @@ def _node(tree: lark.Tree[lark.Token] | lark.Token, lexemes: Sequence[Lexeme]) -
         terminal, text, token = lexemes[int(tree)]
         return Node(terminal, token, text)
     kind, args = str(tree.data), tuple([_node(child, lexemes) for child in tree.children])
+    if kind in ("formula", "sum") and any(each.is_name("…") for each in args):
+        args = _with_lists(args) if kind == "formula" else _with_sums(args)
+    if kind == "chain":
+        args = tuple(_counted(each) if at and args[at - 1].text == "∈" else each for at, each in enumerate(args))
     first = args[0]
     if kind == "formula" and first.kind == "chain" and [each.text for each in first.args[1::2]] == ["="]:
         if counted := _range([first.args[2], *args[1:]]):  # k = 0, 1, …
@@ -121,4 +129,85 @@ def _range(entries: Sequence[Node]) -> Node | None:
     if not start or len(end) > 1 or not all(each.kind == "number" and each.text.isdigit() for each in start):
         return None
     is_consecutive = all(int(each.text) == int(start[0].text) + at for at, each in enumerate(start))
+    end = [each for each in end if not each.is_name("∞")]
     return Node("range", start[0].token, "", (start[0], *end)) if is_consecutive else None
+
+
+def _counted(node: Node) -> Node:
+    """[n], ℕ_{>0} and ℤ_{≥0} as ranges."""
+    one = Node("number", node.token, "1")
+    if node.kind == "bracket" and node.text == "[]" and len(node.entries) == 1:
+        return Node("range", node.token, "", (one, node.entries[0]))
+    if node.is_name("N", "Z") and len(node.scripts) == 1 and node.scripts[0].args:
+        mark = node.scripts[0].args[0].text
+        if mark in (">0", "≥1", "++") or (node.is_name("N") and mark in ("+", "*")):
+            return Node("range", node.token, "", (one,))
+        if mark == "≥0":
+            return Node("range", node.token, "", (replace(one, text="0"),))
+    return node
+
+
+def _general_term(start: Sequence[Node], last: Node) -> tuple[Node, Node] | None:
+    """The x_i of x_1, x_2, …, x_n, and its range. The terms differ only in their subscripts."""
+    index = Node("letter", last.token, LISTED_INDEX)
+    ends: list[tuple[Node, Node]] = []
+
+    def merged(early: Node, late: Node) -> Node | None:
+        if str(early) == str(late):
+            return early
+        if early.kind == late.kind == "sub" and early.args[0].kind == "number":
+            ends.append((early.args[0], late.args[0]))
+            return replace(early, args=(index,))
+        if (early.kind, early.text, len(early.args)) != (late.kind, late.text, len(late.args)):
+            return None
+        parts = list(map(merged, early.args, late.args))
+        return replace(early, args=tuple(filter(None, parts))) if all(parts) else None
+
+    firsts = []
+    for each in start:
+        ends.clear()
+        term = merged(each, last)
+        if term is None or len({(str(early), str(late)) for early, late in ends}) != 1:
+            return None
+        firsts.append(ends[0][0])
+    counted = _range([*firsts, Node("name", last.token, "…"), ends[0][1]]) if firsts else None
+    return (term, counted) if term and counted else None
+
+
+def _run(parts: Sequence[Node], last: Node) -> tuple[int, Node, Node] | None:
+    """How many of the last parts lead up to the ellipsis, with their general term and range."""
+    for count in range(min(len(parts), MAX_LISTED), 0, -1):
+        if found := _general_term(parts[-count:], last):
+            return count, *found
+    return None
+
+
+def _with_lists(entries: Sequence[Node]) -> tuple[Node, ...]:
+    """x_1, …, x_n becomes one term, whose index holds its range."""
+    found: list[Node] = []
+    for entry in entries:
+        last, *rest = entry.parts("chain")
+        if found and found[-1].is_name("…") and last.atom.kind == "letter" and (run := _run(found[:-1], last)):
+            count, term, counted = run
+            del found[-count - 1 :]
+            scripts = [
+                replace(each, args=(replace(each.args[0], args=(counted,)),)) if each.kind == "sub" else each
+                for each in term.scripts
+            ]
+            term = replace(term, args=(term.atom, *scripts))
+            entry = Node("chain", term.token, "", (term, *rest)) if rest else term
+        found.append(entry)
+    return tuple(found)
+
+
+def _with_sums(parts: Sequence[Node]) -> tuple[Node, ...]:
+    """a_1 + … + a_n, where nothing else is added, becomes a sum with its sign."""
+    summands, last = parts[:-4:2], parts[-1]
+    if len(parts) < 5 or not parts[-3].is_name("…") or any(sign.text != "+" for sign in parts[1::2]):
+        return tuple(parts)
+    if (found := _general_term(summands, last)) is None or len(found[1].args) != 2:
+        return tuple(parts)
+    term, (first, end), at = found[0], found[1].args, parts[0].token
+    below = Node("chain", at, "", (Node("letter", at, LISTED_INDEX), Node("RELATION", at, "="), first))
+    sign = Node("factor", at, "", (Node("name", at, "sum"), Node("sub", at, "", (below,)), Node("sup", at, "", (end,))))
+    return (Node("product", at, "", (sign, Node("bracket", at, "()", (term,)))),)

@@ -153,6 +153,8 @@ def _script(sign: Token, inside: Tokens, last: Token, depth: int) -> list[Lexeme
 
 def _styled(command: Token, inside: Tokens, depth: int) -> list[Lexeme]:
     """A letter with an accent or in another font is another letter. An upright word is a name."""
+    while text_at(inside, 0) == "{" and argument(inside, 0)[1] == len(inside) > 2:
+        inside = inside[1:-1]
     word = spelling(inside)
     if command.text in notation.BLACKBOARD:
         return [Lexeme("NAME", word, command)]
@@ -166,6 +168,8 @@ def _styled(command: Token, inside: Tokens, depth: int) -> list[Lexeme]:
     elif command.text in notation.ACCENTS:
         if [each.terminal for each in found if each.terminal not in ("_LBRACE", "_RBRACE")] == ["LETTER"]:
             return [Lexeme("LETTER", found[len(found) // 2].text + notation.ACCENTS[command.text], command)]
+        if [each[:2] for each in found] == [("NAME", "R")]:
+            return [Lexeme("NAME", "R" + notation.ACCENTS[command.text], command)]
         if [each.terminal for each in found[:3]] == ["LETTER", "SUB", "_LBRACE"] and len(found) == 5:
             return [Lexeme("LETTER", found[0].text + notation.ACCENTS[command.text], command), *found[1:]]
     elif word == "1":

@@ -6,7 +6,7 @@ from verify.reader.formulas import Node
 from verify.reader.notation import LETTERS, ORDERS
 from verify.reader.tokens import Tokens
 
-_MARKS = {"*": "*", "+": "⁺", "-": "⁻"}
+_MARKS = {"*": "*", "+": "⁺", "-": "⁻", "†": "†", "♯": "♯", "∘": "°", "**": "**", "++": "⁺⁺"}
 
 
 def suffix(script: Node) -> str | None:

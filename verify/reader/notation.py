@@ -32,9 +32,9 @@ RELATIONS = _table(
     r"≤ \le \leq \leqslant \leqq ⩽ ≦; ≥ \ge \geq \geqslant \geqq ⩾ ≧; < \lt; > \gt; =; ≠ \ne \neq; ∈ \in; ∉ \notin;"
     r"⊂ \subset \subseteq ⊆; → \to \rightarrow \longrightarrow ⟶; : \colon; := \coloneqq \coloneq \triangleq ≔ ≜ ≝;"
     r"∣ \mid; ≈ \approx \simeq; ∼ \sim; ≲ \lesssim; ≳ \gtrsim; ≪ \ll; ≫ \gg; ↦ \mapsto;"
-    r"⪯ \preceq \preccurlyeq ≼; ⪰ \succeq \succcurlyeq ≽; ≺ \prec; ≻ \succ; ≡ \equiv; ⊥ \perp"
+    r"⪯ \preceq \preccurlyeq ≼; ⪰ \succeq \succcurlyeq ≽; ≺ \prec; =: \eqqcolon ≕; ≻ \succ; ≡ \equiv; ⊥ \perp"
 )
-OPS = {"≤": Op.LE, "<": Op.LT, "≥": Op.GE, ">": Op.GT, "=": Op.EQ, ":=": Op.EQ, "≠": Op.NE}
+OPS = {"≤": Op.LE, "<": Op.LT, "≥": Op.GE, ">": Op.GT, "=": Op.EQ, ":=": Op.EQ, "=:": Op.EQ, "≠": Op.NE}
 ORDERS = frozenset("≤≥<>")
 MATRIX_ORDERS = frozenset("⪯⪰≺≻")
 COMPARISONS = ORDERS | {"="}  # what a step is made of
@@ -82,7 +82,7 @@ ACCENTS |= {"\\tilde": "\u0303", "\\widetilde": "\u0303", "\\check": "\u030c", "
 FONTS = dict.fromkeys(_commands("mathbf bm boldsymbol pmb bold mathbfit textbf"), "BOLD")
 FONTS |= {"\\mathcal": "BOLD SCRIPT", "\\mathscr": "BOLD SCRIPT", "\\mathfrak": "BOLD FRAKTUR"}
 BLACKBOARD = _commands("mathbb mathbbm mathds Bbb")
-FONT_SWITCHES = _table(r"\mathbf \bf; \mathrm \rm; \mathcal \cal; \mathsf \sf; \mathit \it")
+FONT_SWITCHES = {f"\\{font}": f"\\math{font}" for font in ("bf", "rm", "cal", "sf", "it")}
 # How many arguments each drops, and whether one more follows that stays.
 WRAPPERS = dict.fromkeys(_commands("boxed fbox ensuremath smash mathrel mathbin mathord mathop mathclap"), (0, True))
 WRAPPERS |= dict.fromkeys(_commands("textcolor colorbox mathcolor"), (1, True))
@@ -105,7 +105,7 @@ STYLES = _commands("emph textbf textsc em it bf rm itshape noindent indent leave
 STYLES |= _commands("smallskip medskip bigskip hfill newline par")
 DISPLAYS = frozenset(
     {"equation", "align", "gather", "multline", "eqnarray", "displaymath", "flalign", "alignat", "math"}
-    | {"aligned", "split", "gathered"}
+    | {"aligned", "split", "gathered", "IEEEeqnarray", "dmath", "xalignat"}
 )
 REFERENCES = _commands("ref eqref cref Cref autoref")
 

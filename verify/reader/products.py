@@ -88,6 +88,9 @@ def multiplied(factors: Sequence[Value], at: Token) -> Value:
             if isinstance(factor, Row) and isinstance(total, Term) and is_scalar(total):
                 total = Row(total * factor.vector)
                 continue
+            if isinstance(factor, Row) and isinstance(total, Term) and isinstance(total.sort, Space):
+                total = build.compose(build.column(total), build.adjoint(build.column(factor.vector)))
+                continue
             left, right = as_value(total, at), as_value(factor, at)
             if isinstance(left.sort, Map) and not isinstance(right.sort, Map):
                 raise Unread("a function needs brackets round its argument", at)

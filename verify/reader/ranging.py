@@ -10,6 +10,7 @@ from verify.reader.notation import ELEMENTARY, INDEX_LETTERS
 from verify.reader.products import pointwise
 from verify.reader.scope import Scope, typed_at
 from verify.reader.tokens import Unread, unsupported
+from verify.reader.usage import indexed
 from verify.terms import REAL, Op, Term, as_term, build
 
 Read = Callable[[Node], Term]
@@ -24,7 +25,7 @@ def _operator_at(factors: Sequence[Node]) -> int | None:
     return None
 
 
-def _joined(kind: str, parts: Sequence[Node]) -> Node:
+def joined(kind: str, parts: Sequence[Node]) -> Node:
     return parts[0] if len(parts) == 1 else Node(kind, parts[0].token, "", tuple(parts))
 
 
@@ -42,9 +43,9 @@ def gathered(node: Node, tail: Sequence[Node] = ()) -> Node:
             raise Unread(f"{operator.token.text} lacks its argument", operator.token)
         if at and operands[at - 1].text == "/" and operands[at + 1 :]:
             raise Unread("cannot tell how far this divisor reaches: use \\frac", operator.token)
-        body = _joined("sum", [_joined("term", [_joined("product", after), *operands[at + 1 :]]), *tail])
+        body = joined("sum", [joined("term", [joined("product", after), *operands[at + 1 :]]), *tail])
         whole = Node("ranging", operator.token, "", (operator, body))
-        return _joined("term", [*operands[:at], _joined("product", [*factors[:position], whole])])
+        return joined("term", [*operands[:at], joined("product", [*factors[:position], whole])])
     return node
 
 
@@ -54,8 +55,12 @@ def _factors(summand: Node) -> list[Node]:
     return [factor for operand in summand.parts("term") for factor in operand.parts("product")]
 
 
+def bound_by(summand: Node, *operators: str) -> set[str]:
+    return {index_name(factor) for factor in _factors(summand) if factor.is_name(*operators)}
+
+
 def _bound_by(summand: Node) -> set[str]:
-    return {_index_name(factor) for factor in _factors(summand) if factor.is_name("sum", "lim")}
+    return bound_by(summand, "sum", "lim")
 
 
 def free_letters(node: Node) -> set[str]:
@@ -63,7 +68,7 @@ def free_letters(node: Node) -> set[str]:
     if node.kind == "letter":
         return {node.text}
     inner = set().union(*map(free_letters, node.args))
-    return inner - _bound_by(node) if node.kind in ("product", "term") else inner
+    return inner - bound_by(node, "sum", "lim", "min", "max", "inf") if node.kind in ("product", "term") else inner
 
 
 def with_reaches(node: Node, scope: Scope) -> Node:
@@ -95,8 +100,8 @@ def with_arguments(node: Node, scope: Scope) -> Node:
             continue
         question = f"it is not clear how far {factors[last].atom.text} reaches: put brackets round its argument"
         if scope.choose(f"argument {node.args[at]}", 2, question, factors[last].token) == 1:
-            inside = _joined("term", [_joined("product", factors[last + 1 :]), *node.args[at + 1 : at + 3]])
-            call = _joined("product", [*factors[: last + 1], Node("bracket", inside.token, "()", (inside,))])
+            inside = joined("term", [joined("product", factors[last + 1 :]), *node.args[at + 1 : at + 3]])
+            call = joined("product", [*factors[: last + 1], Node("bracket", inside.token, "()", (inside,))])
             return with_arguments(replace(node, args=(*node.args[:at], call, *node.args[at + 3 :])), scope)
     return node
 
@@ -105,7 +110,7 @@ def _script(operator: Node, kind: str) -> Node | None:
     return next((script.args[0] for script in operator.scripts if script.kind == kind), None)
 
 
-def _index_name(operator: Node) -> str:
+def index_name(operator: Node) -> str:
     below = _script(operator, "sub")
     sides = below.parts("chain")[::2] if below else ()
     return (names.name_of(sides[len(sides) == 3]) or "") if sides else ""
@@ -124,7 +129,9 @@ def whole_number(term: Term, scope: Scope, node: Node, least: int = 0) -> Term:
 
 
 def ranged(operator: Node, body: Node, scope: Scope, read: Read) -> Term:
-    name, below, above = _index_name(operator), _script(operator, "sub"), _script(operator, "sup")
+    name, below, above = index_name(operator), _script(operator, "sub"), _script(operator, "sup")
+    if operator.is_name("sum") and above is None and (below is None or below.kind == "letter"):
+        return ranged(_with_range(operator, below, body, scope), body, scope, read)
     if not name or below is None or below.kind != "chain":
         raise unsupported("a sum or limit with no range for its index", operator.token)
     if operator.is_name("lim"):
@@ -132,7 +139,7 @@ def ranged(operator: Node, body: Node, scope: Scope, read: Read) -> Term:
             raise unsupported("limits other than those of sequences", operator.token)
         limits: list[Term] = []
     else:
-        limits = _limits(below, above, scope, read)
+        limits = range_of(operator, scope, read)
     index = build.fresh(name, REAL, *limits, *scope.symbols.values())
     with scope.binding({name: index}), typed_at(operator.token):
         value = read(body)
@@ -142,6 +149,22 @@ def ranged(operator: Node, body: Node, scope: Scope, read: Read) -> Term:
             last = build.fresh("n", REAL, index, value, *limits)
             index, value = last, build.finite_sum(build.function(index, value), limits[0], last)
         return build.limit(as_sequence(index, value, operator))
+
+
+def _with_range(operator: Node, index: Node | None, body: Node, scope: Scope) -> Node:
+    """A sum that gives no range has that of the lists in it, or else the one that the statement's other sums give."""
+    loose = free_letters(body) & INDEX_LETTERS
+    name = index.text if index else loose.pop() if len(loose) == 1 else ""
+    terms = [term for term in map(indexed, body.walk()) if term and name in names.mentioned(term[1])]
+    listed = {str(span): span for each, _ in terms if (span := scope.usage.spans.get(each))}
+    if len(listed) == 1 and (span := next(iter(listed.values()))).args:
+        at = operator.token
+        below = Node("chain", at, "", (Node("letter", at, name), Node("RELATION", at, "∈"), span))
+        return Node("factor", at, "", (operator.atom, Node("sub", at, "", (below,))))
+    others = list(scope.usage.summed.get(name, {}).values())
+    if listed or len(others) != 1:
+        raise unsupported("a sum with no range for its index", operator.token)
+    return others[0]
 
 
 def as_sequence(index: Term, value: Term, at: Node) -> Term:
@@ -160,19 +183,24 @@ def tends_to_infinity(node: Node) -> bool:
     return (end.args[0] if end.kind == "sign" and end.text == "+" else end).is_name("∞")
 
 
-def _limits(below: Node, above: Node | None, scope: Scope, read: Read) -> list[Term]:
+def range_of(operator: Node, scope: Scope, read: Read) -> list[Term]:
     """The first index, and the last unless the sum is infinite."""
 
     def end(node: Node, shift: int = 0, least: int = 0) -> Term:
         value = whole_number(read(node), scope, node, least)
         return value if not shift else value + 1 if shift > 0 else value - 1
 
+    below, above = _script(operator, "sub") or operator, _script(operator, "sup")
     sides, signs = below.args[::2], [sign.text for sign in below.args[1::2]]
     match signs, above:
         case ["="], Node() as last:
             return [end(sides[1])] if last.is_name("∞") else [end(sides[1]), end(last, least=-1)]
+        case ["∈"], None if sides[1].kind == "range" and sides[1].args:
+            return [end(sides[1].args[0]), *(end(last, least=-1) for last in sides[1].args[1:])]
+        case ["≥"], None:
+            return [end(sides[1])]
         case ["<" | "≤" as sign], None:
             return [as_term(scope.first_index(below.token)), end(sides[1], -(sign == "<"))]
         case ["<" | "≤" as lower, "<" | "≤" as upper], None:
             return [end(sides[0], int(lower == "<")), end(sides[2], -(upper == "<"))]
-    raise unsupported("a sum over this range", below.token)
+    raise unsupported(f"{operator.atom.text} over this range", below.token)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from verify.properties import constant_value, unfold
 from verify.reader.formulas import Node
 from verify.reader.ranging import Read
+from verify.reader.scope import Scope
 from verify.reader.tokens import Unread
 from verify.terms import REAL, Op, Subset, Term, build, euclidean
 
@@ -13,6 +14,25 @@ MAX_SIDES = 8
 
 def is_interval(node: Node) -> bool:
     return node.kind == "bracket" and node.text in ("[]", "()", "[)", "(]") and len(node.entries) == 2
+
+
+def as_interval(node: Node, scope: Scope) -> Node:
+    """ℝ_{>0} and its kin as intervals. Anything else is returned as it is."""
+    if not node.is_name("R") or len(node.scripts) != 1 or not node.scripts[0].args:
+        return node
+    mark, at = node.scripts[0].args[0], node.token
+    if mark.kind != "mark" or mark.text not in ("+", "++", ">0", "≥0"):
+        return node
+    question = "ℝ₊ may or may not hold 0: write > 0 or \\ge 0"
+    has_zero = mark.text == "≥0" or (mark.text == "+" and scope.choose("positive reals", 2, question, at) == 0)
+    ends = Node("formula", at, "", (Node("number", at, "0"), Node("name", at, "∞")))
+    return Node("bracket", at, "[)" if has_zero else "()", (ends,))
+
+
+def is_extended_line(node: Node) -> bool:
+    """ℝ ∪ {+∞}, (−∞, +∞] or ℝ with a bar."""
+    spelt = [each.text for each in node.walk() if each.text and each.text != "+"]
+    return spelt in (["R", "∪", "\\{\\}", "∞"], ["(]", "-", "∞", "∞"], ["R\u0304"])
 
 
 def are_ordered(lower: Term, upper: Term) -> bool:

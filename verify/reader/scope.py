@@ -5,21 +5,26 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TypeVar
 
-from verify.reader.notation import INDEX_LETTERS, LETTER_VARIANTS, SPACE_LETTERS, VECTOR_LETTERS
+from verify import properties
+from verify.reader import domains, spans
+from verify.reader.notation import FUNCTION_LETTERS, INDEX_LETTERS, LETTER_VARIANTS, SPACE_LETTERS, VECTOR_LETTERS
 from verify.reader.tokens import MAX_TERM_DEPTH, Fault, Token, Unread, doubt, unsupported
 from verify.reader.usage import Usage
-from verify.terms import OUTCOMES, REAL, Family, IllTyped, Map, Op, Operator, Sort, Space, Term, build
+from verify.terms import OUTCOMES, REAL, Family, IllTyped, Map, Op, Operator, Sort, Space, Subset, Term, build
 from verify.terms.sorts import spaces_of
 
 MAX_READINGS = 8
 MAX_GUESSES = 300  # at the types of one formula's undeclared symbols
 
+UNDECLARED = "a symbol is not declared"
+_ATTAINING = (properties.minimizer.name, properties.strongly_convex.name, properties.polyak_lojasiewicz.name)
+
 T = TypeVar("T")
 
 
 class _Undeclared(Exception):
-    def __init__(self, name: str, token: Token) -> None:
-        self.name, self.token = name, token
+    def __init__(self, name: str, token: Token, sorts: Sequence[Sort] = ()) -> None:
+        self.name, self.token, self.sorts = name, token, sorts
 
 
 @contextmanager
@@ -56,6 +61,10 @@ class Scope:
         self.usage = Usage()
         self.measures: dict[str, Term] = {}  # a random point with each law
         self.filtration: dict[str, Token] = {}  # its letter, and where it is first used
+        self.domains: dict[Term, domains.Domain] = {}  # of the functions that are not defined everywhere
+        self.minima: dict[Term, Token] = {}  # the functions whose infimum is written as a minimum
+        self.spans: dict[Term, tuple[Term, Term, Token]] = {}  # the first and last index of each finite list
+        self.guesses_functions = False
         self.used: set[str] = set()
         self.doubts: list[Fault] = []
         self.chosen = chosen
@@ -63,6 +72,7 @@ class Scope:
         self._depths: dict[Term, int] = {}
         self._guesses = 0
         self._variants: dict[str, Token] = {}
+        self._sequences: dict[Term, Token] = {}
 
     def declare(self, name: str, sort: Sort, at: Token) -> Term:
         name = self.usage.key(name)
@@ -75,7 +85,35 @@ class Scope:
             raise Unread(f"{name.rstrip('_')} is {value_sort(known)} already, and cannot also be {sort}", at)
         symbol = self.symbols.setdefault(name, self._variable(name, sort, at))
         self.guessed.pop(symbol, None)
+        if name in self.usage.partial and isinstance(sort, Map) and symbol not in self.domains:
+            self.domains[symbol] = domains.Domain(self.declare(f"dom {name}", Subset(sort.domain), at), at)
         return symbol
+
+    def declare_projection(self, name: str, region: Term, at: Token) -> None:
+        space = build.domain_of(region)
+        if name in self.used or (name in self.symbols and self.symbols[name].sort != Map(space, space)):
+            raise Unread(f"{name} has another meaning already", at)
+        point = build.fresh("u", space, region)
+        self.symbols[name] = build.function(point, build.projection(region, point))
+
+    def is_vector_name(self, name: str) -> bool:
+        return name[0] in VECTOR_LETTERS
+
+    def function_named(self, name: str, at: Token) -> None:
+        """Only within `inferring`. Where that is allowed, an undeclared f is any function with real values."""
+        is_function = name in FUNCTION_LETTERS or name in self.usage.differentiated
+        if self.guesses_functions and is_function and name not in self.symbols and name not in self.spaces:
+            self.require_not_lost(name)
+            raise _Undeclared(name, at, [Map(space, REAL) for space in (*self.vector_spaces(), REAL)])
+
+    def set_named(self, name: str, at: Token) -> Term:
+        """Only within `inferring`. An undeclared set is any set."""
+        self.require_not_lost(name)
+        if name not in self.symbols and name[0].isupper() and name not in self.usage.indices:
+            raise _Undeclared(name, at, [Subset(space) for space in (*self.vector_spaces(), REAL)])
+        if name not in self.symbols or not isinstance(self.symbols[name].sort, Subset):
+            raise Unread(f"{name} is not declared as a set or a space", at, cause="a set is not declared")
+        return self.lookup(name, at)
 
     def _variable(self, name: str, sort: Sort, at: Token) -> Term:
         if name in LETTER_VARIANTS:
@@ -88,6 +126,7 @@ class Scope:
             return variable(name, sort)
         if not isinstance(sort, Space | Map):
             raise unsupported("sequences of operators or sets", at)
+        self._sequences.setdefault(build.sequence(name[:-1], sort), at)
         return build.sequence(name[:-1], sort)
 
     def value_sort(self, name: str) -> Sort:
@@ -178,9 +217,9 @@ class Scope:
         try:
             return read()
         except _Undeclared as undeclared:
-            name, token = undeclared.name, undeclared.token
+            name, token, sorts = undeclared.name, undeclared.token, undeclared.sorts
         failures: list[Unread] = []
-        for sort in self.likely_spaces(name):
+        for sort in sorts or self.likely_spaces(name):
             self._guesses += 1
             if self._guesses > MAX_GUESSES or len(self.guessed) > MAX_GUESSES // 5:
                 break
@@ -194,7 +233,8 @@ class Scope:
         if failures and all(each.fault == failures[0].fault for each in failures):
             raise failures[0]
         beyond = next((each for each in failures if each.fault.unsupported or each.fault in self.lost.values()), None)
-        raise beyond or Unread(f"{name.rstrip('_')} is not declared, and its use does not show what it is", token)
+        message = f"{name.rstrip('_')} is not declared, and its use does not show what it is"
+        raise beyond or Unread(message, token, cause=UNDECLARED)
 
     @contextmanager
     def binding(self, values: Mapping[str, Term | None]) -> Iterator[None]:
@@ -238,7 +278,16 @@ class Scope:
         """The symbols of these formulas whose meaning is not all known."""
         free = frozenset().union(*(formula.free for formula in formulas))
         found = [
-            doubt(f"{each.name.rstrip('_')} is not declared", at) for each, at in self.guessed.items() if each in free
+            doubt(f"{each.name.rstrip('_')} is not declared", at, cause=UNDECLARED, fix=_declaration(each))
+            for each, at in self.guessed.items()
+            if each in free
+        ]
+        found += [*domains.doubts(formulas, self), *self._unattained(formulas), *self._past_lists(formulas)]
+        found += [
+            doubt(f"{each.name}i may be a coordinate of {each.name[:-1]}, and the two are not linked", at)
+            for each, at in self._sequences.items()
+            if each in free and value_sort(each) == REAL and (whole := self.symbols.get(each.name[:-1])) in free
+            if whole is not None and isinstance(whole.sort, Space) and whole.sort != REAL
         ]
         letters = {each.name for each in free}
         found += [
@@ -253,3 +302,30 @@ class Scope:
             for name, at in self.dimensions.items()
             if name in self.symbols and self.symbols[name].sort == REAL
         ]
+
+    def _unattained(self, formulas: Sequence[Term]) -> list[Fault]:
+        """A minimum is read as an infimum, so an instance that has none would be no counterexample."""
+        parts = [part for each in formulas for part in each.subterms()] if self.minima else []
+        stated = [part for each in formulas[:-1] for part in (each.args if each.op is Op.AND else [each])]
+        attained = {
+            each.args[0]
+            for each in stated
+            if each.op is Op.HAS and each.data in _ATTAINING and each.args[-1].op is Op.WHOLE
+        }
+        return [
+            doubt("nothing says that this minimum is attained: write \\inf, or name a minimizer", at)
+            for f, at in self.minima.items()
+            if f not in attained and build.infimum(f) in parts
+        ]
+
+    def _past_lists(self, formulas: Sequence[Term]) -> list[Fault]:
+        """Nothing is known of a term beyond the ends of x_1, …, x_n."""
+        found = {self.spans[each][2] for each in spans.overrun(formulas, self.spans)}
+        return [doubt("this list may be used beyond its ends", at) for at in sorted(found)]
+
+
+def _declaration(symbol: Term) -> str:
+    """A comment that would declare a number."""
+    if symbol.sort != REAL or symbol.name[-1] == "_":
+        return ""
+    return f"verify: assume ${symbol.name} \\in \\mathbb{{R}}$"

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from verify.properties import constant_value
-from verify.reader import chance, names
+from verify.reader import chance, domains, names, spans
 from verify.reader.facts import Facts, Link
 from verify.reader.formulas import Node
+from verify.reader.notation import LISTED_INDEX
 from verify.reader.tokens import Token, Unread, unsupported
 from verify.reader.usage import indexed
 from verify.terms import REAL, Op, Sort, Space, Term, build
@@ -81,7 +82,8 @@ class Sequences:
         """The indices that nothing has declared."""
         free = frozenset().union(*(formula.free for formula in formulas))
         found = [each for each in free if self.scope.is_index(each) and each not in self.scope.symbols.values()]
-        return sorted((each for each in found if each.name in self.usage.indices), key=lambda each: each.name)
+        ends = {each for _, last, _ in self.scope.spans.values() for each in last.free}
+        return sorted((each for each in found if each.name in self.usage.indices and each not in ends), key=str)
 
     def closed(self, formula: Term, at: Token, *, is_recurrence: bool) -> Term:
         """A hypothesis holds for every index, unless the claim may be about the same one."""
@@ -89,19 +91,23 @@ class Sequences:
         if formula.op is Op.DEFINED:
             for index in self.loose([formula]):
                 self.scope.declare(index.name, REAL, at)
+            domains.require_whole(formula, self.scope)
             return formula
+        formula = domains.restricted(formula, self.scope, is_assumed=True)
         loose = self.loose([formula])
         declared = [each for each in formula.free if self.scope.is_index(each) and each not in loose]
         for index in loose + (sorted(_stepped(formula) & set(declared), key=str) if is_recurrence else []):
             is_plain = is_recurrence and not self.usage.is_one_step
-            is_open = index in declared or (index.name in self.usage.unquantified and not is_plain)
+            is_open = index in declared or (index.name in self.usage.unquantified - {LISTED_INDEX} and not is_plain)
             question = f"this may be meant for every {index.name} or for one: write “for all”, or declare {index.name}"
             if not is_open or self.scope.choose(f"every {index.name}", 2, question, at) == 0:
                 formula = build.forall([index], formula, [build.natural(index), *self.least(index, formula, at)])
         return formula
 
     def least(self, index: Term, formula: Term, at: Token, *, is_written: bool = False) -> list[Term]:
-        """Where an index starts, so that x_{k−1} exists."""
+        """Where an index starts, so that x_{k−1} exists, and where it ends in a finite list."""
+        if listed := spans.guards(index, formula, self.scope.spans):
+            return [] if is_written else listed
         lags = [
             constant_value(part.args[1].args[1]) or 0
             for part in formula.subterms()

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from verify.reader import names
 from verify.reader.formulas import Node
-from verify.reader.notation import COUNTING_LETTERS, INDEX_LETTERS, MEANS
+from verify.reader.notation import COUNTING_LETTERS, INDEX_LETTERS, LISTED_INDEX, MEANS
 
 _TERM_NAME = re.compile(r"([^_]+)_([^*′⁺⁻]+)([*′⁺⁻]*)")
 
@@ -23,6 +24,10 @@ class Usage:
     unquantified: set[str] = field(default_factory=set)  # indices that the claim may share with a hypothesis
     is_one_step: bool = False  # as in "Let x_k ∈ H", which may be about one k
     may_start_at_one: bool = False
+    spans: dict[str, Node] = field(default_factory=dict)  # the range of each sequence that is listed as x_1, …, x_n
+    summed: dict[str, dict[str, Node]] = field(default_factory=dict)  # the sums that give each index a range
+    partial: set[str] = field(default_factory=set)  # the functions whose "dom" is written
+    differentiated: set[str] = field(default_factory=set)  # the names that follow ∇
 
     def key(self, name: str) -> str:
         """The sequence that x_0 or x_k belongs to. Any other name is its own."""
@@ -55,6 +60,7 @@ class Usage:
         """`listed` has terms of what is said to be a sequence. The names in `taken` keep their meanings."""
         parts = [part for node in nodes for part in node.walk()]
         taken = set(taken)
+        self._note_forms(parts)
         barred = (taken | self.placed_elsewhere(nodes)) - self.indices
         numbered = {
             f"{match[1]}{match[3]}_" for match in map(_TERM_NAME.fullmatch, taken) if match and match[2].isdigit()
@@ -72,6 +78,20 @@ class Usage:
             if name in self.sequences:
                 self.indices |= (names.mentioned(index) & COUNTING_LETTERS) - barred
 
+    def _note_forms(self, parts: Sequence[Node]) -> None:
+        for part in parts:
+            if (term := indexed(part)) and term[1].text == LISTED_INDEX and term[1].args:
+                if str(self.spans.setdefault(term[0], term[1].args[0])) != str(term[1].args[0]):
+                    self.spans[term[0]] = Node("range", part.token)  # two ranges, of which neither can be taken
+            if part.kind == "letter" and part.text.startswith("dom "):
+                self.partial.add(part.text.removeprefix("dom "))
+            if part.kind == "product":
+                following = (each for before, each in pairwise(part.args) if before.is_name("∇"))
+                self.differentiated.update(filter(None, map(names.name_of, following)))
+            if part.is_name("sum") and part.scripts and (below := names.ordered_scripts(part)[0]).kind == "sub":
+                if below.args[0].kind == "chain" and (index := names.name_of(below.args[0].args[0])):
+                    self.summed.setdefault(index, {})[str(part)] = part
+
     def note_hypotheses(self, nodes: Sequence[Node]) -> None:
         """What is set equal to something random is random."""
         equations = []
@@ -85,7 +105,9 @@ class Usage:
                 if sign.text in ("=", ":=") and (name := self.subject(left)):
                     equations.append((name, right))
                     self.equations.setdefault(name, []).append(right)
-                self.is_one_step |= sign.text == "∈" and bool(self.sequence_of(left) and self.indices_in(left))
+                is_update = any(each.is_name("∂", "argmin") for each in right.walk())
+                if sign.text == "∈" and self.sequence_of(left) and not is_update:
+                    self.is_one_step |= bool(self.indices_in(left) - {LISTED_INDEX})
         self.may_start_at_one |= "1" in starts and "0" not in starts
         while driven := {name for name, right in equations if self.is_random(right)} - self.random:
             self.random |= driven
@@ -149,6 +171,10 @@ def _counted(node: Node) -> set[str]:
     """The index and limits of a sum, or the end of 1, …, n."""
     if node.kind == "range":
         return names.mentioned(node)
+    if node.is_name("min", "max") and node.scripts and node.scripts[0].args:
+        below = node.scripts[0].args[0]
+        is_counted = below.kind == "chain" and {sign.text for sign in below.args[1::2]} <= {"<", "≤"}
+        return names.mentioned(below) & COUNTING_LETTERS if is_counted else set()
     if not node.is_name("sum"):
         return set()
     return {name for script in node.scripts for name in names.mentioned(script)}
