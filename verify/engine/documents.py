@@ -3,45 +3,65 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from verify.engine.places import problem, shown_path
 from verify.reader import Entry, Fault, Part, Reading
 from verify.results import Outcome, Problem, Result, Verdict
-
-EXCERPT_MARGIN = 200  # characters of a long line that are kept after the fault
 
 
 def conclude(entry: Entry, judged: Sequence[Result]) -> Result:
     """`judged` has a result for each reading."""
     first = judged[0]
 
-    def problem(fault: Fault) -> Problem:
-        excerpt = entry.lines[fault.line - 1][: fault.column + EXCERPT_MARGIN]
-        return Problem(fault.message, first.file, fault.line, fault.column, excerpt)
+    def problems(faults: Sequence[Fault]) -> tuple[Problem, ...]:
+        return tuple(problem(fault, entry.sources) for fault in faults)
 
     def outcomes(reading: Reading, result: Result) -> list[Outcome]:
-        steps = iter(result.steps)
-        pairs = [(part, None if part.fault else next(steps)) for part in reading.steps]
-        return [outcome(*pair) for pair in (*pairs, (reading.claim, result.claim))]
+        found = iter(result.steps)
+        steps = [outcome(part, None if part.fault else next(found)) for part in reading.steps]
+        parts = [outcome(part, None if part.fault else next(found)) for part in reading.parts]
+        return [*steps, *parts, _with_parts(outcome(reading.claim, result.claim), parts)]
 
     def outcome(part: Part, found: Outcome | None) -> Outcome:
+        place = entry.sources.place(part.line)
+        file = None if shown_path(place.file) == first.file else shown_path(place.file)
         if part.fault or found is None:
             fault = part.fault or Fault("", part.line, part.column)
-            verdict = Verdict.UNSUPPORTED if fault.unsupported else Verdict.UNREADABLE
-            return Outcome(part.written, part.line, verdict, fault.message, column=part.column, fault=problem(fault))
-        found = replace(found, line=part.line, column=part.column)
-        if not part.doubts or found.verdict in (Verdict.PROVED, Verdict.VACUOUS) or found.internal_error:
+            verdict, [cause] = Verdict.UNSUPPORTED if fault.unsupported else Verdict.UNREADABLE, problems([fault])
+            found = Outcome(part.written, place.line, verdict, cause.message, fault=cause)
+        found = replace(found, line=place.line, column=part.column, label=part.label, file=file)
+        is_settled = part.fault or found.verdict in (Verdict.PROVED, Verdict.VACUOUS) or found.internal_error
+        if is_settled or not part.doubts:
             return found
-        found = replace(found, partial=tuple(map(problem, part.doubts)))
-        if beyond := next((each for each in part.doubts if each.unsupported), None):
-            return _withdrawn(replace(found, fault=problem(beyond)), beyond.message, Verdict.UNSUPPORTED)
+        found = replace(found, partial=problems(part.doubts))
+        if beyond := problems([each for each in part.doubts if each.unsupported]):
+            return _withdrawn(replace(found, fault=beyond[0]), beyond[0].message, Verdict.UNSUPPORTED)
         if found.verdict is Verdict.REFUTED:
             return _withdrawn(found, "the context is partial, and it fails under the hypotheses that were understood")
         return replace(found, reason=f"the context is partial; {found.reason}")
 
-    ambiguities = tuple(map(problem, entry.ambiguities))
+    ambiguities, count = problems(entry.ambiguities), len(entry.readings[0].steps)
     by_reading = [outcomes(reading, result) for reading, result in zip(entry.readings, judged, strict=True)]
-    *steps, claim = (_agreed(each, ambiguities) for each in zip(*by_reading, strict=True))
-    seconds, unread = sum(result.seconds for result in judged), tuple(map(problem, entry.unread))
-    return replace(first, claim=claim, steps=tuple(steps), seconds=seconds, unread=unread)
+    *rest, claim = (_agreed(each, ambiguities) for each in zip(*by_reading, strict=True))
+    return replace(
+        first,
+        claim=claim,
+        steps=tuple(rest[:count]),
+        parts=tuple(rest[count:]),
+        seconds=sum(result.seconds for result in judged),
+        unread=problems(entry.unread),
+        remarks=problems(entry.remarks),
+    )
+
+
+def _with_parts(claim: Outcome, parts: Sequence[Outcome]) -> Outcome:
+    """A refuted part refutes the claim, which then carries that part's evidence."""
+    refuted = next((part for part in parts if part.verdict is Verdict.REFUTED), None)
+    if refuted is None or claim.verdict is Verdict.REFUTED or claim.internal_error:
+        return claim
+    if claim.verdict in (Verdict.PROVED, Verdict.VACUOUS):
+        reason = f"internal error: it is {claim.verdict}, and one of its parts is refuted"
+        return replace(_withdrawn(claim, reason), internal_error=True)
+    return replace(refuted, label="")
 
 
 def _withdrawn(outcome: Outcome, reason: str, verdict: Verdict = Verdict.UNDECIDED) -> Outcome:

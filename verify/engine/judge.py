@@ -1,21 +1,21 @@
 """Decides one lemma's steps and claim within a time budget. It runs in a worker."""
 
-import math
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
 from verify import refuter, results
+from verify.engine import signs
 from verify.engine.instances import shown
 from verify.engine.options import Options
 from verify.engine.outline import Abandoned, Message, Update, outline
 from verify.engine.suites import one_line
+from verify.engine.summaries import certificate_of, summary_of
 from verify.evidence import counterexample_record, statement_record, symbols, theorem_records
 from verify.kernel import Theorem
 from verify.printing import text
 from verify.prover import Exchange, Failure, Prover
-from verify.report.certificate import in_words
 from verify.results import Certificate, Outcome, Record, Result, Verdict
 from verify.terms import Goal, Lemma
 from verify.terms.build import FALSE
@@ -130,7 +130,7 @@ class _Judge:
         yield from self._phase(self._emptiness, CONTRADICTION_SHARE, lambda case: case.awaits_contradiction)
         yield from self._phase(self._hunt_briefly, HUNT_SHARE, lambda case: case.is_open)
         yield from self._phase(self._prove_thoroughly, THOROUGH_SHARE, lambda case: case.is_open)
-        yield from self._phase(self._hunt, HUNT_SHARE, lambda case: case.is_open)
+        yield from self._phase(self._hunt, HUNT_SHARE, lambda case: case.is_open and self.options.may_refute)
         yield from self._phase(self._prove_thoroughly, RETRY_SHARE, self._deserves_retry)
 
     def _phase(
@@ -172,7 +172,7 @@ class _Judge:
             _demand(found.goal == Goal(self.lemma.goal().hypotheses, FALSE), "contradiction")
             for case in self.cases:
                 case.emptiness = Verdict.VACUOUS, "the hypotheses contradict each other"
-                case.contradiction, case.awaits_contradiction = _certificate(found), False
+                case.contradiction, case.awaits_contradiction = certificate_of(found), False
                 self._keep(case, Verdict.VACUOUS, found)
                 yield Update(case.step, case.outcome())
 
@@ -191,7 +191,7 @@ class _Judge:
             if case.outline.given:
                 causes.append("its own assumptions contradict the hypotheses")
             case.emptiness = Verdict.UNDECIDED, ", or ".join(causes) or "it is never defined under the hypotheses"
-            case.contradiction = _certificate(found)
+            case.contradiction = certificate_of(found)
 
     def _prove_thoroughly(self, case: _Case, seconds: float) -> None:
         self._prove(case, seconds, thorough=True)
@@ -204,7 +204,7 @@ class _Judge:
             case.cut_short = time.monotonic() - start >= SPENT * seconds
         else:
             _demand(isinstance(found, Theorem) and found.goal == case.goal, "theorem")
-            case.proof = _certificate(found)
+            case.proof = certificate_of(found)
             self._keep(case, Verdict.PROVED, found)
 
     def _keep(self, case: _Case, verdict: Verdict, theorem: Theorem) -> None:
@@ -228,7 +228,9 @@ class _Judge:
     def _record(self, case: _Case, trials: refuter.Trials) -> None:
         if (found := trials.counterexample) is not None:
             _demand(found.goal == case.goal, "counterexample")
-            case.counterexample = shown(found)
+            seconds = self._left() / 4 if self.options.may_refute else 0.0
+            found, nonpositive = signs.prefer_positive(found, self.options.settings, seconds)
+            case.counterexample = replace(shown(found), nonpositive=nonpositive)
             if self.options.evidence:
                 case.records[Verdict.REFUTED] = (counterexample_record(found),)
         case.trials = _combined(case.trials, trials)
@@ -239,13 +241,8 @@ def _demand(is_about_the_goal: bool, evidence: str) -> None:
         raise InternalError(f"the {evidence} that was found is about another statement")
 
 
-def _certificate(theorem: Theorem) -> Certificate:
-    return Certificate(tuple(in_words(theorem)), tuple(sorted(theorem.rules)), tuple(sorted(theorem.citations)))
-
-
 def _combined(earlier: results.Trials | None, later: refuter.Trials) -> results.Trials:
-    ratio = later.tightest_ratio if later.tightest_ratio is not None and math.isfinite(later.tightest_ratio) else None
-    trials = results.Trials(later.run, later.admissible, ratio, later.tightest, later.note, later.ratio_counts)
+    trials = summary_of(later)
     if earlier is None:
         return trials
     tighter = max(earlier, trials, key=lambda each: (each.tightest_ratio is not None, each.tightest_ratio or 0.0))

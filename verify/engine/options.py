@@ -28,6 +28,9 @@ class Options:
     timeout: float = DEFAULT_TIMEOUT_SECONDS  # for each result
     jobs: int = field(default_factory=default_jobs)
     preamble: Path | None = None  # definitions for documents that have none of their own
+    includes: bool = True  # follow a document's \input and the like
+    comments: bool = True  # obey its `verify:` comments
+    may_refute: bool = True  # false for a result whose context is partial, where a long hunt would decide nothing
     exchange: Path | None = None  # where the workers of one run leave their certificates
     evidence: bool = False  # keep the records that a JSON report needs
 

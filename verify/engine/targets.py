@@ -10,6 +10,8 @@ from typing import Protocol, runtime_checkable
 
 from verify import reader
 from verify.engine.options import Options
+from verify.engine.places import problem
+from verify.engine.places import shown_path as shown_path
 from verify.engine.pool import Ended, Pool, Task
 from verify.engine.suites import Suite, bundled_ids, library, read_suite
 from verify.results import Problem
@@ -17,7 +19,7 @@ from verify.terms import Lemma
 
 LEAST_LOADING_SECONDS = 10.0  # a short time-out is meant for the search, and must not break every suite
 SUFFIXES = (".py", *reader.SUFFIXES)
-FILE_AND_ID = re.compile(r"(.*?\.(?:py|tex|md)):(.*)", re.IGNORECASE | re.DOTALL)
+FILE_AND_ID = re.compile(r"(.*?\.(?:py|tex|q?md)):(.*)", re.IGNORECASE | re.DOTALL)
 IMPORT_LINE = re.compile(rb"^\W*(?:from|import)\s.*", re.MULTILINE)
 
 
@@ -49,6 +51,9 @@ class Job:
 class Plan:
     jobs: dict[Lemma, Job] = field(default_factory=dict)  # a lemma that is asked for twice is checked once
     problems: list[Problem] = field(default_factory=list)
+    chains: list[Job] = field(default_factory=list)  # in the running text of documents
+    unchecked: list[Problem] = field(default_factory=list)
+    sources: list[Path] = field(default_factory=list)
 
     def add_bundled(self, ids: Collection[str]) -> None:
         for position, lemma in enumerate(library()):
@@ -76,6 +81,11 @@ class Plan:
             if wanted in (None, entry.lemma.id):
                 self.jobs.setdefault(entry.lemma, Job(known, position, entry))
 
+    def add_running_text(self, document: reader.Document) -> None:
+        known = (*library(), *(replace(entry.lemma, standard=False) for entry in document.chains))
+        self.chains += [Job(known, position, entry) for position, entry in enumerate(document.chains, len(library()))]
+        self.unchecked += [problem(fault, document.sources) for fault in document.unchecked]
+
 
 @dataclass(frozen=True)
 class _File:
@@ -100,11 +110,14 @@ def make_plan(targets: Sequence[Target], options: Options) -> Plan:
     requests = [each for target in targets if isinstance(target, str | os.PathLike) for each in _requests(target)]
     scripts = [each.path for each in requests if isinstance(each, _File) and not each.is_document]
     suites = _load(list(dict.fromkeys(scripts)), options)
-    for request in requests:
+    documents = _read([each for each in requests if isinstance(each, _File) and each.is_document], options)
+    plan.sources = [each.path for each in requests if isinstance(each, _File)]
+    for request in dict.fromkeys(requests):
         if isinstance(request, Problem):
             plan.problems.append(request)
         elif isinstance(request, _File) and request.is_document:
-            _add_document(plan, request)
+            if request in documents:
+                _add_document(plan, request, documents[request])
         elif isinstance(request, _File):
             _add_file(plan, request, suites[request.path])
         elif request in bundled_ids():
@@ -113,14 +126,8 @@ def make_plan(targets: Sequence[Target], options: Options) -> Plan:
             nearby = list(bundled_ids()) + [path.name for path in _checkable(Path())]
             plan.problems.append(Problem(f"no file or bundled result is named {request!r}{_hint(request, nearby)}"))
     plan.problems = list(dict.fromkeys(replace(each, file=shown_path(each.file)) for each in plan.problems))
+    plan.unchecked = list(dict.fromkeys(plan.unchecked))
     return plan
-
-
-def shown_path(file: str | None) -> str | None:
-    """Relative to the working folder, when it lies in it."""
-    if file is None or not Path(file).is_relative_to(Path.cwd()):
-        return file
-    return str(Path(file).relative_to(Path.cwd()))
 
 
 def _statement(target: object) -> Lemma:
@@ -198,19 +205,43 @@ def _loaded(ended: Ended[Suite | Problem], path: Path, seconds: float) -> Suite 
     return Problem(ended.failure or f"it was still running after {seconds:g} s, and was stopped", str(path))
 
 
-def _add_document(plan: Plan, request: _File) -> None:
+def _read(requests: list[_File], options: Options) -> dict[_File, reader.Document | Problem]:
+    """A file that another of them includes is left out: it is checked there, with its macros."""
+    ids = [lemma.id for lemma in library()] if requests else []
+    found: dict[_File, reader.Document | Problem] = {}
+    included: set[Path] = set()
+    for request in dict.fromkeys(requests):
+        if request.id is None and request.path.resolve() in included:
+            continue
+        access = reader.Access(options.preamble, options.includes, options.comments, request.folder)
+        try:
+            document = found[request] = reader.read_document(request.path, ids, access)
+        except reader.Refused as refusal:
+            found[request] = Problem(str(refusal), str(request.path))
+            continue
+        own = set(document.sources.read[1:]) - document.sources.borrowed - {request.path.resolve()}
+        if request.id is None and own:
+            included |= own
+            found = {each: read for each, read in found.items() if each.id or each.path.resolve() not in own}
+    return found
+
+
+def _add_document(plan: Plan, request: _File, document: reader.Document | Problem) -> None:
     file = str(request.path)
-    try:
-        entries = reader.read_file(request.path, [lemma.id for lemma in library()])
-    except reader.Refused as refusal:
-        plan.problems.append(Problem(str(refusal), file))
+    if isinstance(document, Problem):
+        plan.problems.append(document)
         return
-    ids = [entry.lemma.id for entry in entries]
+    plan.sources += document.sources.read
+    plan.problems += [problem(fault, document.sources) for fault in document.sources.errors]
+    ids = [entry.lemma.id for entry in document.entries]
+    if request.id is None:
+        plan.add_running_text(document)
     if request.id is not None and request.id not in ids:
         plan.problems.append(Problem(f"no result here has the id {request.id!r}{_hint(request.id, ids)}", file))
-    elif not entries and request.folder is None:
-        plan.problems.append(Problem("nothing to check: no lemma, theorem or other result was found", file))
-    plan.add_document(entries, request.id)
+    elif not ids and not document.chains and request.folder is None:
+        message = "nothing to check: no lemma, theorem or other result was found"
+        plan.problems.append(Problem(message, file, is_emptiness=True))
+    plan.add_document(document.entries, request.id)
 
 
 def _add_file(plan: Plan, request: _File, suite: Suite | Problem) -> None:

@@ -37,8 +37,24 @@ surroundings hypotheses that may stand outside a result
 document     a whole file
 """
 
-from verify.reader.document import SUFFIXES, Entry, Reading, read_file, read_text
+from verify.reader.document import SUFFIXES, Document, read_document, read_file, read_text
+from verify.reader.entries import Entry, Reading
 from verify.reader.passages import Part
+from verify.reader.sources import MARKDOWN_SUFFIXES, Access, Sources
 from verify.reader.tokens import Fault, Refused
 
-__all__ = ["SUFFIXES", "Entry", "Fault", "Part", "Reading", "Refused", "read_file", "read_text"]
+__all__ = [
+    "MARKDOWN_SUFFIXES",
+    "SUFFIXES",
+    "Access",
+    "Document",
+    "Entry",
+    "Fault",
+    "Part",
+    "Reading",
+    "Refused",
+    "Sources",
+    "read_document",
+    "read_file",
+    "read_text",
+]

@@ -1,92 +1,162 @@
-"""A whole file, as lemmas with what is known of how well each was read."""
+"""A whole document: its results, the chains in its running text, and the displays that are left."""
 
-import itertools
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+import re
+from collections import ChainMap, Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from verify.reader import latex, markdown, prose
-from verify.reader.passages import Part, Passage
-from verify.reader.proof import ProofReader
-from verify.reader.scope import Scope
-from verify.reader.statement import read_statement
-from verify.reader.surroundings import Surroundings, symbols_of
-from verify.reader.tokens import MAX_FILE_BYTES, MAX_RESULTS, Fault, Refused, Token, doubt
-from verify.reader.wording import CONDITIONAL_TITLE
-from verify.terms import Hypothesis, Lemma, Source, build
+from verify.reader.comments import Comments
+from verify.reader.entries import Entry, EntryReader
+from verify.reader.notation import COMPARISONS, ORDERS
+from verify.reader.passages import Layout, Passage, last_place, where
+from verify.reader.references import Context, References
+from verify.reader.sources import MARKDOWN_SUFFIXES, Access, File, Sources, decoded
+from verify.reader.surroundings import Surroundings
+from verify.reader.tokens import MAX_RESULTS, Fault, Refused, Token, Tokens, doubt
 
-SUFFIXES = (".tex", ".md")
+SUFFIXES = (".tex", *MARKDOWN_SUFFIXES)
+MAX_CHAINS = 200  # that are tried in the running text of one document
 
-
-@dataclass(frozen=True)
-class Reading:
-    """The lemma has a step for each part of `steps` that has no fault. If the claim has one, it claims only truth."""
-
-    lemma: Lemma
-    claim: Part
-    steps: tuple[Part, ...]
+_CONDITIONAL_TITLE = re.compile(r"\b(assum\w+|case|under\b.*(\\\w*ref|[A-Z]\d))\b", re.IGNORECASE)
+_DISPLAY = "display"
 
 
-@dataclass(frozen=True)
-class Entry:
-    """One result. It has several readings, with the same parts, when something in it is ambiguous."""
+@dataclass
+class Document:
+    sources: Sources
+    entries: list[Entry] = field(default_factory=list)
+    chains: list[Entry] = field(default_factory=list)  # in running text: steps under a partial context, and no claim
+    unchecked: list[Fault] = field(default_factory=list)
 
-    readings: tuple[Reading, ...]
-    ambiguities: tuple[Fault, ...]
-    unread: tuple[Fault, ...]  # in the statement, or a proof that could not be placed
-    lines: Sequence[str]  # of the whole file
 
-    @property
-    def lemma(self) -> Lemma:
-        return self.readings[0].lemma
+def read_document(path: Path, library: Iterable[str] = (), access: Access | None = None) -> Document:
+    """`library` has the ids that a proof may cite. Raises `Refused`."""
+    return _Reader(Sources(File(str(path), decoded(path), (path.resolve(),)), access or Access()), library).read()
 
 
 def read_file(path: Path, library: Iterable[str] = ()) -> list[Entry]:
-    """`library` has the ids that a proof may cite. Raises `Refused`."""
-    try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise Refused(f"it is larger than the limit of {MAX_FILE_BYTES:,} bytes")
-        text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise Refused("it is not UTF-8 text: save it as UTF-8") from None
-    except OSError as error:
-        raise Refused(error.strerror or str(error)) from None
-    if "\0" in text:
-        raise Refused("it is not UTF-8 text: save it as UTF-8")
-    return read_text(text, str(path), library)
+    """Its results alone."""
+    return read_document(path, library).entries
 
 
 def read_text(text: str, file: str, library: Iterable[str] = ()) -> list[Entry]:
-    """The file's suffix gives the format."""
-    layout = (markdown if file.lower().endswith(".md") else latex).layout(text)
-    if not layout.passages:
-        return []
-    if len(layout.passages) > MAX_RESULTS:
-        raise Refused(f"it has more than {MAX_RESULTS:,} results")
-    surroundings, lines = Surroundings(layout.outside), text.split("\n")
-    ids = _ids(layout.passages)
-    citable = {name: name for name in library}
-    for passage, name in zip(layout.passages, ids, strict=True):
-        citable |= dict.fromkeys(prose.labels(passage.proof), "")
-        citable |= dict.fromkeys([name, *prose.labels(passage.statement)], name)
-    entries = []
-    starts: list[Token | None] = [*(passage.start for passage in layout.passages[1:]), None]
-    for passage, name, following in zip(layout.passages, ids, starts, strict=True):
-        last_line = max(token.line for token in (passage.start, *passage.statement[-1:], *passage.proof[-1:]))
-        doubts = [each for each in layout.doubts if each.line <= last_line][-1:]
-        doubts += surroundings.doubts(passage.start, following, symbols_of(list(prose.items(passage.statement))))
-        if CONDITIONAL_TITLE.search(passage.title):
-            doubts.append(doubt("the title may state a hypothesis", passage.start))
-        entry = _Result(passage, name, file, citable, doubts).entry(lines)
-        end = following.line if following else len(lines)
-        strays = [at for at in layout.strays if passage.start.line <= at.line <= end and not passage.proof]
-        notes = [doubt("this proof may be of another result: name the result in its title", at) for at in strays[:1]]
-        entries.append(replace(entry, unread=(*entry.unread, *notes)))
-    return entries
+    """The file's suffix gives the format. No other file is read."""
+    return _Reader(Sources(File(file, text), Access()), library).read().entries
 
 
-def _ids(passages: Sequence[Passage]) -> list[str]:
+class _Reader:
+    def __init__(self, sources: Sources, library: Iterable[str]) -> None:
+        self.sources, self.document = sources, Document(sources)
+        self.layout = layout = (markdown if sources.main.is_markdown else latex).layout(sources)
+        if len(layout.passages) > MAX_RESULTS:
+            raise Refused(f"it has more than {MAX_RESULTS:,} results")
+        self.displays = _displays(layout)
+        self.comments = Comments(layout, self.displays, sources.errors)
+        self.citable = {name: name for name in library}
+
+    def read(self) -> Document:
+        self._results(
+            sorted([*self.layout.passages, *map(_claimed, self.comments.checked)], key=lambda p: where(p.start))
+        )
+        for display in self.displays:
+            if display not in self.comments.checked:
+                self._chain(display)
+        self.document.unchecked += [each for each in self.sources.missed if each not in self.sources.errors]
+        self.document.unchecked.sort(key=where)
+        return self.document
+
+    def _is_skipped(self, passage: Passage) -> bool:
+        if is_skipped := self.comments.says(passage, "skip"):
+            self.document.unchecked.append(doubt("a `verify: skip` comment leaves this out", passage.start))
+        return is_skipped
+
+    def _results(self, passages: Sequence[Passage]) -> None:
+        if not passages:
+            return
+        surroundings, references = Surroundings(self.layout), References(self.layout)
+        ids = _ids(passages, self.sources)
+        for passage, name in zip(passages, ids, strict=True):
+            self.citable |= dict.fromkeys(prose.labels(passage.proof), "")
+            self.citable |= dict.fromkeys([name, *prose.labels(passage.statement)], name)
+        starts: list[Token | None] = [*(passage.start for passage in passages[1:]), None]
+        for passage, name, following in zip(passages, ids, starts, strict=True):
+            context = references.context(passage, self.comments.assumed(passage))
+            if self._is_skipped(passage):
+                continue
+            doubts = [*self.comments.doubts(passage), *context.doubts]
+            if not self.comments.says(passage, "complete"):
+                doubts += self._missed(passage) + surroundings.doubts(passage.start, following, context)
+                if _CONDITIONAL_TITLE.search(passage.title):
+                    doubts.append(doubt("the title may state a hypothesis", passage.start, fix="verify: complete"))
+            citable = ChainMap(dict.fromkeys(context.labels, ""), self.citable)
+            entry = EntryReader(passage, context, name, self.sources, citable, doubts).entry()
+            self.document.entries.append(replace(entry, unread=(*entry.unread, *self._stray(passage, following))))
+
+    def _missed(self, passage: Passage) -> list[Fault]:
+        end = max(last_place(passage.statement, passage.start), last_place(passage.proof, passage.start))
+        return [each for each in self.sources.missed if where(each) <= end][-1:]
+
+    def _stray(self, passage: Passage, following: Token | None) -> list[Fault]:
+        starts = [each.start for each in self.layout.strays if not passage.proof and passage.kind != _DISPLAY]
+        near = [at for at in starts if passage.start.line <= at.line and (not following or at.line <= following.line)]
+        return [doubt("this proof may be of another result: name the result in its title", at) for at in near[:1]]
+
+    def _chain(self, display: Passage) -> None:
+        """A lone equation is usually a definition, and is not tried."""
+        if self._is_skipped(display):
+            return
+        chains = _comparisons(display.statement)
+        if not any(len(signs) > 1 or ORDERS.intersection(signs) for signs in chains):
+            fix = "verify: check" if any(chains) else ""
+            message = "a lone equation may be a definition" if fix else "this display has no relation to check"
+            self.document.unchecked.append(doubt(message, display.start, fix=fix))
+            return
+        if len(self.document.chains) >= MAX_CHAINS:
+            message = f"only {MAX_CHAINS} chains in running text are tried"
+            self.document.unchecked.append(doubt(message, display.start, fix="verify: check"))
+            return
+        assumed = [each.sentence for each in self.comments.assumed(display)]
+        doubts = [doubt("no statement gives the hypotheses of this chain", display.start, fix="verify: check")]
+        name = f"chain-{self.sources.place(display.start.line).line}"
+        nothing = _spelt("Then $0 = 0$.", display.start)  # so that the comments are read as a statement's hypotheses
+        context = Context(nothing, display.statement, assumed)
+        entry = EntryReader(display, context, name, self.sources, self.citable, doubts, has_claim=False).entry()
+        reading = entry.readings[0]
+        if any(step.fault is None for step in reading.steps):
+            self.document.chains.append(entry)
+        else:
+            fault = next((step.fault for step in reading.steps), reading.claim.fault)
+            self.document.unchecked.append(fault or doubt("this display has no relation to check", display.start))
+
+
+def _spelt(text: str, at: Token) -> list[Token]:
+    return [at.spelt(character) for character in text]
+
+
+def _comparisons(display: Tokens) -> list[list[str]]:
+    chains = [item for item in prose.items(display) if isinstance(item, prose.Maths)]
+    return [[sign for sign in chain.relations if sign in COMPARISONS] for chain in chains]
+
+
+def _displays(layout: Layout) -> list[Passage]:
+    """Those in running text, and in proofs of no known result. One that holds only definitions of macros is none."""
+    texts = [layout.outside, *(each.statement for each in layout.strays)]
+    found = [Passage(_DISPLAY, each[0], each) for tokens in texts for each in prose.displays_in(tokens)]
+    return sorted((each for each in found if _comparisons(each.statement)), key=lambda each: where(each.start))
+
+
+def _claimed(display: Passage) -> Passage:
+    """A display that is to be checked claims all its relations. If there are several, they are its steps too."""
+    written = display.statement
+    display.label = "".join(prose.labels(written)[:1])
+    display.proof = list(written) if sum(map(len, _comparisons(written))) > 1 else []
+    display.statement = [*_spelt("Then ", display.start), *written]
+    return display
+
+
+def _ids(passages: Sequence[Passage], sources: Sources) -> list[str]:
     """The label, or the kind and number, as in lemma-2. A repeated id gains its line."""
     counts: Counter[str] = Counter()
     ids: dict[str, None] = {}
@@ -94,65 +164,6 @@ def _ids(passages: Sequence[Passage]) -> list[str]:
         counts[passage.kind] += 1
         name = passage.label or f"{passage.kind}-{passage.number or counts[passage.kind]}"
         while name in ids:
-            name += f"@{passage.start.line}"
+            name += f"@{sources.place(passage.start.line).line}"
         ids[name] = None
     return list(ids)
-
-
-@dataclass
-class _Result:
-    passage: Passage
-    id: str
-    file: str
-    citable: Mapping[str, str]
-    doubts: list[Fault]
-
-    def entry(self, lines: Sequence[str]) -> Entry:
-        scope = Scope({})
-        try:
-            first, unread = self._reading(scope)
-            choices = itertools.product(*(range(count) for count, _ in scope.ambiguities.values()))
-            others = [
-                self._reading(Scope(dict(zip(scope.ambiguities, each, strict=True))))[0] for each in list(choices)[1:]
-            ]
-        except RecursionError:
-            return Entry((self._broken(doubt("this result is nested too deeply", self.passage.start)),), (), (), lines)
-        ambiguities = tuple(fault for _, fault in scope.ambiguities.values())
-        if any(len(other.steps) != len(first.steps) for other in others):
-            return Entry((self._broken(ambiguities[0]),), (), (), lines)
-        return Entry(tuple(dict.fromkeys([first, *others])), ambiguities, unread, lines)
-
-    def _source(self, at: Token | Part) -> Source:
-        return Source(self.file, at.line, at.column)
-
-    def _broken(self, fault: Fault) -> Reading:
-        start = self.passage.start
-        lemma = Lemma(self.id, (), build.TRUE, title=self.passage.title, source=self._source(start))
-        return Reading(lemma, Part(start.line, start.column, fault=fault), ())
-
-    def _reading(self, scope: Scope) -> tuple[Reading, tuple[Fault, ...]]:
-        passage = self.passage
-        if passage.fault:
-            return self._broken(passage.fault), ()
-        statement = read_statement(passage.statement, passage.start, scope)
-        claim = build.TRUE if statement.claim is None else statement.claim
-        undeclared = scope.doubts_about([*statement.formulas, claim])
-        proof = ProofReader(scope, statement.formulas, self.citable, on_event=statement.is_likely)
-        proof.read(passage.proof)
-
-        shared = [*statement.unread, *self.doubts, *proof.outside]
-        parts = [_under(each.part, [*shared, *statement.step_doubts]) for each in proof.steps]
-        if fault := passage.proof_fault:
-            parts.append(Part(fault.line, fault.column, fault=fault))
-        steps = tuple(replace(each.step, source=self._source(each.part)) for each in proof.steps if each.step)
-        hypotheses = tuple(Hypothesis(formula, self._source(at)) for formula, at in statement.hypotheses)
-        is_read = statement.claim is not None
-        reasons = tuple(reason for reason in proof.reasons if reason.text != self.id)
-        source = self._source(passage.start)
-        lemma = Lemma(self.id, hypotheses, claim, steps, reasons, passage.title, source, standard=is_read)
-        part = Part(statement.at.line, statement.at.column, fault=statement.fault, doubts=tuple(undeclared))
-        return Reading(lemma, _under(part, shared), tuple(parts)), tuple(dict.fromkeys(statement.unread))
-
-
-def _under(part: Part, doubts: list[Fault]) -> Part:
-    return replace(part, doubts=tuple(dict.fromkeys([*doubts, *part.doubts])))

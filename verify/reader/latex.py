@@ -3,9 +3,14 @@
 import re
 from bisect import bisect_right
 
+from verify.reader import directives
+from verify.reader.expansion import Expander
+from verify.reader.headings import ASSUMPTION, PROOF, SECTIONS, Wrapper, Wrappers, kind_named
 from verify.reader.notation import DISPLAYS
 from verify.reader.passages import Layout, Passage
+from verify.reader.preambles import frame_of
 from verify.reader.prose import references
+from verify.reader.sources import Sources
 from verify.reader.tokens import (
     PARAGRAPH,
     Fault,
@@ -15,91 +20,32 @@ from verify.reader.tokens import (
     doubt,
     environment,
     option,
-    skip_blanks,
     spelling,
     text_at,
-    tokenize,
 )
-from verify.reader.wording import DIRECTIVE, RESULT_KINDS, SHORT_KINDS
 
-_VERBATIM = re.compile(
-    r"(?<!\\)%[^\n]*|(?P<hidden>\\verb\*?([^\sA-Za-z*])[^\n]*?\2"
-    r"|\\begin\{(verbatim\*?|Verbatim|lstlisting|minted|comment)\}.*?(?:\\end\{\3\}|\Z))",
-    re.DOTALL,
-)
-# How many arguments follow the name that is defined.
-_DEFINERS = {
-    **dict.fromkeys(["newcommand", "renewcommand", "providecommand", "DeclareRobustCommand", "DeclareMathOperator"], 1),
-    **dict.fromkeys(["DeclarePairedDelimiter", "NewDocumentCommand", "RenewDocumentCommand"], 2),
-    **dict.fromkeys(["newenvironment", "renewenvironment"], 2),
-}
-_PRIMITIVE_DEFINERS = ("\\def", "\\gdef", "\\edef", "\\xdef")
-_INCLUDES = ("\\input", "\\include", "\\subfile", "\\import")
-_HEADINGS = ("\\chapter", "\\section", "\\subsection", "\\subsubsection", "\\paragraph")
 _ASIDES = ("remark", "figure", "table", "center", "frame")
-_NOT_CONDITIONALS = ("\\iff", "\\ifthenelse")
+_RESTATABLE = ("restatable", "restatable*")
+_NAMED = re.compile(r"(\w+)[\s~.]*((?:[A-Z]\.?)?\d+(?:\.\d+)*)")
+
+_Mark = tuple[str, str, int]  # \begin or \end, the environment, and the position after it
 
 
-def layout(text: str) -> Layout:
-    text = _VERBATIM.sub(lambda match: re.sub(r"[^\n]", " ", match[0]) if match["hidden"] else match[0], text)
-    scanner = _Scanner()
-    scanner.split(scanner.without_definitions(tokenize(text, comments=True)))
+def layout(sources: Sources) -> Layout:
+    frame = frame_of(sources.main, sources)
+    frame.offset = sources.number(sources.main)
+    expander = Expander(sources)
+    scanner = _Scanner(expander.wrappers)
+    tokens, scanner.found.directives = directives.separated(expander.run(frame), sources.errors)
+    scanner.split(tokens)
     return scanner.found
 
 
 class _Scanner:
-    def __init__(self) -> None:
-        self.found = Layout()
-        self.kinds = {kind: kind for kind in RESULT_KINDS} | SHORT_KINDS
-        self.macros: set[str] = set()
-
-    def without_definitions(self, written: Tokens) -> list[Token]:
-        """And without comments or text that is switched off. Each use of a macro is marked."""
-        for token in written:
-            if token.text[0] == "%" and DIRECTIVE.match(token.text.lstrip("% \t")):
-                self.found.doubts.append(doubt("a `verify:` comment is not read", token))
-        tokens = [token for token in written if token.text[0] != "%"]
-        kept, position = [], 0
-        while position < len(tokens):
-            token = tokens[position]
-            end = self._definition(tokens, position) if token.text[0] == "\\" else None
-            if end is None:
-                kept.append(token._replace(is_macro=True) if token.text in self.macros else token)
-            position = end or position + 1
-        return kept
-
-    def _definition(self, tokens: Tokens, position: int) -> int | None:
-        """The position after it, if one starts here."""
-        command = tokens[position].text
-        after = position + 1 + (text_at(tokens, position + 1) == "*")
-        if command == "\\iffalse":
-            return _after_false_branch(tokens, position)
-        if command in _INCLUDES:
-            self.found.doubts.append(doubt(f"{command} is not followed, and may bring hypotheses", tokens[position]))
-            return argument(tokens, after)[1]
-        if command == "\\newtheorem":
-            name, end = argument(tokens, after)
-            heading, end = argument(tokens, option(tokens, end)[1])
-            kinds = [word for word in re.findall(r"[a-z]+", spelling(heading).lower()) if word in RESULT_KINDS]
-            if kinds:
-                self.kinds[spelling(name).lower()] = kinds[0]
-            elif not any(token.text[0] == "\\" for token in heading) and spelling(name).lower() in SHORT_KINDS:
-                self.kinds.pop(spelling(name).lower(), None)
-            return option(tokens, end)[1]
-        if command[1:] not in _DEFINERS and command not in (*_PRIMITIVE_DEFINERS, "\\let"):
-            return None
-        name, end = argument(tokens, after)
-        if spelling(name).startswith("\\"):
-            self.macros.add(spelling(name))
-        if command == "\\let":
-            end = skip_blanks(tokens, end)
-            return argument(tokens, end + (text_at(tokens, end) == "="))[1]
-        while command in _PRIMITIVE_DEFINERS and text_at(tokens, end) not in ("{", "", PARAGRAPH):
-            end += 1
-        end = option(tokens, option(tokens, end)[1])[1]
-        for _ in range(_DEFINERS.get(command[1:], 1)):
-            end = argument(tokens, end)[1]
-        return end
+    def __init__(self, wrappers: Wrappers) -> None:
+        self.found, self.wrappers = Layout(), wrappers
+        self._unproved: Passage | None = None
+        self._proofs: list[tuple[Passage, Tokens, Passage | None]] = []  # each with its title, and what it follows
 
     def split(self, tokens: Tokens) -> None:
         marks = {
@@ -107,9 +53,9 @@ class _Scanner:
             for position, token in enumerate(tokens)
             if token.text in ("\\begin", "\\end")
         }
-        marks = {at: mark for at, mark in marks.items() if self._kind(mark[1]) or mark[1] in ("proof", "document")}
+        marks = {at: mark for at, mark in marks.items() if self._is_wrapper(mark[1])}
         places = list(marks)
-        position, unproved = 0, None
+        position = 0
         while position < len(tokens):
             command, name, after = marks.get(position, ("", "", position + 1))
             if name == "document":
@@ -118,84 +64,113 @@ class _Scanner:
                 self.found.outside.clear()
             elif command == "\\begin":
                 end, after_end, fault = _extent(tokens, position, marks, places[bisect_right(places, position) :])
-                title, start = option(tokens, after)
-                if name != "proof":
-                    unproved = self._result(name, tokens[position], title, tokens[start:end], fault)
-                else:
-                    self._proof(self._owner(title, unproved), tokens[position], tokens[start:end], fault)
-                    unproved = None
+                self._block(name, tokens[position], tokens[after:end], fault)
                 self.found.outside.append(tokens[position].spelt(PARAGRAPH))
                 after = after_end
             elif not command:
-                self.found.outside.append(tokens[position])
-                unproved = None if _parts_from_proof(tokens, position) else unproved
+                after = self._outside(tokens, position)
             position = after
+        for proof, title, latest in self._proofs:
+            if owner := self._owner(title, latest):
+                owner.proof += proof.statement
+                owner.proof_fault = owner.proof_fault or proof.fault
+            else:
+                self.found.strays.append(proof)
 
-    def _kind(self, name: str) -> str | None:
-        return self.kinds.get(name.lower().rstrip("*"))
+    def _is_wrapper(self, name: str) -> bool:
+        return bool(self.wrappers.kind(name)) or name in ("document", *_RESTATABLE)
 
-    def _result(self, name: str, start: Token, title: Tokens, body: Tokens, fault: Fault | None) -> Passage:
-        passage = Passage(self._kind(name) or name, start, body, spelling(title), _own_label(body), fault=fault)
-        self.found.passages.append(passage)
-        return passage
+    def _outside(self, tokens: Tokens, position: int) -> int:
+        """After a heading or another environment, a proof may be of something that was not recognised as a result."""
+        token = tokens[position]
+        self.found.outside.append(token)
+        if token.text in SECTIONS:
+            is_starred = text_at(tokens, position + 1) == "*"
+            title, end = argument(tokens, option(tokens, position + 1 + is_starred)[1])
+            self.found.sections.append((token, SECTIONS[token.text]))
+            self.found.outside[-1:] = [token.spelt("."), *title, token.spelt("."), token.spelt(" ")]
+            self._unproved = None
+            if not is_starred:
+                self.wrappers.step(token.text[1:])
+            return end
+        if token.text == "\\begin":
+            name = environment(tokens, position)[0]
+            heading = self.wrappers.declared[name].heading if name in self.wrappers.declared else name
+            if name in self.wrappers.declared:
+                self.wrappers.step(name)
+            if heading.lower().rstrip("*") not in (*DISPLAYS, *_ASIDES):
+                self._unproved = None
+        self.wrappers.is_renumbered |= token.text == "\\appendix"
+        return position + 1
+
+    def _block(self, name: str, start: Token, body: Tokens, fault: Fault | None) -> None:
+        title, position = option(body, 0)
+        label = ""
+        if name in _RESTATABLE:
+            inner, position = argument(body, position)
+            name, position = spelling(inner), argument(body, position)[1]
+        wrapper = self.wrappers.declared.get(name, Wrapper(name))
+        if wrapper.arguments:
+            title, position = argument(body, position)
+        if wrapper.arguments > 1:
+            written, position = argument(body, position)
+            label = spelling(written) and wrapper.prefix + spelling(written)
+        body = body[position:]
+        kind = self.wrappers.kind(name)
+        passage = Passage(kind, start, body, spelling(title), label or _own_label(body), fault=fault)
+        if kind == PROOF:
+            self._proofs.append((passage, title, self._unproved))
+            self._unproved = None
+        elif kind:
+            passage.printed = self.wrappers.step(name)
+            (self.found.assumptions if kind == ASSUMPTION else self.found.passages).append(passage)
+            self._unproved = None if kind == ASSUMPTION else passage
+        else:
+            self.found.outside += body
+            self._unproved = None
 
     def _owner(self, title: Tokens, latest: Passage | None) -> Passage | None:
         """A proof belongs to the result that its title refers to, or else to the one before it."""
+        passages = self.found.passages
         if labels := [reference.label for reference in references(title)]:
-            return next((each for each in self.found.passages if each.label == labels[0]), None)
-        return None if re.search(r"\bof\b.*\d", spelling(title)) else latest
-
-    def _proof(self, owner: Passage | None, start: Token, body: Tokens, fault: Fault | None) -> None:
-        if owner is None:
-            self.found.strays.append(start)
-        else:
-            owner.proof += body
-            owner.proof_fault = owner.proof_fault or fault
-
-
-def _parts_from_proof(tokens: Tokens, position: int) -> bool:
-    """After a heading or another environment, a proof may be of something that was not recognised as a result."""
-    token = tokens[position]
-    if token.text == "\\begin":
-        return environment(tokens, position)[0].rstrip("*") not in (*DISPLAYS, *_ASIDES)
-    return token.text in _HEADINGS
+            return next((each for each in passages if each.label == labels[0]), None)
+        if (named := _NAMED.search(spelling(title))) and (kind := kind_named(named[1])) not in ("", PROOF):
+            found = [each for each in passages if each.kind == kind and named[2] in (each.printed, each.title)]
+            return found[0] if len(found) == 1 else None
+        subject = re.search(r"\bof\b(?: the)?(.*)", spelling(title).lower())
+        if subject and (found := [each for each in passages if each.title.lower() == subject[1].strip(" .") != ""]):
+            return found[0] if len(found) == 1 else None
+        is_other = subject and latest and kind_named(subject[1]) not in ("", latest.kind)
+        return None if is_other or (subject and re.search(r"\d", subject[1])) else latest
 
 
-def _extent(
-    tokens: Tokens, start: int, marks: dict[int, tuple[str, str, int]], later: list[int]
-) -> tuple[int, int, Fault | None]:
+def _extent(tokens: Tokens, start: int, marks: dict[int, _Mark], later: list[int]) -> tuple[int, int, Fault | None]:
     """Where an environment's body ends, and where the text resumes. A result within a proof ends what is read of it."""
     name = marks[start][1]
-    fault = doubt(f"\\begin{{{name}}} has no \\end{{{name}}}", tokens[start])
+    fault = doubt(f"\\begin{{{name}}} has no \\end{{{name}}}", tokens[start], cause="an environment is never closed")
     if not later:
         return len(tokens), len(tokens), fault
     command, other, after = marks[later[0]]
     if (command, other) == ("\\end", name):
         return later[0], after, None
     if command == "\\end" and other != "document":
-        return later[0], after, doubt(f"\\begin{{{name}}} is closed by \\end{{{other}}}", tokens[later[0]])
+        message = f"\\begin{{{name}}} is closed by \\end{{{other}}}"
+        return later[0], after, doubt(message, tokens[later[0]], cause=fault.cause)
     ends = [marks[at][0] == "\\end" for at in later if marks[at][1] == name]
-    if name == "proof" and 2 * sum(ends) > len(ends):
+    if 2 * sum(ends) > len(ends):
+        closing = next(at for at in later if marks[at][:2] == ("\\end", name))
+        if other == PROOF != name and not spelling(tokens[marks[later[later.index(closing) - 1]][2] : closing]):
+            return later[0], later[0], None  # it ends with its own proof
         inner = tokens[later[0]]
-        fault = Fault("not supported: a result within a proof", inner.line, inner.column, unsupported=True)
+        fault = Fault(f"not supported: a result within a {name}", inner.line, inner.column, unsupported=True)
     return later[0], later[0], fault
 
 
 def _own_label(body: Tokens) -> str:
-    """The first label that is not an equation's."""
+    """The first label that is not an equation's or an item's."""
     depth = 0
     for position, token in enumerate(body):
         depth += (token.text in ("\\begin", "\\[")) - (token.text in ("\\end", "\\]"))
         if token.text == "\\label" and depth == 0:
             return spelling(argument(body, position + 1)[0])
     return ""
-
-
-def _after_false_branch(tokens: Tokens, start: int) -> int:
-    depth = 0
-    for position in range(start, len(tokens)):
-        command = tokens[position].text
-        depth += (command.startswith("\\if") and command not in _NOT_CONDITIONALS) - (command == "\\fi")
-        if depth == 0 or (depth == 1 and command == "\\else"):
-            return position + 1
-    return len(tokens)

@@ -1,139 +1,181 @@
-"""The results of a Markdown file. Markup is overwritten with spaces, so that every token keeps its place."""
+"""The results of a Markdown file, with its includes and the macros of its front matter."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import pairwise
+from pathlib import Path
 
-from markdown_it import MarkdownIt
-
+from verify.reader import directives
+from verify.reader.expansion import Expander
+from verify.reader.headings import ASSUMPTION, OTHER_BLOCKS, PROOF, RESULT_KINDS, kind_named
+from verify.reader.markup import HEADING, Markup, Start
 from verify.reader.passages import Layout, Passage
-from verify.reader.tokens import PARAGRAPH, Fault, Token, tokenize
-from verify.reader.wording import CONCLUDING, DIRECTIVE, OTHER_BLOCKS, RESULT_KINDS, STANDING
+from verify.reader.preambles import frame_of
+from verify.reader.sources import File, Sources
+from verify.reader.stream import Frame
+from verify.reader.surroundings import STANDING
+from verify.reader.tokens import PARAGRAPH, Token, spelling, tokenize
 
-_NAME = "|".join([*RESULT_KINDS, "proof", *OTHER_BLOCKS])
-_NUMBER = r"(?:[A-Z]\.?)?\d+(?:\.\d+)*[a-z]?|[A-Z]\b"
-_HEADING = re.compile(
-    rf"[\s*_]*(?:[\d.]+\s+)?(?P<name>(?i:{_NAME}))(?![^\W_])\s*(?P<number>{_NUMBER})?(?P<title>.*)", re.DOTALL
-)
-_LEAD_IN = re.compile(
-    rf"\s*(?P<mark>\*{{1,3}}|_{{1,3}})(?P<inside>(?i:{_NAME})(?![^\W_]).{{0,200}}?)(?P=mark)"
-    r"(?P<title>\s*\((?:[^()]|\([^()]*\))*\))?(?:\s*[.:](?P=mark)?)?"
-)
-_PLAIN_PROOF = re.compile(r"\s*proof\s*[.:]", re.IGNORECASE)
-_QUOTE = re.compile(r"\s*(?:>\s?)+")
-_BULLET = re.compile(r"\s*(?:[-+*]|\d+[.)])\s")
-_COMMENT = re.compile(r"<!--(.*?)(?:-->|\Z)", re.DOTALL)
+_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?=[\w#\"'-][^\n]*:)(.*?)\n(?:---|\.\.\.)[ \t]*(?=\n|\Z)", re.DOTALL)
+_MACRO_TABLE = re.compile(r"^([ \t]*)(?:math|macros):[ \t]*\n((?:\1[ \t]+[^\n]*\n?)+)", re.MULTILINE)
+_MACRO_ROW = re.compile(r"""^\s*['"]?\\{0,2}([A-Za-z]+)['"]?:[ \t]*(?:\n\s*macro:[ \t]*)?(['"]?)(.+)\2[ \t]*$""", re.M)
+_HEADER_FILE = re.compile(r"(?:include-in-header|file|^\s*-):?[ \t]+['\"]?([\w./-]+\.(?:tex|sty))\b", re.MULTILINE)
+_INCLUDE = re.compile(r"\s*(?:\{\{<\s*include\s+(\S+)\s*>\}\}|(`{3,}|:{3,})\{include\}\s*(\S+))\s*")
 _END_OF_PROOF = re.compile(r"[∎□■◻]|\bQ\.?E\.?D\b|\$\s*\\(?:blacksquare|square|Box|qed)\s*\$")
-_DISPLAY_EDGE = re.compile(r"\$\$|\\[][](?<!\\\\[][])|\\(?:begin|end)\{(?:align|equation|gather|multline)\*?\}")
-_ANCHOR = re.compile(r"\{#([^\s{}]+)\}")
+_ANCHOR = re.compile(r"\{#([^\s{}]+)[^{}]*\}")
+_TITLE_REFERENCE = re.compile(r"@([\w-]*\w)|`([^`]+)`|\(#([^()]+)\)")
 _MATHS = ("$", "\\(", "\\[", "\\begin")
+_GOING_ON = ("then", "moreover", "furthermore", "hence", "therefore", "show", "prove")
 
 
-def layout(text: str) -> Layout:
-    found = Layout()
-    lines = text.split("\n")
-    starts = _blocks(text, lines)
-    lines = _without_comments("\n".join(lines), found).split("\n")
-    starts = {number: heading for number, heading in starts.items() if lines[number].strip()}
-    columns = _lead_ins(lines, starts)
-    by_line = defaultdict(list)
-    for token in tokenize("\n".join(lines), comments=False):
-        by_line[token.line - 1].append(token)
-
-    latest = None
-    for first, end in pairwise([*sorted({0, *starts}), len(lines)]):
-        heading = _HEADING.fullmatch(starts.get(first, ""))
-        name = heading["name"].lower() if heading else ""
-        if name == "proof":
-            last = next((n + 1 for n in range(first, end) if _END_OF_PROOF.search(lines[n])), end)
-            body = [token for number in range(first, last) for token in by_line[number]]
-            if heading and (owner := _owner(heading["title"], latest, found.passages)):
-                owner.proof += body
-            else:
-                found.strays.append(Token(name, first + 1, columns.get(first, 1)))
-            first, latest = last, None
-        body = [token for number in range(first, end) for token in by_line[number]]
-        if heading and name in RESULT_KINDS:
-            is_proved_next = starts.get(end, "").lstrip("*_ ").lower().startswith("proof")
-            cut = len(body) if is_proved_next else _end_of_statement(body)
-            anchor = _ANCHOR.search(heading["title"])
-            title = _ANCHOR.sub("", heading["title"]).strip(" .:*_-–—")
-            title = title[1:-1] if title.startswith("(") and title.endswith(")") else title
-            start = Token(name, first + 1, columns.get(first, 1))
-            latest = Passage(name, start, body[:cut], title, anchor[1] if anchor else "", heading["number"] or "")
-            found.passages.append(latest)
-            body = body[cut:]
-        elif name in OTHER_BLOCKS:
-            body.insert(0, Token(name, first + 1, 1))
-        if first in starts and name not in (*RESULT_KINDS, "remark", "note"):
-            latest = None  # a proof after this is not known to be of the result before it
-        found.outside += [Token(PARAGRAPH, first + 1, 1), *body]
-    return found
+def layout(sources: Sources) -> Layout:
+    headers: list[tuple[File, str]] = []
+    markup = Markup(_spliced(sources.main, sources, headers), sources.access.comments)
+    expander = Expander(sources)
+    for file, header in headers:
+        _define(header, file, expander)
+    tokens = expander.run(Frame(sources.main, markup.tokens()[::-1], 0, is_numbered=True))
+    splitter = _Splitter(markup)
+    tokens, splitter.found.directives = directives.separated(tokens, sources.errors)
+    splitter.split(tokens)
+    return splitter.found
 
 
-def _blocks(text: str, lines: list[str]) -> dict[int, str]:
-    """The headings and rules, by line. Code is blanked out, and a `math` fence becomes a display."""
-    starts = {}
-    blocks = MarkdownIt("commonmark").disable(["code", "inline", "html_block"]).parse(text)
-    for block, following in pairwise([*blocks, *blocks[-1:]]):
-        first, end = block.map or (0, 0)
-        if block.type == "heading_open" and not _DISPLAY_EDGE.search(following.content):
-            if block.markup[0] == "#" or (end - first == 2 and len(lines[end - 1].strip()) > 1):
-                starts[first] = following.content
-                lines[first:end] = ["."] + [""] * (end - first - 1)
-        elif block.type == "hr":
-            starts[first], lines[first] = "", "."
-        elif block.type == "fence" and block.info.strip() == "math":
-            lines[first] = "$$"
-            if block.markup in lines[end - 1]:
-                lines[end - 1] = "$$"
-        elif block.type == "fence":
-            # A directive such as {admonition} holds prose, which may state hypotheses.
-            body = lines[first + 1 : end] if block.info.startswith("{") else [""] * (end - first - 1)
-            lines[first:end] = ["\\code", *body]
-    return starts
-
-
-def _without_comments(text: str, found: Layout) -> str:
-    def blank(comment: re.Match[str]) -> str:
-        if DIRECTIVE.match(comment[1].strip()):
-            found.doubts.append(Fault("a `verify:` comment is not read", text.count("\n", 0, comment.start()) + 1, 1))
-        return re.sub(r"[^\n]", " ", comment[0])
-
-    return _COMMENT.sub(blank, text)
-
-
-def _lead_ins(lines: list[str], starts: dict[int, str]) -> dict[int, int]:
-    """Adds them to `starts`, blanks them out with quotation marks and bullets, and gives their columns."""
-    columns = {}
-    in_display = is_quoted = False
+def _spliced(file: File, sources: Sources, headers: list[tuple[File, str]]) -> list[str]:
+    """Its lines, with those of each included file in place, and without front matter."""
+    lines = file.text.split("\n")
+    if front := _FRONT_MATTER.match(file.text):
+        headers.append((file, front[1]))
+        lines[: front[0].count("\n") + 1] = [""] * (front[0].count("\n") + 1)
+    found: list[str] = []
+    done, is_hidden = 0, False
     for number, line in enumerate(lines):
-        if not in_display:
-            is_quoted = bool(_QUOTE.match(line))
-        line = _blanked(line, _QUOTE.match(line)) if is_quoted else line
-        in_display &= bool(line.strip()) and number not in starts
-        if not in_display:
-            if "".join(lines[max(0, number - 1) : number]).count("$") % 2 == 0:
-                line = _blanked(line, _BULLET.match(line))
-            if lead := _LEAD_IN.match(line) or _PLAIN_PROOF.match(line):
-                starts[number] = lead["inside"] + (lead["title"] or "") if lead.re is _LEAD_IN else "proof"
-                columns[number] = len(line) - len(line.lstrip()) + 1
-                line = " " * (lead.end() - 1) + "." + line[lead.end() :]
-        in_display ^= len(_DISPLAY_EDGE.findall(line)) % 2 == 1
-        lines[number] = line
-    return columns
+        if (include := _INCLUDE.fullmatch(line)) and not is_hidden:
+            at = Token("", number + 1 + sources.number(file, done + 1, number + 1 - done), 1)
+            found += [*lines[done:number], ""]
+            done = number + 1
+            if include[2] and "".join(lines[done : done + 1]).strip() == include[2]:
+                lines[done] = ""
+            other = sources.include(include[1] or include[3], ".md", file, at, folders=[Path(file.name).parent])
+            found += _spliced(other, sources, headers) if other else []
+        if "<!--" in line or "-->" in line:
+            is_hidden = line.rfind("<!--") > line.rfind("-->")
+    sources.number(file, done + 1)
+    return found + lines[done:]
 
 
-def _blanked(line: str, prefix: re.Match[str] | None) -> str:
-    return " " * prefix.end() + line[prefix.end() :] if prefix else line
+def _define(header: str, file: File, expander: Expander) -> None:
+    """From front matter: LaTeX definitions, files of them, and tables of macros."""
+    sources = expander.sources
+    for name in _HEADER_FILE.findall(header):
+        if other := sources.include(name, ".tex", file, Token("", 1, 1), optional=True):
+            expander.run(frame_of(other, sources, "preamble"))
+    for _, table in _MACRO_TABLE.findall(header):
+        for name, quote, body in _MACRO_ROW.findall(table):
+            body = body.replace("\\\\", "\\") if quote == '"' else body
+            count = max(re.findall(r"#(\d)", body), default="0")
+            expander.define_from(f"\\newcommand{{\\{name}}}[{count}]{{{body}}}")
+    expander.define_from(_MACRO_TABLE.sub("", header))
 
 
-def _owner(title: str, latest: Passage | None, passages: list[Passage]) -> Passage | None:
-    """The result that "Proof of Lemma 2" names, or else the one before."""
-    if (named := _HEADING.fullmatch(re.sub(r"^\s*of\s", "", title))) and named["number"]:
-        wanted = named["name"].lower(), named["number"]
-        return next((each for each in reversed(passages) if (each.kind, each.number) == wanted), None)
-    return latest
+class _Splitter:
+    def __init__(self, markup: Markup) -> None:
+        self.markup, self.found = markup, Layout()
+        self._by_line: defaultdict[int, list[Token]] = defaultdict(list)
+        self._latest: Passage | None = None
+        self._counts: Counter[str] = Counter()
+
+    def split(self, tokens: list[Token]) -> None:
+        markup, line = self.markup, 0
+        for token in tokens:  # what a macro gives stays behind its arguments, and an included file at its \input
+            line = max(line, token.line - 1) if token.line <= len(markup.lines) else line
+            self._by_line[line].append(token)
+        for first, end in pairwise([*sorted({0, *markup.starts, *markup.ends}), len(markup.lines)]):
+            start = markup.starts.get(first)
+            heading = HEADING.fullmatch(start.heading) if start else None
+            name = heading["name"].lower() if heading else ""
+            kind = kind_named(name)
+            at = Token(kind, first + 1, start.column if start else 1)
+            if start and heading and kind:
+                rest = self._block(at, start, heading, end)
+            else:
+                rest = [at.spelt(name)] * (name in OTHER_BLOCKS) + self._tokens(first, end)
+                if start and name not in ("remark", "note"):
+                    self._latest = None  # a proof after this is not known to be of the result before it
+                if start and start.depth and not name:
+                    self.found.sections.append((at, start.depth))
+            self.found.outside += [at.spelt(PARAGRAPH), *rest]
+
+    def _tokens(self, first: int, end: int) -> list[Token]:
+        return [token for number in range(first, end) for token in self._by_line.get(number, ())]
+
+    def _block(self, at: Token, start: Start, heading: re.Match[str], end: int) -> list[Token]:
+        """Returns the text that follows it."""
+        markup, kind, first = self.markup, at.text, at.line - 1
+        if kind == PROOF:
+            last = next((n + 1 for n in range(first, end) if _END_OF_PROOF.search(markup.lines[n])), end)
+            if owner := self._owner(heading["title"]):
+                owner.proof += self._tokens(first, last)
+            else:
+                self.found.strays.append(Passage(kind, at, self._tokens(first, last)))
+            self._latest = None
+            return self._tokens(last, end)
+        body = self._listed(first, end)
+        following = HEADING.fullmatch(markup.starts[end].heading) if end in markup.starts else None
+        if start.is_closed or end in markup.ends:
+            cut = len(body)
+        elif kind == ASSUMPTION:
+            cut = _end_of_assumption(body)
+        else:
+            cut = len(body) if following and kind_named(following["name"]) == PROOF else _end_of_statement(body)
+        anchor = _ANCHOR.search(heading["title"])
+        title = _ANCHOR.sub("", heading["title"]).lstrip(")").strip(" .:*_-–—")
+        title = title[1:-1] if title.startswith("(") and title.endswith(")") else title
+        passage = Passage(kind, at, body[:cut], title, anchor[1] if anchor else start.label, heading["number"] or "")
+        if start.is_closed and not passage.number:
+            self._counts[kind] += 1
+            passage.printed = str(self._counts[kind])
+        (self.found.passages if kind in RESULT_KINDS else self.found.assumptions).append(passage)
+        self._latest = passage if kind in RESULT_KINDS else None
+        return body[cut:]
+
+    def _listed(self, first: int, end: int) -> list[Token]:
+        """With its lists as LaTeX has them."""
+        markup, found = self.markup, self._tokens(first, first + 1)
+        opened: list[tuple[int, str]] = []
+
+        def add(text: str, number: int) -> None:
+            found.extend(Token(each.text, number + 1, 1) for each in tokenize(text, comments=False))
+
+        for number in range(first + 1, end):
+            line = markup.lines[number]
+            indent, mark = markup.bullets.get(number, (len(line) - len(line.lstrip()), ""))
+            is_apart = bool(line.strip()) and not markup.lines[number - 1].strip()
+            while opened and (indent < opened[-1][0] if mark else is_apart and indent <= opened[-1][0]):
+                add(f"\\end{{{opened.pop()[1]}}} ", number)
+            if mark and (not opened or indent > opened[-1][0]):
+                opened.append((indent, "enumerate" if mark[0].isdigit() else "itemize"))
+                add(f"\\begin{{{opened[-1][1]}}}", number)
+            add("\\item " * bool(mark), number)
+            found += self._by_line.get(number, ())
+        last = next((token.line - 1 for token in reversed(found) if not token.is_blank), first)
+        while opened:
+            add(f"\\end{{{opened.pop()[1]}}}", last)
+        return found
+
+    def _owner(self, title: str) -> Passage | None:
+        """The result that "Proof of Lemma 2" names, or else the one before."""
+        passages = self.found.passages[::-1]
+        if reference := _TITLE_REFERENCE.search(title):
+            return next((each for each in passages if each.label == reference[reference.lastindex or 0]), None)
+        if (named := HEADING.fullmatch(re.sub(r"^[\s:(]*(?:of|von|du|de)\s", "", title, flags=re.I))) and named[
+            "number"
+        ]:
+            kind, number = kind_named(named["name"]), named["number"]
+            return next(
+                (each for each in passages if each.kind == kind and number in (each.number, each.printed)), None
+            )
+        return self._latest
 
 
 def _end_of_statement(body: list[Token]) -> int:
@@ -141,9 +183,19 @@ def _end_of_statement(body: list[Token]) -> int:
     last = max((at for at, token in enumerate(body) if token.text in _MATHS), default=len(body))
     for at in range(last, len(body)):
         if body[at].text == PARAGRAPH:
-            rest = "".join(token.text for token in body[at:])
+            rest = spelling(body[at:])
             words = re.findall(r"\w+", rest.lower())
-            goes_on = rest.lstrip()[:1].islower() or not CONCLUDING.isdisjoint(words[:1])
+            goes_on = rest[:1].islower() or rest.startswith(("\\item", "\\end")) or "".join(words[:1]) in _GOING_ON
             if not goes_on and STANDING.isdisjoint(words):
                 return at
+    return len(body)
+
+
+def _end_of_assumption(body: list[Token]) -> int:
+    """At the first paragraph that starts a new sentence."""
+    has_begun = False
+    for at, (token, following) in enumerate(pairwise(body)):
+        if has_begun and token.text == PARAGRAPH and following.text.isupper():
+            return at
+        has_begun |= token.text.isalnum()
     return len(body)

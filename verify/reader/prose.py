@@ -23,6 +23,8 @@ from verify.reader.wording import ABBREVIATIONS, STARTERS
 _LAYOUT = {"{", "}", "*", "_", "\\\\", "\\/", "\\@", "\\-", "∎", "□", "■", "◻", *SPACING, *UNSEEN, *TEXTS, *STYLES}
 _DROPPED_WITH_ARGUMENT = ("\\label", "\\index", "\\vspace", "\\hspace")
 _CLOSERS = {"\\(": "\\)", "\\[": "\\]"}
+_LETTERS = {"\\" + name for name in ("L", "l", "O", "o", "ss", "ae", "AE")}
+_ACCENTS = {"\\" + mark for mark in "'`^\"~vcH"}
 _STOPS = (".", "?", "!")
 
 
@@ -91,14 +93,25 @@ def labels(tokens: Tokens) -> list[str]:
     return [spelling(argument(tokens, at + 1)[0]) for at, token in enumerate(tokens) if token.text == "\\label"]
 
 
+def displays_in(tokens: Tokens) -> Iterator[Tokens]:
+    """Each with what opens and closes it."""
+    position = 0
+    while position < len(tokens):
+        _, end, is_displayed, _ = maths_span(tokens, position) or ((), position + 1, False, None)
+        if is_displayed:
+            yield tokens[position:end]
+        position = end
+
+
 def items(tokens: Tokens, *, in_remark: bool = False) -> Iterator[Item]:
     position = 0
     while position < len(tokens):
         token, end = tokens[position], position + 1
         if token.is_macro:
             yield Word(token.text, token)
-        elif span := _maths_span(tokens, position):
+        elif span := maths_span(tokens, position):
             body, end, is_displayed, fault = span
+            fault = fault or (None if is_displayed or in_remark else _misplaced_dollar(body, tokens, end))
             if fault or in_remark:
                 yield Maths(tuple(body), token, is_displayed, fault=fault)
             else:
@@ -113,7 +126,7 @@ def items(tokens: Tokens, *, in_remark: bool = False) -> Iterator[Item]:
             yield Word(token.text, token)
             if token.text == "\\begin":
                 yield Word(environment(tokens, position)[0].lower(), token)
-        elif token.text.isalnum():
+        elif token.text.isalnum() or _accented(tokens, position):
             word, end = _word(tokens, position)
             yield word
         elif token.text in SIGNS and SIGNS[token.text] == "-":
@@ -124,9 +137,30 @@ def items(tokens: Tokens, *, in_remark: bool = False) -> Iterator[Item]:
         position = end
 
 
+def _accented(tokens: Tokens, start: int) -> tuple[str, int] | None:
+    """The plain letter of \\L, \\"o or {\\'e}, and the position after it."""
+    is_braced = tokens[start].text == "{"
+    command, end = text_at(tokens, start + is_braced), start + is_braced + 1
+    if command in _LETTERS:
+        letter = command[1:]
+        end = end + 2 if (text_at(tokens, end), text_at(tokens, end + 1)) == ("{", "}") else end
+        end += text_at(tokens, end) == " " and tokens[end - 1].text == command
+    elif command in _ACCENTS:
+        inside, end = argument(tokens, end)
+        letter = spelling(inside).lstrip("\\")
+    else:
+        return None
+    if not letter.isalpha() or (is_braced and text_at(tokens, end) != "}"):
+        return None
+    return letter, end + is_braced
+
+
 def _word(tokens: Tokens, start: int) -> tuple[Word, int]:
     text, end = "", start
     while end < len(tokens):
+        if accented := _accented(tokens, end):
+            text, end = text + accented[0], accented[1]
+            continue
         character, following = tokens[end].text, text_at(tokens, end + 1)
         is_inner_stop = character == "." and (following.islower() or following.isdigit()) and len(following) == 1
         if not (character.isalnum() or is_inner_stop or unicodedata.combining(character[0])):
@@ -138,7 +172,7 @@ def _word(tokens: Tokens, start: int) -> tuple[Word, int]:
     return Word(text, tokens[start]), end + (text in ABBREVIATIONS and text_at(tokens, end) == ".")
 
 
-def _maths_span(tokens: Tokens, start: int) -> tuple[Tokens, int, bool, Fault | None] | None:
+def maths_span(tokens: Tokens, start: int) -> tuple[Tokens, int, bool, Fault | None] | None:
     """The formula that opens here, the position after it, whether it is displayed, and whether it is never closed."""
     opening, first = tokens[start].text, start + 1
     if opening == "$":
@@ -159,6 +193,15 @@ def _maths_span(tokens: Tokens, start: int) -> tuple[Tokens, int, bool, Fault | 
             return tokens[first:position], position + len(closing), is_displayed, None
         position = argument(tokens, position + 1)[1] if text in TEXTS else position + 1
     return tokens[first:position], position, is_displayed, doubt(f"this {opening} is never closed", tokens[start])
+
+
+def _misplaced_dollar(body: Tokens, tokens: Tokens, end: int) -> Fault | None:
+    """As in $f(x$), which prints as it should."""
+    unclosed = sum((token.text in ("(", "[")) - (token.text in (")", "]")) for token in body)
+    if unclosed > 0 and text_at(tokens, end) in (")", "]"):
+        message = f"this {tokens[end].text} closes a bracket of the formula before it: move it inside the formula"
+        return doubt(message, tokens[end], cause="a bracket is closed outside its formula")
+    return None
 
 
 def _maths_items(body: Tokens, opening: Token, is_displayed: bool) -> Iterator[Item]:

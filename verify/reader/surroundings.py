@@ -1,54 +1,133 @@
 """Text outside the results that may state their hypotheses. It is never read, but it leaves their context partial."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from verify.reader import names
-from verify.reader.prose import Item, Maths, Word, sentences
+from verify.reader.passages import Layout, where
+from verify.reader.prose import Item, Maths, Word, items, sentences
+from verify.reader.references import Context
 from verify.reader.sentences import spoken
 from verify.reader.tokens import Fault, Token, Tokens, doubt
-from verify.reader.wording import DESCRIBING, LOOKING_BACK, NOTATION, STANDING, STANDING_PATTERN, STANDING_PHRASES
 
 MOST_NAMED = 2  # the nearest such sentences
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# A sentence with one of these may state a hypothesis, even if it has no formula.
+_ANNOUNCING = _words("assume assumption assumptions")  # unless it only introduces an assumption environment
+STANDING = _ANNOUNCING | _words(
+    "assumed assuming suppose supposed throughout henceforth hereafter convention conventions standing restrict "
+    "tacitly implicitly sequel"
+)
+_STANDING_PHRASES = re.compile(
+    r" (from (now|here) on|rest of|remainder of|in what follows|(in|on) this (section|chapter|note|page|lecture|paper)|"
+    r"in these notes|all (functions|our|constants|step|vectors|numbers|operators|variables)|every function|"
+    r"(is|are|we) always|only consider|"
+    r"(the|our|all|every|each) (objective|function|loss|losse|step ?size|operator|map|matrix|constant|set|domain)s? "
+    r"(\w+ ){0,3}(is|are|be) (\w+ ){0,3}(convex|concave|smooth|positive|nonnegative|bounded|symmetric|lipschitz|small)) "
+)
+_SIGNPOST = re.compile(r" in this \w+ (, )?we (will |shall |now )?(prove|show|derive|establish|present|bound|state) ")
+# With one of these, it may do so for the symbols that it mentions.
+_DESCRIBING = _words(
+    "let letting fix fixing set setting put putting define defining defined take taking write where is are be has "
+    "have satisfies satisfy denote denotes consider given means stands"
+)
+_NOTATION = _words("write written denote denotes denoted notation stands")
+_LOOKING_BACK = re.compile(r"(?<! from) here | above | throughout ")
+_CONTINUING = _words("where provided assuming with whenever")  # as the first word after a result
 
 
 @dataclass(frozen=True)
 class _Suspect:
     token: Token
-    letters: frozenset[str] | None  # the symbols that it may be about, or None for any
-    looks_back: bool
+    letters: frozenset[str]
+    is_general: bool  # it may be about symbols that it does not name
+    looks_back: bool = False
+    is_assumption: bool = False  # an environment, or the sentence that introduces one
+    formulas: frozenset[int] = frozenset()  # their lines
 
 
 class Surroundings:
-    def __init__(self, outside: Tokens) -> None:
-        self._suspects = [suspect for items in sentences(outside) if (suspect := _suspect(list(spoken(items))))]
+    def __init__(self, layout: Layout) -> None:
+        written = [said for each in sentences(layout.outside) if (said := list(spoken(each)))]
+        blocks = [where(each.start) for each in layout.assumptions]
+        results = [where(each.start) for each in layout.passages]
+        self._suspects = []
+        for said, following in zip(written, [*written[1:], None], strict=False):
+            start, end = where(said[0].token), where(following[0].token) if following else max(blocks, default=(0, 0))
+            block = next((each for each in blocks if start < each <= end), None)
+            leads_in = block is not None and not any(start < each < block for each in results)
+            self._suspects += filter(None, [_suspect(said, leads_in)])
+        for each in layout.assumptions:
+            self._suspects.append(_Suspect(each.start, symbols_in(each.statement), is_general=True, is_assumption=True))
+        self._suspects.sort(key=lambda suspect: where(suspect.token))
 
-    def doubts(self, start: Token, following: Token | None, letters: set[str]) -> list[Fault]:
-        """For the result that starts at `start` and uses these letters. `following` starts the next one."""
+    def doubts(self, start: Token, following: Token | None, context: Context) -> list[Fault]:
+        """For the result that starts at `start`. `following` starts the next one."""
+        letters = symbols_in(context.statement).union(*map(symbols_in, context.assumed))
+        supplied = frozenset().union(*(symbols_in(each.sentence) for each in context.comments))
+        latest = max((where(each.token) for each in context.comments), default=None)
+
+        def is_answered(suspect: _Suspect) -> bool:
+            if suspect.is_assumption and context.assumptions:
+                return True  # the statement says which of them are in force
+            if not suspect.is_general and suspect.formulas <= context.quoted:
+                return True
+            shared = suspect.letters & letters
+            return latest is not None and (shared <= supplied if shared else latest > where(suspect.token))
+
         found = [
-            doubt("this text outside the result may state a hypothesis", suspect.token)
+            suspect
             for suspect in self._suspects
             if suspect.token.line <= start.line
             or (suspect.looks_back and (following is None or suspect.token.line < following.line))
-            if suspect.letters is None or suspect.letters & letters
+            if (suspect.is_general or suspect.letters & letters) and not is_answered(suspect)
         ]
-        return found[-MOST_NAMED:]
+        return [_doubt(suspect) for suspect in found[-MOST_NAMED:]]
 
 
-def symbols_of(items: list[Item]) -> set[str]:
-    """Letters, and macros, which may stand for letters."""
-    tokens = [token for item in items if isinstance(item, Maths) for token in item.tokens]
-    return names.letters_in(tokens) | {token.text for token in tokens if token.is_macro}
+def _doubt(suspect: _Suspect) -> Fault:
+    if suspect.is_assumption:
+        return doubt(
+            "the result does not say whether this assumption is in force", suspect.token, fix="verify: complete"
+        )
+    return doubt("this text outside the result may state a hypothesis", suspect.token, fix="verify: complete")
 
 
-def _suspect(items: list[Item]) -> _Suspect | None:
-    words = [item.text for item in items if isinstance(item, Word)]
-    text, letters = f" {' '.join(words)} ", frozenset(symbols_of(items))
-    looks_back = not LOOKING_BACK.isdisjoint(words)
-    has_phrase = any(f" {phrase} " in text for phrase in STANDING_PHRASES) or STANDING_PATTERN.search(text)
-    sets_notation = not letters and not NOTATION.isdisjoint(words)  # with no symbol named, it may be about any
-    if has_phrase or sets_notation or not STANDING.isdisjoint(words):
-        return _Suspect(items[0].token, None, looks_back)
-    has_relation = any(isinstance(item, Maths) and item.relations for item in items)
-    if letters and (has_relation or not DESCRIBING.isdisjoint(words)):
-        return _Suspect(items[0].token, letters, looks_back)
+def symbols_in(tokens: Tokens) -> frozenset[str]:
+    return _symbols(list(items(tokens)))
+
+
+def _symbols(said: Sequence[Item]) -> frozenset[str]:
+    """Letters, and macros, which may stand for letters. The R of ℝ and its exponent are none."""
+    tokens = [token for item in said if isinstance(item, Maths) for token in item.tokens]
+    shown = "".join(
+        "B" if token.text == "\\mathbb" else "x" if token.text == "B" else token.text[0] for token in tokens
+    )
+    fixed = {at for match in re.finditer(r"(?:B ?\{?\w\}*|[ℝℕ])(?:\^\{?\w)?", shown) for at in range(*match.span())}
+    tokens = [token for at, token in enumerate(tokens) if at not in fixed]
+    return frozenset(names.letters_in(tokens) | {token.text for token in tokens if token.is_macro})
+
+
+def _suspect(said: list[Item], leads_in: bool) -> _Suspect | None:
+    words = [item.text for item in said if isinstance(item, Word)]
+    text, letters = _SIGNPOST.sub(" ", f" {' '.join(words)} "), _symbols(said)
+    looks_back = bool(_LOOKING_BACK.search(text)) or not _CONTINUING.isdisjoint(words[:1])
+    sets_notation = not letters and not _NOTATION.isdisjoint(words)  # with no symbol named, it may be about any
+    standing = STANDING.intersection(words)
+    if _STANDING_PHRASES.search(text) or sets_notation or standing - _ANNOUNCING:
+        return _Suspect(said[0].token, letters, True, looks_back)
+    if standing:
+        announces = leads_in and (standing != {"assume"} or "following" in words)
+        return _Suspect(said[0].token, letters, True, looks_back, announces)
+    formulas = [item for item in said if isinstance(item, Maths)]
+    if letters and (any(each.relations for each in formulas) or not _DESCRIBING.isdisjoint(words)):
+        return _Suspect(
+            said[0].token, letters, False, looks_back, formulas=frozenset(each.token.line for each in formulas)
+        )
     return None

@@ -1,4 +1,4 @@
-"""A document as TeX sees it: commands and single characters, each with its place. A macro expander would go here."""
+"""A document as TeX sees it: commands and single characters, each with its place."""
 
 import re
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ class Token(NamedTuple):
     text: str
     line: int
     column: int
-    is_macro: bool = False  # the document gives this command its own meaning
+    is_macro: bool = False  # the document defines this command, and it could not be expanded
 
     @property
     def is_blank(self) -> bool:
