@@ -66,7 +66,7 @@ def pieces(body: Tokens) -> Iterator[Chain | Token]:
             chain = Chain()
         elif continues is None:
             chain.fault = doubt("cannot tell whether this row continues the one above it", row.formula[0])
-        if text_at(row.remark, 0) in RELATIONS:
+        if text_at(row.remark, 0) in RELATIONS or any(_is_aligned(row.remark, at) for at in relation_signs(row.remark)):
             chain.fault = unsupported("chains side by side in one display", row.remark[0]).fault
         last, first = text_at(chain.tokens, len(chain.tokens) - 1), text_at(row.formula, 0)
         if first in (*RELATIONS, "+", "\\times", "\\cdot") and RELATIONS.get(last, last) == RELATIONS.get(first, first):
@@ -178,16 +178,21 @@ def _apart(row: Tokens, has_columns: bool) -> Iterator[Tokens]:
         signs = relation_signs(row)
         gaps = [at for at in top_level(row) if row[at].text in (*GAPS, "&") and signs[1:] and signs[0] < at < signs[1]]
         gaps = [at for at in gaps if trimmed(row[signs[0] + 1 : at]) and trimmed(row[at : signs[1]])]
-        if not gaps or any(RELATIONS[row[at].text] not in ("=", ":=") for at in signs[:2]):
+        is_column = bool(gaps) and row[gaps[0]].text == "&" and _is_aligned(row, signs[1])
+        if not gaps or (not is_column and any(RELATIONS[row[at].text] not in ("=", ":=") for at in signs[:2])):
             break
         subject = [token.text for token in trimmed(row[gaps[0] : signs[1]])]
         ending = text_at(trimmed(row[: gaps[0]])[-1:], 0)
         is_plain = {"_", "^", "("}.isdisjoint(subject[1:]) or not {*TEXTS, *_FORALL}.isdisjoint(subject)
-        if is_plain or subject[0] in (*SIGNS, *TIMES, "(") or ending in (*SIGNS, *TIMES):
+        if (is_plain and not is_column) or subject[0] in (*SIGNS, *TIMES, "(") or ending in (*SIGNS, *TIMES):
             break
         yield row[: gaps[0]]
         row = row[gaps[0] :]
     yield row
+
+
+def _is_aligned(row: Tokens, sign: int) -> bool:
+    return [token.text for token in row[:sign] if not token.is_blank][-1:] == ["&"]
 
 
 def _start_of_remark(row: Tokens) -> int:

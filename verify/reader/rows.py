@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from verify.reader.notation import ARROWS, CLOSING, DISPLAYS, OPENING, RELATIONS, SIGNS, SIZES, SPACING, TEXTS, UNSEEN
+from verify.reader.decoration import undecorated
+from verify.reader.notation import ARROWS, CLOSING, DISPLAYS, OPENING, RELATIONS, SIZES, SPACING, TEXTS, UNSEEN
 from verify.reader.tokens import MAX_NESTING, Token, Tokens, argument, environment, option, spelling, text_at
 
 PUNCTUATION = (".", ",", ";")
@@ -16,21 +17,15 @@ def _commands(text: str, value: int) -> dict[str, int]:
 # How many arguments go with each command. A wrapper has one more, which stays.
 _DROPPED = (
     _commands("MoveEqLeft IEEEnonumber IEEEyesnumber IEEEyessubnumber IEEEQEDhere hfill hline", 0)
-    | _commands("label phantom hphantom vphantom hspace vspace mspace color", 1)
+    | _commands("label hspace", 1)
     | dict.fromkeys(UNSEEN, 0)
 )
-_WRAPPERS = (
-    _commands("lefteqn shoveleft shoveright mathrlap mathllap mathclap mathrel mathbin smash", 0)
-    | _commands("boxed Aboxed underbrace overbrace underbracket overbracket", 0)
-    | _commands("textcolor", 1)
-    | _commands("multicolumn IEEEeqnarraymulticol", 2)
-)
-_GROUPING = ("\\under", "\\over", "\\boxed", "\\textcolor")  # these show that their content belongs together
+_WRAPPERS = _commands("lefteqn shoveleft shoveright mathrlap mathllap Aboxed", 0)
+_WRAPPERS |= _commands("multicolumn IEEEeqnarraymulticol", 2)
 _MARKS = ("\\overset", "\\stackrel", "\\underset")
 _ALIGNING = {"aligned", "split", "gathered", "alignedat", "multlined", "subequations", *DISPLAYS}
 _SYSTEMS = ("array", "cases", "dcases", "rcases", "IEEEeqnarraybox")  # they only align when they are all there is
 _WITH_COLUMNS = ("array", "alignat", "alignedat", "IEEEeqnarray", "IEEEeqnarraybox")
-_DEFINING_MARKS = ("def", "df", "Delta", "triangle")
 _DIGRAPHS = {(":", "="): ":=", ("=", ":"): "=:", ("<", "="): "≤", (">", "="): "≥", ("\\not", "="): "≠"}
 
 
@@ -60,7 +55,7 @@ def trimmed(tokens: Tokens) -> Tokens:
 
 def rows(written: Tokens) -> list[list[Token]]:
     """A mark above a relation moves to the end of its row, as a tag. An \\intertext is a row of its own."""
-    body = _without_system(_undecorated(written, MAX_NESTING))
+    body = _without_system(undecorated(_without_layout(written, MAX_NESTING)))
     found: list[list[Token]] = [[]]
     marks: list[Token] = []
     position, nested = _after_columns(body), 0
@@ -82,9 +77,6 @@ def rows(written: Tokens) -> list[list[Token]]:
             if sign and not _is_sign(sign):
                 found[-1].append(token)
                 end = position + 1
-            elif spelling(sign) == "=" and _says_definition(mark):
-                found[-1].append(trimmed(sign)[0].spelt(":="))
-                end = after
             else:
                 marks += [token.spelt("\\tag"), token.spelt("{"), *mark, token.spelt("}")] if mark else []
                 found[-1] += trimmed(sign)
@@ -115,11 +107,6 @@ def rows(written: Tokens) -> list[list[Token]]:
 
 def _is_sign(tokens: Tokens) -> bool:
     return spelling(trimmed(tokens)) in (*RELATIONS, *ARROWS)
-
-
-def _says_definition(mark: Tokens) -> bool:
-    said = "".join(token.text for token in mark if token.text.isalpha() or token.text[1:] in _DEFINING_MARKS)
-    return said.lstrip("\\") in _DEFINING_MARKS
 
 
 def _after_columns(body: Tokens) -> int:
@@ -162,7 +149,7 @@ def _without_system(body: Tokens) -> Tokens:
     return [*_without_system(inside), *rest]
 
 
-def _undecorated(body: Tokens, depth: int) -> Tokens:
+def _without_layout(body: Tokens, depth: int) -> Tokens:
     found: list[Token] = []
     position = 0
     while position < len(body):
@@ -175,22 +162,10 @@ def _undecorated(body: Tokens, depth: int) -> Tokens:
                 end = argument(body, end)[1]
             if command in _WRAPPERS:
                 content, end = argument(body, end)
-                found += _content(token, _undecorated(content, depth - 1))
-                script, after = argument(body, end)
-                if command.startswith(("\\under", "\\over")) and spelling(script) in ("_", "^"):
-                    end = argument(body, after)[1]
+                found += _without_layout(content, depth - 1)
             elif command.endswith("space"):
                 found.append(token.spelt("\\quad"))
         else:
             found.append(token)
         position = end
     return found
-
-
-def _content(wrapper: Token, content: Tokens) -> Tokens:
-    """A sum under a brace stays one term, unless it carries the sign that joins it to what comes before."""
-    outer = [content[at].text for at in top_level(content) if is_solid(content[at])]
-    is_sum = any(text in SIGNS for text in outer[1:]) and not any(text in RELATIONS for text in outer)
-    if not is_sum or not wrapper.text.startswith(_GROUPING) or outer[0] in SIGNS:
-        return content
-    return [wrapper.spelt("{"), *content, wrapper.spelt("}")]

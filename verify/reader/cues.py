@@ -1,0 +1,167 @@
+"""Finds the phrases of `proof_wording` in a proof's sentences."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from verify.reader import displays, names
+from verify.reader import proof_wording as wording
+from verify.reader.notation import ARROWS, ORDERS
+from verify.reader.prose import Item, Maths, Reference, Word
+from verify.reader.sentences import formula_of, formulas_in
+from verify.reader.tokens import Token, Tokens, Unread, spelling
+
+_LABEL = re.compile(r"\((\\\w*arrow|\\implies|\\impliedby|[⇒⇐⟹⟸]|[ivx]{2,4}|[iabc])\)")
+_QUOTES = frozenset('`"“”‘’')
+_IDLE_COMMANDS = ("\\cite", "\\begin", "\\end", "\\item", "\\paragraph", "\\underline", "\\square", "\\blacksquare")
+
+
+def word(item: Item | None) -> str:
+    return item.text if isinstance(item, Word) else ""
+
+
+def shape(items: Sequence[Item]) -> str:
+    return "".join(_shape(item) + " " for item in items)
+
+
+def _shape(item: Item) -> str:
+    if isinstance(item, Maths):
+        return "T" if not item.relations else "D" if item.is_displayed else "R"
+    if isinstance(item, Reference):
+        return "REF"
+    if item.text in ARROWS | wording.BACKWARD:
+        return "⇒" if item.text in wording.FORWARD else "⇐" if item.text in wording.BACKWARD else "⇔"
+    return "".join(item.text.split()) or "~"
+
+
+def label_of(text: str) -> list[str]:
+    """The words and arrows of a label such as "(i) ⇒ (ii)"."""
+    return re.findall(r"\w+|⇒", text.lower())
+
+
+def starting(pattern: re.Pattern[str], items: Sequence[Item]) -> int:
+    """How many items at the start fit the pattern."""
+    found = pattern.match(shape(items))
+    return found[0].count(" ") if found else 0
+
+
+def spans(pattern: re.Pattern[str], items: Sequence[Item]) -> list[tuple[int, int]]:
+    text = shape(items)
+    return [(text.count(" ", 0, each.start()), text.count(" ", 0, each.end())) for each in pattern.finditer(text)]
+
+
+def says(pattern: re.Pattern[str], items: Sequence[Item]) -> Token | None:
+    """Where the phrase starts."""
+    return next((items[start].token for start, _ in spans(pattern, items)), None)
+
+
+def clauses(sentence: Sequence[Item]) -> Iterator[list[Item]]:
+    """Cut where another case may start. Prose within a display is read out."""
+    parts: list[list[Item]] = [[]]
+    for item in _spoken(sentence):
+        if word(item) == ".":
+            parts.append([])
+        elif word(item) not in _QUOTES and word(item) + word(parts[-1][-1] if parts[-1] else None) != "''":
+            parts[-1].append(item)
+    for items in parts:
+        cuts = [0, *(end for _, end in spans(wording.NEXT_CLAUSE, items)), len(items)]
+        yield from (items[start:end] for start, end in pairwise(cuts) if start < end)
+
+
+def _spoken(items: Sequence[Item]) -> Iterator[Item]:
+    for item in items:
+        if isinstance(item, Maths) and (label := _LABEL.fullmatch(spelling(item.tokens).replace(" ", ""))):
+            yield from (Word(text, item.token) for text in ("(", label[1], ")"))
+        elif not isinstance(item, Maths) or item.fault or not item.remarks:
+            yield item
+        elif not item.tokens:
+            yield from (each for remark in item.remarks for each in remark.items)
+        elif (last := item.remarks[-1]).after == len(item.tokens) and _goes_on(last.items):
+            yield replace(item, remarks=item.remarks[:-1])
+            yield from last.items
+        else:
+            yield item
+
+
+def _goes_on(remark: Sequence[Item]) -> bool:
+    return bool(remark) and word(remark[0]) in wording.SPOKEN_REMARKS and not spans(wording.CONSEQUENCE, remark)
+
+
+def telling(items: Sequence[Item]) -> list[Item]:
+    """With a comma in place of each harmless phrase."""
+    kept = list(items)
+    for start, end in reversed(spans(wording.HARMLESS, items)):
+        cited = [item for item in items[start:end] if isinstance(item, Reference)]
+        kept[start:end] = [*cited, Word(",", items[start].token)]
+    return kept
+
+
+def governing(items: Sequence[Item]) -> Token | None:
+    """The first thing that may change the hypotheses."""
+    for item in items:
+        if isinstance(item, Maths):
+            if macro := next((token for token in item.tokens if token.is_macro), None):
+                return macro
+            if len(signs := displays.relation_signs(item.tokens)) > 1 and len(chains(item.tokens, signs)) > 1:
+                return item.token  # the second may be a condition of the first
+        elif word(item).startswith("\\") and word(item) not in (*_IDLE_COMMANDS, *ARROWS):
+            return item.token
+    return says(wording.GOVERNING, items)
+
+
+def chains(tokens: Tokens, signs: list[int]) -> list[tuple[int, int]]:
+    """Where each chain of "a ≤ b, c ≤ d" starts and ends."""
+    commas = [at for at in displays.top_level(tokens) if tokens[at].text in (",", ";") and signs[0] < at < signs[-1]]
+    return [(left + 1, right) for left, right in pairwise([-1, *commas, len(tokens)])]
+
+
+def conditions(items: Sequence[Item]) -> dict[int, str]:
+    """The positions of the relations that are supposed, defined or substituted, each with the word that leads to it."""
+    found: dict[int, str] = {}
+    cue = listing = ""  # the latter is the cue of a list that a comma may continue
+    for position, (item, following) in enumerate(pairwise([*items, None])):
+        if isinstance(item, Word):
+            is_waiting = cue in wording.SUPPOSING and not found
+            if not is_waiting and not (item.text in wording.TRANSPARENT and cue in wording.CONDITIONAL):
+                cue, listing = item.text, cue if item.text == "," and position - 1 in found else ""
+        elif isinstance(item, Maths) and item.relations and not item.fault:
+            if position and isinstance(items[position - 1], Maths) and cue not in wording.SUPPOSING:
+                cue = ""
+            is_listed = listing and not item.is_displayed and following is not None and is_about_a_symbol(item)
+            if ":=" in item.relations:
+                found |= {position: "define"} if len(item.relations) == 1 else {}
+            elif is_listed or cue in wording.CONDITIONAL:
+                found[position] = cue = listing if is_listed else cue
+            elif not _is_asserted(item, cue, following, is_first=not found) and is_about_a_symbol(item):
+                found[position] = cue
+            else:
+                cue = ""
+    return found
+
+
+def _is_asserted(maths: Maths, cue: str, following: Item | None, *, is_first: bool) -> bool:
+    if maths.is_displayed or cue in ARROWS or (cue in wording.USING and ORDERS.issuperset(maths.relations)):
+        return True
+    if len(maths.relations) > 1 and "=" in maths.relations:
+        return True
+    is_equation = maths.relations == ["="]
+    is_substituted = word(following) in wording.SUBSTITUTING and (is_equation or cue in ("", ","))
+    return (cue in wording.ASSERTING or (cue == "and" and is_first)) and not is_substituted
+
+
+def is_about_a_symbol(maths: Maths) -> bool:
+    try:
+        node = formula_of(maths)
+    except Unread:
+        return False
+    return names.could_declare(node) or names.name_of(node.parts("formula")[0].parts("chain")[0]) is not None
+
+
+def letters(items: Sequence[Item]) -> set[str]:
+    """The symbols of the first formula."""
+    return {name for node in formulas_in(items)[:1] for name in names.mentioned(node)}
+
+
+def written(items: Sequence[Item]) -> str:
+    return ", ".join(spelling(item.tokens) for item in items if isinstance(item, Maths))

@@ -1,0 +1,228 @@
+"""The phrases of proofs, as data.
+
+Patterns are matched against a sentence's shape: its words in lower case, each followed by a space, with R for an inline
+relation, D for a displayed one, T for any other formula and REF for a reference.
+"""
+
+import re
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def _any(text: str) -> str:
+    """One of the phrases, which commas separate."""
+    return "(?:" + "|".join(phrase.strip() + " " for phrase in text.split(",")) + ")"
+
+
+def _pattern(*alternatives: str) -> re.Pattern[str]:
+    return re.compile(r"(?<!\S)(?:" + "|".join(alternatives) + ")")
+
+
+_MARK = r"(?:[,:;()\[\]—] )"
+_WORD = r"(?:[a-z]+ )"
+_NUMBER = r"(?:\d+[a-z]?|[ivx]{1,4}|[a-h]|one|two|three|four) "
+_LABEL = rf"(?:\( {_NUMBER}\) |{_NUMBER}|REF )"
+_ORDINAL = _any("first, second, third, fourth, last, final, next")
+_FILLER = _any(
+    "now, next, first, firstly, second, secondly, finally, lastly, so, then, thus, hence, therefore, and, but, while, "
+    "whereas, indeed, also, further, similarly, likewise, let us, let ' s, we, may, can, will, shall, to this end"
+)
+_SUPPOSE = _any("suppose, assume, supposing, assuming")
+_CLAIM = _any("claim, statement, result, lemma, theorem, proposition, assertion, conclusion")
+_RESULT = rf"(?:(?:the |this |our )(?:desired |claimed |stated )?(?:{_CLAIM}|{_any('bound, inequality, estimate, formula, identity')})|it |this |\( REF \) |REF |\( \d+ \) )"
+_HOLDS = _any(
+    "holds true, holds, is true, is valid, is satisfied, is known, has been (?:proved|shown|established), true"
+)
+_FOR_ABSURDITY = (
+    rf"(?:{_any('for the sake of, for, by way of, by, towards?, aiming (?:for|at), seeking, to (?:reach|get|obtain|derive)')}"
+    rf"(?:a )?contradiction |{_any('to the contrary, on the contrary, contrary to the claim')})"
+)
+_WLOG = _any("wlog, without loss of generality")
+_INDUCTIVE = _any("induction, inductive")
+_SETTLED = (
+    rf"(?:we are done |(?:there is )?nothing to (?:prove|show|do|check) |{_RESULT}(?:trivially |clearly )?"
+    rf"{_any('is (?:trivial|obvious|clear|immediate)(?:ly true)?, holds(?: trivially)?, follows')})"
+)
+_OR_ELSE = rf"(?:otherwise|else) (?:, )?{_SETTLED}(?={_MARK}*$|[)] )"
+FORWARD = _words(r"\implies \Rightarrow \Longrightarrow ⇒ ⟹")
+BACKWARD = _words(r"\impliedby \Leftarrow \Longleftarrow ⇐ ⟸")
+
+# What may open a clause. The first that fits is taken. In the shape, every arrow is ⇒, ⇐ or ⇔.
+LEAD_IN = re.compile(rf"(?:{_FILLER}|{_MARK}|\\begin \w+ )*")
+OPENINGS = {
+    name: re.compile(pattern)
+    for name, pattern in {
+        "item": r"\\item ",
+        "implication": rf"(?:proof of )?{_LABEL}(?:⇒ |implies ){_LABEL}",
+        "forward": rf"⇒ (?:[):\]] |$|(?={_SUPPOSE}))|(?:for |to prove )?(?:the )?{_any('only if, forward')}(?:direction |part |implication )?"
+        rf"(?={_MARK}|$)|necessity (?={_MARK}|$)",
+        "backward": rf"⇐ (?:[):\]] |$|(?={_SUPPOSE}))|(?:for |to prove )?(?:the )?{_any('if, backward')}(?:direction |part |implication )"
+        rf"|(?:if |sufficiency )(?=[):] |$)",
+        "converse": rf"conversely |(?:for |to (?:prove|show|see) |in )the {_any('converse, reverse, other, opposite')}"
+        r"(?:direction |implication )|(?:for |to (?:prove|show|see) )the converse ",
+        "base": rf"(?:for |in |as |(?:start|begin) with |check |consider )?(?:the )?(?:{_INDUCTIVE})?"
+        rf"{_any('base case, base step, basis, base, initial case')}(?:of the induction )?(?:is (?=R ))?",
+        "inductive": rf"(?:for |in |as |turn to )?(?:the |our )?{_INDUCTIVE}{_any('step, case, hypothesis, assumption')}"
+        rf"(?={_MARK}|$|R |we |{_SUPPOSE}|from |let |fix )|step (?=[:(] |$)",
+        "passage": r"(?:to (?:go|pass|get) |going |passing |for the step |the step )?from T to T ",
+        "subcase": rf"(?:in )?(?:sub ?case {_LABEL}?|case (?:\d+[a-z] |\d\d ))",
+        "case": rf"(?:in |for |consider |treat )?(?:case {_LABEL}|(?:the )?{_ORDINAL}case |case (?=R |: ))",
+        "otherwise": rf"(?!{_OR_ELSE}){_any('otherwise, else, if not')}|in the {_any('other, remaining, opposite, contrary')}case ",
+        "denial": rf"(?:{_FOR_ABSURDITY}(?:, )?)?{_SUPPOSE}(?:, )?(?:{_FOR_ABSURDITY}(?:, )?)?(?:that )?(?:not |otherwise |"
+        rf"the (?:contrary|opposite) |{_RESULT}{_any('is false, fails, does not hold, is not true, were false')})(?={_MARK}|$|so |then |ie |that is )",
+        "absurd": rf"(?:argue |arguing |proceed |prove (?:this|it) |proof )?{_FOR_ABSURDITY}",
+        "hypothesis": rf"(?:{_SUPPOSE}|if )(?:now |inductively |by induction )*(?:that )?{_RESULT}{_HOLDS}?"
+        rf"{_any('for, at, up to')}(?:some |a |an |a given |a fixed |a certain )?(?:index |integer |step |iteration )?[RT] "
+        rf"(?={_MARK}|$|and |then |we )",
+        "supposition": rf"(?:{_WLOG}(?:, )?(?:we )?(?:may |can )?)?{_SUPPOSE}"
+        rf"(?:{_any('now, first, next, instead, also, further, finally, then, inductively')}|, |{_WLOG}|{_FOR_ABSURDITY}|by induction )*"
+        rf"(?:that )?(?:we have )?|{_WLOG}(?:, )?",
+        "situation": r"(?:it remains to |(?:start|begin) with |turn to )?(?:consider |treat |handle |in |for )?(?:first |now |next )?"
+        r"(?:the )?case (?:where |when |that |of |in which )?(?=R |T is )",
+        "settling": rf"(?:{_RESULT}(?:trivially |clearly )?(?:{_HOLDS}|is {_any('clear, trivial, obvious, immediate')})"
+        rf"(?:trivially |with equality )?|there is nothing to (?:prove|show) ){_any('for, at, if, when')}(?=R )",
+        "conditional": rf"(?:on the other hand (?:, )?)?{_any('if, when, whenever, in case')}"
+        r"(?:(?:, )?(?:instead |however |on the other hand )(?:, )?)?|(?:for |at )(?=R )",
+        "part": rf"(?:(?:proof of |for |to (?:prove|show|see) |prove |turn to )(?:part |item |claim )?|part |item )"
+        rf"(?:\( {_NUMBER}\) |(?<=part ){_NUMBER})|{_NUMBER}\) (?!{_any('is, uses, holds, follows, gives, yields, implies, and')})",
+    }.items()
+}
+AFTER_HEADING = re.compile(rf"(?:{_any('let, take, fix, consider, here, where, when, with, ie, is')})?(?=R |T is )")
+LISTED_CONDITION = re.compile(rf"(?:\\begin \w+ )?\\item {_MARK}*R {_MARK}*(?:$|(?<=: ))")
+EXISTING = re.compile(
+    r"there (?:is|are|exists?|were) (?:an? |some )?(?:point |vector |index |number )?R (?:such that |with )"
+)
+SIGN_WORDS = {"positive": ">", "negative": "<", "nonnegative": "≥", "nonpositive": "≤", "nonzero": "≠", "zero": "="}
+_FACT = rf"(?:[RD] |T is (?:strictly )?(?:{'|'.join(SIGN_WORDS)}) )"
+_QUALIFIED = _any(
+    "or, for, with, unless, where, if, when, whenever, on, fails, is false, is violated, does, such, but, except"
+)
+CONDITION = re.compile(
+    rf"(?>{_FACT}(?:, {_FACT}(?=(?:, R )*(?:, )?(?:and R |then )))*(?:(?:, )?and (?:that )?{_FACT})*(?:{_HOLDS})?"
+    rf"(?:for some (?:fixed )?(?:[RT] ))?)(?!(?:, )?{_QUALIFIED}|and (?!{_any('we, then, so, hence, thus, show, prove, let, derive')}))"
+)
+END_OF_CONDITION = _pattern(r"(?:, )?then |, we |; |: ")
+TRAILING_CONDITION = _pattern(
+    rf"(?<=[RD] )(?:, )?(?:holds )?{_any('if, when, whenever, provided that, provided, as long as')}"
+)
+NEXT_CLAUSE = _pattern(
+    rf"(?<=; )|(?<=, )(?=otherwise )|(?<=, )(?:and|but|while|whereas) (?=if |when |for R )|and (?={_SUPPOSE})",
+    r"(?<=[RD] )(?:and|while|whereas) (?=(?:if|when) R (?:,|then) )|(?=\\item )|(?=\\end )",
+)
+FOR_ABSURDITY = _pattern(_FOR_ABSURDITY)
+CONTRADICTION = _pattern(r"(?:contradict(?:s|ion|ing)?|absurd|impossible) ")
+CONSEQUENCE = _pattern(_any("so, hence, thus, therefore, whence, consequently"))
+SETTLED = _pattern(
+    rf"{_SETTLED}{_MARK}*$", rf"case R is {_any('trivial, obvious, clear, immediate')}", rf"{_SETTLED}(?:if|when) R $"
+)
+# These end the cases, or may end whatever is open.
+AFTER_CASES = _pattern(
+    rf"in {_any('both, all, either, each, any, every, all (?:three|four), both of these, the two')}cases? ",
+    rf"either way |{_any('combining, together')}(?:the |these |both |all )*(?:two |three )?cases ",
+)
+AFTER_INDUCTION = _pattern(
+    r"(?:completes?|closes?|finishes|concludes?|completing|closing) the (?:induction|inductive step) ",
+    r"(?:follows|holds|conclude) (?:for (?:all|every) [RT] )?by induction ",
+)
+MOVING_ON = _pattern(
+    _any(
+        "finally, overall, altogether, in general, in conclusion, conclude, in summary, to summari[sz]e, remains?, "
+        r"remaining, regardless, always, turn to, on the other hand, \\item, \\end, \\paragraph, step \d+, "
+        "(?:second|other) (?:possibility|situation|alternative)"
+    )
+)
+STAYING = re.compile(r"(?:then|in (?:this|that) case) ")
+ANNOUNCING = _pattern(
+    rf"{_any('claim, show, prove')}(?:by induction (?:on T )?)?(?:, )?(?:that )?(?:for (?:all|every) [RT] (?:, )?)?(?=[RD] )"
+)
+INDUCTION = _pattern(r"(?:induction|inductive|inductively|induct|base case) ")
+SPLITTING = _pattern(
+    r"(?:(?:consider|distinguish|treat|are|into) )?(?:between )?(?:the following )?(?<!the )(?:two|three|four|several) cases ",
+    r"by cases |case (?:analysis|distinction) ",
+)
+PLAIN_INTRODUCTION = re.compile(r"\w+ (?:(?:any|an?|arbitrary|the|points?|vectors?|number) )*R (?:(?:,|and) R )*$")
+NAMES_THE_CLAIM = _pattern(_CLAIM)
+DIVIDING = _pattern(rf"(?:divid(?:e|ing) {_WORD}{{0,3}}by |cancell?(?:ing)? {_WORD}{{0,4}})(?=T )")
+
+# These change nothing, whatever their words mean elsewhere. Their formulas are no steps.
+HARMLESS = _pattern(
+    rf"(?:the |our )?{_INDUCTIVE}(?:hypothesis|assumption) ",
+    r"(?:by |use |using |of )(?:mathematical )?induction (?:(?:on|over) T )?|induct on T |induction (?:on|over) T ",
+    AFTER_CASES.pattern,
+    AFTER_INDUCTION.pattern,
+    r"in (?:this|that|which) case |(?:a )?special case |(?:the )?case (?:assumption|hypothesis) |is the case ",
+    SPLITTING.pattern,
+    _OR_ELSE,
+    r"(?:as |we |was |is |have )assumed |by symmetry of the inner product |by (?:the )?homogeneity of the norm ",
+    rf"(?:{_any('summing, sum, summed, telescoping, averaging, unrolling, iterating')}(?:{_WORD}|REF |[()] |\d+ ){{0,6}}?(?:over|for|from) "
+    rf"|{_any('adding, integrating, m(?:in|ax)imi[sz](?:e|ing), optimi[sz](?:e|ing), infimum, supremum, minimum, maximum')}"
+    rf"{_WORD}{{0,6}}?(?:over|from) )(?:all )?[RT] (?:(?:up )?(?:to|through) [RT] )?",
+    rf"tak(?:e|ing) (?:the |a |total |full )*{_any('expectations?, norms?, square roots?, roots, squares, logarithms?, logs, limits?, inner products?, sum, average, infimum, supremum, minimum, maximum, gradients?, derivatives?')}",
+    r"(?:write|writing) (?:down|out) |let (?:us|' s) |fix (?:an? |any )?(?:index |iteration )?T (?=$|, |and )",
+    r"(?:depends?|depending|based|acting|induction|bound|assumption|hypothesis|condition) on T |(?:convex|smooth|convexity) on T ",
+    r"where (?=(?:in |at |for )?(?:the|we|this|both|[(]|REF) )(?!the (?:\w+ ){1,2}[RT] )",
+)
+_QUALITIES = _any(
+    "positive, negative, nonnegative, nonpositive, nonzero, zero, small, large, unit, normali[sz]ed, optimal, "
+    "orthogonal, distinct, equal, close, feasible, even, odd"
+)
+# These may change the hypotheses for the rest of the proof.
+GOVERNING = _pattern(
+    _any(
+        "suppose, supposing, supposed, assume, assuming, assumed, cases?, if, when, whenever, otherwise, else, unless, "
+        "provided, as long as, induction, inductive, inductively, wlog, generality, contrary, contrapositive, "
+        "contraposition, conversely, converse, homogeneity, normali[sz](?:e|ing), rescal(?:e|ing), by scaling, "
+        "translating, translation, shifting, restrict, restricting, rename, renaming, relabel, relabell?ing, "
+        "redefin(?:e|ed|ing), reassign, sufficiently, (?:small|large|close|big) enough, eventually, exists?, "
+        "such that, for some, for such, for (?:these|those), by symmetry, (?:suffices|enough) to (?:consider|treat|take)"
+    ),
+    rf"{_any('consider, considering, choose, choosing, chosen, pick, picking, take, taking, let, fix, given, for, only')}{_WORD}{{0,5}}{_QUALITIES}",
+    rf"for T {_WORD}?{_QUALITIES}|for T (?:in|between|near|outside) |(?:on|outside|inside|near) (?:the (?:set|interval|region|ball) )?T ",
+    rf"{_any('let, letting, fix, fixing, set, setting, put, putting, define, defining, take, taking, where, denote, choose, choosing, pick, picking')}"
+    rf"{_WORD}{{0,3}}T {_any('be, is, are, to, as, so, denotes?, the, equal, in')}",
+    r"(?:choose|choosing|pick|picking) |(?:write|writing) T for |denot(?:e|ing) (?:by )?T |there (?:is|are) (?:an? |some )",
+)
+# With one of these, a sentence may not assert its relations.
+UNASSERTING = _pattern(
+    _any(
+        "not, cannot, never, nor, either, or, would, might, may, false, wrong, fails?, untrue, incorrect, erroneous, "
+        "violat(?:e|es|ed|ing), equivalent, equivalently, iff, (?:suffices?|enough|sufficient) to (?:show|prove|check|verify|have|establish), whether, [?], "
+        "(?:want|need|wish|like|have|remains|aim|goal is) to (?:show|prove|check|verify|have), must (?:show|prove|check)"
+    )
+)
+OF_EVENTS = _words("probability event events conditioning conditioned conditionally")  # a random relation may be local
+CITING = _words("assumption assumptions condition conditions")  # with a number, they stand outside the result
+SPOKEN_REMARKS = _words("for if when whenever where with provided")  # at a chain's end, they go on with the sentence
+CONNECTIVES = _words("so hence thus therefore then note observe we")  # what "Let …" introduces ends before one
+LETTING = _words("let fix take consider given define set put write")
+
+# What the word before a relation makes of it.
+EVERY = _words("all every any each arbitrary")
+NAMING = _words(
+    "let letting set setting put putting define defining defined write writing denote denoting where with here take "
+    "taking choose choosing pick picking introduce introducing abbreviate abbreviating consider"
+)
+RANGING = EVERY | _words("for given fix fixing take taking consider pick choose let")
+PLUGGING = _words(
+    "with at to for take taking set setting put putting choose choosing pick picking letting choice substitute "
+    "substituting plug plugging insert inserting"
+)
+APPLYING = _words("apply applying applied use using invoke invoking")  # their "with a = x" is about another result
+REDEFINING = _words("redefine redefining redefined reassign")
+SUPPOSING = _words("suppose supposing assume assuming")  # their relation may come much later
+CONDITIONAL = (NAMING | RANGING | PLUGGING | SUPPOSING) - {"to", "here", "write"} | _words(
+    "case if when whenever unless provided some such satisfying"
+)
+TRANSPARENT = _words(
+    "that and or in a an the point points vector vectors number fixed -"
+)  # the word before still counts
+# A relation such as "t = 0" is a step, and no condition, only after one of these.
+ASSERTING = _words(
+    "since because as so hence thus therefore then have has get gets gives give yields yield obtain implies imply "
+    "that follows find now also finally moreover clearly shows consequently particular whence ie , : know see "
+    "conclude deduce observe note notice recall indeed obviously means contradicts contradicting but forces"
+)
+USING = _words("using use used uses by from fact assumption hypothesis")  # so is an inequality after one of these
+SUBSTITUTING = _words("gives give yields yield shows leads")  # "t = 1" before one of these is a condition
