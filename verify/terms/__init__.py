@@ -13,7 +13,7 @@ functions and quantifiers bind.
 
 from verify.terms.ops import Op
 from verify.terms.sorts import FORMULA, OUTCOMES, REAL, Family, IllTyped, Map, Operator, Sort, Space, Subset, euclidean
-from verify.terms.statements import Goal, Hypothesis, Lemma, Reason, Source, Step
+from verify.terms.statements import Branch, Goal, Hypothesis, Lemma, Reason, Source, Step
 from verify.terms.substitution import body_at, is_opaque, substitute, unnamed, value_at
 from verify.terms.term import Operand, Term, as_term
 
@@ -21,6 +21,7 @@ __all__ = [
     "FORMULA",
     "OUTCOMES",
     "REAL",
+    "Branch",
     "Family",
     "Goal",
     "Hypothesis",

@@ -43,6 +43,15 @@ class Reason:
 
 
 @dataclass(frozen=True)
+class Branch:
+    """A part of a proof, as its author laid it out. No verdict depends on it."""
+
+    kind: str  # "case", "base", "inductive", "contradiction", "direction" or "part"
+    assumed: tuple[Term, ...] = ()  # these are in its steps' `given` too
+    source: Source | None = None  # where it opens
+
+
+@dataclass(frozen=True)
 class Step:
     """One relation of a proof. It is judged under the lemma's hypotheses and `given`, never under other steps."""
 
@@ -51,6 +60,7 @@ class Step:
     reasons: tuple[Reason, ...] = ()
     source: Source | None = None
     continues: bool = False  # its left side is the right side of the step before
+    under: tuple[Branch, ...] = ()  # outermost first
 
 
 @dataclass(frozen=True)
