@@ -3,17 +3,18 @@
 Every value is exact, so `verify.certifier.certify` can judge what they draw.
 """
 
+from dataclasses import replace
 from fractions import Fraction
 
 from flint import fmpq
 from hypothesis import strategies as st
 
-from verify.certifier import WAVES, Function, Instance, Profile, Region, Sequence, cases, on_outcomes
+from verify.certifier import WAVES, Function, Functions, Instance, Profile, Region, Sequence, cases, on_outcomes
 from verify.certifier.instance import Value
 from verify.certifier.intervals import Interval
 from verify.certifier.matrices import Matrix, Vector
 from verify.certifier.outcomes import PARTING_TIMES, is_random
-from verify.terms import Goal, Map, Operator, Space, Subset, Term
+from verify.terms import Family, Goal, Map, Operator, Space, Subset, Term
 from verify.terms.build import codomain_of, is_sequence
 from verify.terms.sorts import spaces_of
 
@@ -42,8 +43,11 @@ def matrices(rows: int, columns: int) -> st.SearchStrategy[Matrix]:
     return st.tuples(*[vectors(columns)] * rows)
 
 
-def profiles(*, waves: bool = True) -> st.SearchStrategy[Profile]:
-    """Smooth functions of one variable: quadratic splines, waves such as sin and tanh, and sums of both."""
+def profiles(*, waves: bool = True, kinks: bool = False) -> st.SearchStrategy[Profile]:
+    """Functions of one variable: quadratic splines, waves such as sin and tanh, and sums of both. Smooth by default."""
+    if kinks:
+        corners = st.lists(st.tuples(rationals(), rationals().filter(bool)), max_size=MAX_KNOTS).map(dict)
+        return st.builds(lambda smooth, at: replace(smooth, kinks=tuple(at.items())), profiles(waves=waves), corners)
     quadratics = st.tuples(rationals(), rationals(), rationals())
     bends = st.lists(st.tuples(rationals(), rationals()), max_size=MAX_KNOTS).map(lambda pairs: tuple(sorted(pairs)))
     splines = st.builds(Profile, quadratics, bends)
@@ -88,6 +92,9 @@ def _values(variable: Term, instance: Instance) -> st.SearchStrategy[Value]:
             return matrices(size(codomain), size(domain))
         case Map(domain, codomain):
             return functions(size(domain), size(codomain))
+        case Family(_, domain, codomain):
+            members = st.lists(functions(size(domain), size(codomain)), min_size=1, max_size=MAX_TERMS)
+            return members.map(lambda start: Functions(tuple(start)))
         case Subset(space):
             return regions(size(space))
     raise TypeError(f"{sort} has no values")

@@ -61,7 +61,9 @@ def _failures(hypotheses: tuple[Term, ...], claim: Term, taken: list[Term]) -> I
             parts = tuple(part for part in conjuncts(meaning) if part.data not in _NOT_UNFOLDED)
             # A constant of the wrong sign is no counterexample, so its sign is assumed.
             signs = tuple(part for part in parts if part.op in (Op.GE, Op.GT))
-            given = (*hypotheses, *signs, *(defined(arg) for arg in args if unnamed(arg).op is not Op.VARIABLE))
+            # A negative modulus asks for less than convexity, so a function that breaks it fails on any reading.
+            assumed = () if claim.data == "strongly convex" else signs
+            given = (*hypotheses, *assumed, *(defined(arg) for arg in args if unnamed(arg).op is not Op.VARIABLE))
             for part in parts:
                 if part not in signs:
                     yield from _failures(given, part, list(taken))

@@ -5,10 +5,11 @@ from functools import lru_cache
 
 import numpy as np
 
+from verify.certifier.indices import solutions
 from verify.refuter.arithmetic import Array, sizes
 from verify.refuter.evaluation import Scope
 from verify.terms import Op, Term, as_term
-from verify.terms.build import zero
+from verify.terms.build import function, zero
 
 _ONE = as_term(1)
 
@@ -20,6 +21,17 @@ def solved(scope: Scope, variable: Term, aims: Sequence[Term], value: Array) -> 
             slope, rest = map(scope.value, parts)
             value = np.where(sizes(slope) > scope.error(parts[0]), scope.arithmetic.divide(-rest, slope), value)
     return value
+
+
+@lru_cache(maxsize=1 << 12)
+def formula_for(f: Term, hypothesis: Term) -> Term | None:
+    """The function that "f(z) = … for all z" makes of f."""
+    if hypothesis.op is Op.FORALL and hypothesis.args[1].op is Op.EQ:
+        z, equation = hypothesis.args
+        for side, value in solutions(equation):
+            if side.op is Op.APPLY and side.args == (f, z) and f not in value.free:
+                return function(z, value)
+    return None
 
 
 @lru_cache(maxsize=1 << 12)

@@ -133,6 +133,16 @@ class Maps:
         """As 1×1 matrices."""
         return np.False_ if self.kink is None else (self.kink != 0).any(axis=-1)[..., None, None]
 
+    def or_else(self, other: "Maps") -> "Maps":
+        """With the other's functions in the trials where this has none."""
+        known, chosen = np.isfinite(self.slope.astype(float)).all(axis=-1, keepdims=True), {}
+        for name in (each.name for each in fields(Maps) if each.name != "arithmetic"):
+            mine, theirs = getattr(self, name), getattr(other, name)
+            if mine is not None or theirs is not None:
+                pair = (0 * other.slope if each is None else each for each in (mine, theirs))
+                chosen[name] = np.where(known[..., None] if name == "mixing" else known, *pair)
+        return Maps(self.arithmetic, **chosen)
+
     def tilted(self, slope: Array) -> "Maps":
         """A real function, less the linear one with this gradient."""
         return replace(self, slope=self.slope - slope[..., 0])

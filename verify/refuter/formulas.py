@@ -8,7 +8,7 @@ import numpy as np
 from verify.certifier.recognition import opened
 from verify.certifier.universal import ordered
 from verify.properties import conditions, differentiable, unfold
-from verify.refuter import infima, nearest, series
+from verify.refuter import forms, infima, nearest, series
 from verify.refuter.arithmetic import HUGE, Array, Untestable, sizes, transposed
 from verify.refuter.evaluation import Scope
 from verify.refuter.families import FROM_ABOVE, Boxes, is_attainable
@@ -131,7 +131,7 @@ def _probes(dimension: int, position: int) -> Array:
 
 def probing(scope: Scope, formula: Term) -> tuple[Scope, Term]:
     """A scope in which the leading universal variables run through probe points, and the formula under them."""
-    variables, guards, _ = opened(formula)
+    variables, guards, body = opened(formula)
     values = {}
     for position, variable in enumerate(variables):
         points = scope.on_new_axis(scope.arithmetic.array(_probes(scope.dimension(domain_of(variable)), position)))
@@ -144,6 +144,10 @@ def probing(scope: Scope, formula: Term) -> tuple[Scope, Term]:
         if len(regions) == 1 and regions[0].free.isdisjoint(variables):
             points = moved_into(scope, regions[0], points, points[..., :1, :] < 0)
         values[variable], formula = points, formula.args[1]
+    for variable in variables:
+        if not any(variable in guard.free for guard in guards):
+            if (form := forms.form_bounded_below(variable, body)) is not None:
+                values[variable] = forms.least_direction(scope, form, variable, values)
     for f, point, slope, _ in (guard.args for guard in guards if guard.data == "subgradient"):
         if slope in values and slope not in f.free | point.free:
             values[slope] = nearest.clipped(values[slope], *nearest.slopes(scope.binding(values), f, point))

@@ -47,6 +47,7 @@ HUNT_CHAINS = 120
 HUNT_CLOSE_LOOKS = 12
 HUNT_ATTEMPTS = 8  # for each round
 HUNT_SIMPLIFICATIONS = 4
+PLAIN_SECONDS = 0.5  # for each round
 
 
 @dataclass(frozen=True)
@@ -180,6 +181,8 @@ def _round(search: Search, sampler: Sampler, *, persistent: bool = True) -> None
     if not persistent and search.admissible == before:
         return
     search.look_closely(batch, HUNT_CLOSE_LOOKS)
+    if persistent:
+        search.try_plain_ones(sampler, PLAIN_SECONDS)
     for height in _heights(sampler):
         search.climb(batch, HUNT_GENERATIONS, HUNT_CHAINS, height)
 

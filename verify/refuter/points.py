@@ -25,12 +25,12 @@ def placed(scope: Scope, variable: Term, aims: Sequence[Term], point: Array, sec
                 if unnamed(region).op is not Op.WHOLE:
                     return moved_into(scope, region, point, second)
             case Op.HAS, (f, x, region) if aim.data == "minimizer" and x is variable and x not in f.free | region.free:
-                return _critical(scope.value(f), scope.value(region).hull(), point, VALUE)
+                return _least(scope.value(f), scope.value(region), point)
             case Op.HAS, (f, x, g, region) if aim.data == "subgradient" and variable not in f.free | region.free:
                 if g is variable and g not in x.free:
                     return nearest.clipped(point, *nearest.slopes(scope, f, x))
                 if x is variable and x not in g.free:
-                    return _critical(scope.value(f).tilted(scope.value(g)), scope.value(region).hull(), point, VALUE)
+                    return _least(scope.value(f).tilted(scope.value(g)), scope.value(region), point)
             case Op.EQ, (left, right) if (
                 left.args[1:] == (variable,) and variable not in left.args[0].free | right.free
             ):
@@ -42,8 +42,18 @@ def placed(scope: Scope, variable: Term, aims: Sequence[Term], point: Array, sec
     return None
 
 
+def _least(maps: Maps, boxes: Boxes, point: Array) -> Array:
+    """The better of the minimizers on the first box and on the last."""
+    first = _critical(maps, boxes, point, VALUE)
+    if len(boxes.low) == 1:
+        return first
+    last = _critical(maps, Boxes(boxes.low[-1:], boxes.high[-1:]), point, VALUE)
+    a, b = (maps.profiles(VALUE, each[..., 0]).sum(axis=-1)[..., None, None] for each in (first, last))
+    return np.where(b < a, last, first)
+
+
 def _critical(maps: Maps, boxes: Boxes, point: Array, order: int) -> Array:
-    """Where the value, or the size of the slope, is least: at the given point if it is as good."""
+    """Where the value, or the size of the slope, is least on the first box: at the given point if it is as good."""
     extremes = maps.extremes(boxes)[:, 0]
     own = np.minimum(np.maximum(point[..., 0], boxes.low[0]), boxes.high[0])
     candidates = np.concatenate(

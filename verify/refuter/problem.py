@@ -11,6 +11,7 @@ from verify.certifier.outcomes import WEIGHTS
 from verify.certifier.recognition import opened, spelled_property
 from verify.certifier.universal import ordered
 from verify.properties import conditions, unfold
+from verify.refuter.equations import formula_for
 from verify.refuter.formulas import WITH_CONSTANT
 from verify.refuter.unrolling import Unrolling, least_horizon, naturals, times
 from verify.terms import REAL, Goal, Map, Op, Operator, Space, Subset, Term, substitute, unnamed
@@ -225,7 +226,8 @@ def _base(side: Term) -> Term:
 def _stage(variable: Term, hypotheses: list[Term]) -> tuple[int, int]:
     """Functions and sets, then points, then the constants of properties, then the other scalars."""
     if not isinstance(variable.sort, Space):
-        return [Map, Operator, Subset].index(type(variable.sort)), False
+        is_given = any(formula_for(variable, h) is not None for h in hypotheses)
+        return [Map, Operator, Subset].index(type(variable.sort)), is_given
     mine = [unguarded(h) if unguarded(h).op is Op.HAS else h for h in hypotheses if variable in h.free]
     if any(h.data == "subgradient" and h.args[2] is variable for h in mine):
         return 3 if variable.sort != REAL else 4, 3  # after its point

@@ -211,7 +211,9 @@ class Sampler:
                 profiles, mixing = np.split(block, [n * PROFILE_GENES], axis=1)
                 mixing = mixing.reshape(count, m, n) if m > 1 else np.ones((count, 1, n))
                 kinked = "kinked" in self._demands[variable]
-                return Maps.decode(scope.arithmetic, profiles.reshape(count, n, -1), array(mixing), kinked=kinked)
+                drawn = Maps.decode(scope.arithmetic, profiles.reshape(count, n, -1), array(mixing), kinked=kinked)
+                formulas = [found for aim in aims if (found := equations.formula_for(variable, aim)) is not None]
+                return scope.value(formulas[0]).or_else(drawn) if formulas else drawn
             case Operator(domain, _):
                 entries = array(block).reshape(count, -1, self.dimension(domain))
                 return points.shaped(scope, variable, aims, points.operator(variable, self.problem.hypotheses, entries))

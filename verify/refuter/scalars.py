@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from verify.certifier.indices import conjuncts
 from verify.certifier.recognition import opened
 from verify.certifier.universal import ordered
 from verify.properties import constant_value
@@ -86,10 +87,11 @@ def _limits(scope: Scope, variable: Term, aim: Term, negative: Array) -> Iterato
             yield Limit(np.where(met, value, np.nan), is_upper, strict)
     elif aim.op is Op.FORALL:
         _, guards, body = opened(aim)
-        if body.op in ORDERS and not any(variable in guard.free for guard in guards):
+        bounds = [part for part in conjuncts(body) if part.op in ORDERS and variable in part.free]
+        if bounds and not any(variable in guard.free for guard in guards):
             probed, _ = probing(scope, aim)
             met = truth(probed, Term(Op.AND, tuple(guards))).true
-            for value, is_upper, strict in _limits(probed, variable, body, negative):
+            for value, is_upper, strict in (x for bound in bounds for x in _limits(probed, variable, bound, negative)):
                 usable = met & np.isfinite(sizes(value))
                 yield Limit(over_probes(probed, np.where(usable & is_upper, value, FAR)).min(axis=0), np.True_, strict)
                 yield Limit(

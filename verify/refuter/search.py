@@ -22,6 +22,7 @@ ATTEMPTS_PER_BATCH = 2
 MAX_SHAPES = 9  # choices of dimensions for one problem
 MAX_BATCH = 4000  # trials evaluated at once, which bounds memory
 PLAIN_TRIALS = 2000
+PLAIN_ATTEMPTS = 40
 OFFSPRING = 4
 RARE = 0.25  # a share of admissible trials
 RATIO_BINS = 20
@@ -146,6 +147,17 @@ class Search:
         rows = batch.rows[order[outcome.admissible[order]][:count]]
         if len(rows) and not self.is_over:
             self._attempt(Batch(batch.sampler, rows, batch.sampler.assess(rows, self.digits)))
+
+    def try_plain_ones(self, sampler: Sampler, seconds: float) -> None:
+        """Probe points let through many an instance that the certifier declines, so it is shown many plain ones."""
+        if self._rejected is None or self._rejected[0] is not sampler or self.is_over:
+            return
+        rows, end = sampler.plain(self.rng, PLAIN_TRIALS), monotonic() + seconds
+        for row in rows[sampler.assess(rows).broken][:PLAIN_ATTEMPTS]:
+            if self.is_over or monotonic() > end:
+                return
+            if self._is_certified(sampler, row):
+                self.counterexample = self._shrunk(sampler, row)
 
     def tightest_ratio(self) -> float | None:
         """As mpmath finds it. A failure that floats took for a tie goes to the certifier."""
