@@ -1,106 +1,86 @@
 """What "be convex and L-smooth on D" says of its subject."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from verify import properties
 from verify.reader import chance, names, regions
-from verify.reader.facts import Facts, integer
+from verify.reader.domains import Domain
+from verify.reader.facts import Facts
 from verify.reader.formulas import Node
-from verify.reader.products import pointwise
+from verify.reader.products import applied, pointwise
+from verify.reader.qualities import (
+    DENIABLE,
+    EXTENDED,
+    FINITE,
+    NOUNS,
+    OF_MAPS,
+    OF_NUMBERS,
+    OF_OBJECTIVES,
+    OF_OPERATORS,
+    OF_RANDOM,
+    OF_SEQUENCES,
+    OF_SETS,
+    OF_VALUES,
+    ONLY_ASSUMED,
+    PLACED,
+    PREPOSITIONS,
+    PROPERTIES,
+    SET_LETTERS,
+    UNNAMED,
+    described,
+    meanings,
+)
 from verify.reader.scope import typed_at
-from verify.reader.sentences import Phrase, Quality
-from verify.reader.tokens import NotUnderstood, Unread, doubt, unsupported
+from verify.reader.syntax import Phrase, Quality
+from verify.reader.tokens import NotUnderstood, Token, Unread, doubt, unsupported
 from verify.reader.usage import listed_term
-from verify.terms import OUTCOMES, REAL, Map, Op, Operator, Sort, Space, Subset, Term, build, euclidean
+from verify.terms import OUTCOMES, REAL, Map, Op, Operator, Sort, Space, Subset, Term, as_term, build, euclidean
 
-_PROPERTIES = {
-    "smooth": properties.smooth,
-    "LJ": properties.smooth,
-    "BG": properties.bounded_derivative,
-    "BJ": properties.bounded_derivative,
-    "Lipschitz": properties.lipschitz,
-    "UC": properties.conditioned,
-    "PL": properties.polyak_lojasiewicz,
-    "convex": properties.convex,
-    "concave": properties.convex,
-    "strongly convex": properties.strongly_convex,
-    "differentiable": properties.differentiable,
-    "bounded below": properties.bounded_below,
-    "linear": properties.linear,
-    "self-adjoint": properties.self_adjoint,
-    "positive semidefinite": properties.positive_semidefinite,
-    "coercive": properties.coercive,
-}
-_OF_SETS = {"convex": properties.convex_set, "bounded": properties.bounded_set}
-_OF_VALUES: dict[str, Callable[[Term], Term]] = {
-    "positive": lambda value: value > 0,
-    "negative": lambda value: value < 0,
-    "nonnegative": lambda value: value >= 0,
-    "nonzero": lambda value: build.unequal(value, 0),
-    "unit": lambda value: build.equal(build.norm(value), 1),
-    "integer": integer,
-    "natural": build.natural,
-}
-_NOUNS: dict[str, type | tuple[type, ...]] = {
-    "function": (Map, Operator),
-    "vector": Space,
-    "subset": Subset,
-    "number": (Space, Operator, Map),
-    "arbitrary": object,
-    "variable": Space,
-    "sequence": object,
-}
-_OF_SEQUENCES = {"sequence", "adapted", "converges", "filtration"}
-_OF_RANDOM = {"random", "square-integrable", "adapted", "measurable"}
-_OF_NUMBERS = {"number", "positive", "negative", "nonnegative", "integer", "natural", "variable"}
-_OF_OBJECTIVES = {"smooth", "BG", "PL", "convex", "concave", "strongly convex", "bounded below"}
-_OF_OPERATORS = {"linear", "self-adjoint", "positive semidefinite", "coercive"}
-_DENIABLE = _PROPERTIES.keys() - _OF_OPERATORS | {"function", "minimizer"}
-_PLACED = ("vector", "subset", "sequence", "variable")  # these may be "in" or "of" a set
-_PREPOSITIONS = {"minimizer": {"of", "on"}, "subset": {"of", "in"}, "vector": {"in"}, "function": {"on"}}
-_PREPOSITIONS |= {"sequence": {"in"}, "variable": {"in"}, "adapted": {"to"}, "converges": {"to"}}
-
-
-def meanings(description: Sequence[Phrase]) -> set[str]:
-    return {quality.meaning for phrase in description for quality in phrase.qualities if quality.is_known}
-
-
-def described(subject: Node, description: Sequence[Phrase]) -> Node:
-    """What is said of (a_k) is said of each a_k."""
-    is_listed = meanings(description) & _OF_SEQUENCES or subject.is_bracket("()", "\\{\\}")
-    return (is_listed and listed_term(subject)) or subject
-
-
-def makes_linear(description: Sequence[Phrase]) -> bool:
-    """Coercivity without a constant is another notion, which is about any function."""
-    qualities = [quality for phrase in description for quality in phrase.qualities if quality.is_known]
-    return any(each.meaning in _OF_OPERATORS and (each.meaning != "coercive" or each.constant) for each in qualities)
+__all__ = ["Descriptions", "meanings"]
 
 
 class Descriptions:
     def __init__(self, facts: Facts) -> None:
         self.facts, self.scope = facts, facts.scope
+        self.extended: set[str] = set()  # the functions that may take the value +∞
+        self._strict: set[Term] = set()  # those with at most one minimizer
+        self._unnamed: list[Term] = []
 
     def declare(self, subject: Node, description: Sequence[Phrase]) -> None:
         """The type that the description implies, for a symbol that has none. Its constants are numbers."""
         subject, said = described(subject, description), meanings(description)
-        name = names.name_of(subject)
+        head, *rest = subject.parts("product")
+        is_gradient = head.is_name("∇") and not head.scripts and len(rest) == 1
+        name = names.name_of(rest[0] if is_gradient else subject)
         if "filtration" in said:
             return
-        if name and "measure" in said:
+        if name and "projector" in said:
+            self.scope.declare_projection(name, self._set(description[0].complements["onto"]), subject.token)
+        elif name and "measure" in said:
             self._declare_measure(name, subject, description)
         elif name and "space" in meanings(description):
             if name in self.scope.symbols:
                 raise Unread(f"{name} is {self.scope.symbols[name].sort} already", subject.token)
             self.scope.spaces.setdefault(name, Space(name))
         elif name and not self.scope.is_declared(name) and not self.facts.is_marked_function(name):
-            self.scope.declare(name, self._implied_sort(name, subject, description), subject.token)
+            if is_gradient:
+                self.scope.declare(name, Map(self.scope.only_space(name, subject.token), REAL), subject.token)
+            else:
+                self.scope.declare(name, self._implied_sort(name, subject, description), subject.token)
+            if name in self.extended:
+                self._extend(name, subject.token)
         qualities = [each for phrase in description for each in phrase.qualities if each.meaning != "measurable"]
         for constant in (each.constant for each in qualities if each.constant):
-            for part in constant.parts("chain")[0].walk() if constant.kind != "factor" else [constant]:
+            for part in constant.walk() if constant.kind != "factor" else [constant]:
                 if names.name_of(part) in names.mentioned(constant) - {"e", "π"}:
                     self.facts.declare_number(part)
+
+    def _extend(self, name: str, at: Token) -> None:
+        f = self.scope.symbols.get(name)
+        if f is None or not isinstance(f.sort, Map):
+            raise unsupported("infinite values for anything but one function", at)
+        self.scope.domains[f] = Domain(self.scope.declare(f"dom {name}", Subset(f.sort.domain), at), at, True)
 
     def _declare_measure(self, name: str, subject: Node, description: Sequence[Phrase]) -> None:
         [phrase, *others] = description
@@ -113,20 +93,25 @@ class Descriptions:
         said = meanings(description)
         complements = {word: node for phrase in description for word, node in phrase.complements.items()}
         if "minimizer" in said and "of" in complements:
+            self.declare(complements["of"], [Phrase((Quality("objective", subject.token),), {})])
             with typed_at(subject.token):
                 return build.domain_of(self._function(complements["of"]))
         if said & {"sequence", "variable"} and "in" in complements and not said & {"function", "subset"}:
             return self._space_of(complements["in"])
-        if said & {"vector", "subset"} or ("on" in complements and said & _OF_OBJECTIVES):
+        if said & OF_MAPS and "subset" not in said and (name[0] in "fℓ" or "number" in said):
+            said = said | {"objective"}
+        is_set = said & {"nonempty", "compact"} or (name[0] in SET_LETTERS and said <= OF_SETS.keys())
+        said = said | {"subset"} if is_set else said
+        if said & {"vector", "subset"} or ("on" in complements and said & OF_OBJECTIVES):
             where = complements.get("in") or complements.get("of") or complements.get("on")
             space = self._space_of(where) if where else self.scope.only_space(name, subject.token)
             return Subset(space) if "subset" in said else space if "vector" in said else Map(space, REAL)
-        if said & _OF_OBJECTIVES:
+        if said & OF_OBJECTIVES:
             return Map(self.scope.only_space(name, subject.token), REAL)
-        if said & _OF_OPERATORS - {"linear"} and name in self.scope.linear:
+        if said & OF_OPERATORS - {"linear"} and name in self.scope.linear:
             space = self.scope.only_space(name, subject.token)
             return Operator(space, space)
-        if said & _OF_NUMBERS and said <= _OF_NUMBERS | _OF_RANDOM | {"nonzero", "arbitrary", "sequence"}:
+        if said & OF_NUMBERS and said <= OF_NUMBERS | OF_RANDOM | {"nonzero", "arbitrary", "sequence"}:
             return REAL
         raise NotUnderstood(
             f"this does not say what {name} is: write {name} \\in H or {name} : G \\to H", subject.token
@@ -152,12 +137,14 @@ class Descriptions:
                 raise unsupported("statements about spaces", subject.token)
             return []
         said = meanings(description)
+        if "projector" in said and not is_claimed:
+            return []
         if "measure" in said:
             if is_claimed or names.name_of(subject) not in self.scope.measures:
                 raise unsupported("statements about measures", subject.token)
             return []
         listed, subject = subject, described(subject, description)
-        if said & _OF_SEQUENCES - {"converges"} and not self.scope.usage.sequence_of(subject):
+        if said & OF_SEQUENCES - {"converges"} and not self.scope.usage.sequence_of(subject):
             raise unsupported("a sequence that is not written with its index, as in (a_k)", subject.token)
         if listed is not subject and not _is_whole_range(listed.scripts):
             raise unsupported("a sequence with this range of indices", listed.token)
@@ -170,7 +157,7 @@ class Descriptions:
         found: list[Term] = []
         for position, phrase in enumerate(description):
             self._check_complements(phrase)
-            if phrase.is_denied and (len(meanings([phrase]) - {"function"}) != 1 or meanings([phrase]) - _DENIABLE):
+            if phrase.is_denied and (len(meanings([phrase]) - {"function"}) != 1 or meanings([phrase]) - DENIABLE):
                 raise unsupported("“not” before this description", phrase.qualities[0].token)
             for quality in phrase.qualities:
                 try:
@@ -178,9 +165,13 @@ class Descriptions:
                         if quality.meaning == "converges":
                             found += self._convergence(subject, phrase)
                             continue
-                        stated = list(self._said(value, quality, phrase, description[position + 1 :]))
+                        if is_claimed and quality.meaning in ONLY_ASSUMED:
+                            raise NotUnderstood(f"the claim “{quality.meaning}”", quality.token)
+                        self._unnamed = []
+                        stated = list(self._said(value, quality, phrase, description[position + 1 :], said))
+                        stated = self._with_unnamed(stated, quality, is_open=not is_claimed and not phrase.is_denied)
                     if phrase.is_denied and quality.meaning != "function":
-                        if len(stated) != 1 or (quality.constant and quality.constant.kind == "chain"):
+                        if len(stated) != 1:
                             raise NotUnderstood("“not” is not understood here", quality.token)
                         stated = [build.negation(stated[0])]
                     found += stated
@@ -193,9 +184,24 @@ class Descriptions:
                     if isinstance(value.sort, Space):  # the words may make it random
                         self.scope.lose((name[0] for name in names.mentioned(subject)), error.fault)
         found = [chance.surely(formula) for formula in dict.fromkeys(found)]
-        if listed is subject and not said & _OF_SEQUENCES:
+        if listed is subject and not said & OF_SEQUENCES:
             return found
         return [self._for_each_term(formula, subject) for formula in found]
+
+    def _with_unnamed(self, stated: list[Term], quality: Quality, *, is_open: bool) -> list[Term]:
+        """A constant with no name exists. In a hypothesis it is one more variable, though a letter may be meant."""
+        for constant in self._unnamed:
+            if not is_open:
+                return [build.exists(constant, build.all_of(stated))]
+            self.scope.symbols[constant.name] = constant
+            if quality.meaning != "attains":
+                message = f"“{quality.meaning}” without a constant may be about a letter of the statement"
+                self.scope.doubts.append(doubt(message, quality.token, cause="a property with no named constant"))
+        return stated
+
+    def _fresh(self, name: str, sort: Sort) -> Term:
+        self._unnamed.append(build.fresh(name, sort, *self.scope.symbols.values()))
+        return self._unnamed[-1]
 
     def _convergence(self, subject: Node, phrase: Phrase) -> list[Term]:
         return self.scope.inferring(lambda: self.facts.convergence(subject, phrase.complements.get("to")))
@@ -224,37 +230,60 @@ class Descriptions:
 
     def _check_complements(self, phrase: Phrase) -> None:
         said = meanings([phrase])
-        allowed = {"on"} if said & _PROPERTIES.keys() else set()
-        for word in phrase.complements.keys() - allowed.union(*(_PREPOSITIONS.get(each, ()) for each in said)):
+        allowed = {"on"} if said & PROPERTIES.keys() else set()
+        for word in phrase.complements.keys() - allowed.union(*(PREPOSITIONS.get(each, ()) for each in said)):
             raise NotUnderstood(f"“{word}” is not understood here", phrase.complements[word].token)
 
-    def _said(self, value: Term, quality: Quality, phrase: Phrase, later: Sequence[Phrase]) -> Iterator[Term]:
+    def _said(
+        self, value: Term, quality: Quality, phrase: Phrase, later: Sequence[Phrase], said: set[str]
+    ) -> Iterator[Term]:
         meaning, sort = quality.meaning, value.sort
         unknown = NotUnderstood(f"the property “{meaning}” of {sort} is not understood", quality.token)
         if not quality.is_known:
             raise unknown
-        if meaning in _NOUNS:
-            is_real = meaning != "number" or isinstance(sort, Operator) or sort == REAL
-            if not isinstance(sort, _NOUNS[meaning]) or not is_real:
+        if meaning in NOUNS:
+            values = sort.codomain if isinstance(sort, Map) else sort
+            is_real = meaning not in ("number", "objective") or isinstance(sort, Operator) or values == REAL
+            if not isinstance(sort, NOUNS[meaning]) or not is_real:
                 raise unknown
-            for word in phrase.complements.keys() & {"in", "of"} if meaning in _PLACED else ():
+            for word in phrase.complements.keys() & {"in", "of"} if meaning in PLACED else ():
                 if sort == REAL and regions.is_interval(where := phrase.complements[word]):
                     yield from self.scope.inferring(partial(regions.bounds, value, where, self.facts.expressions.term))
                 elif (domain := self._set(phrase.complements[word])) is not build.whole(build.domain_of(value)):
                     yield build.subset(value, domain) if meaning == "subset" else build.member(value, domain)
-        elif meaning in _OF_RANDOM:
+        elif meaning in OF_RANDOM:
             yield self._of_random(value, quality, phrase)
         elif meaning == "minimizer":
             if "of" not in phrase.complements:
                 raise NotUnderstood("a minimizer of no named function is not understood", quality.token)
             yield self._on(properties.minimizer, self._function(phrase.complements["of"]), value, self._where(phrase))
-        elif meaning in _OF_VALUES and isinstance(sort, Space):
-            yield _OF_VALUES[meaning](value)
-        elif meaning in _OF_SETS and isinstance(sort, Subset):
-            yield _OF_SETS[meaning](value)
+        elif meaning == "unique":
+            if "minimizer" not in meanings([phrase]) or self._function(phrase.complements["of"]) not in self._strict:
+                raise NotUnderstood("“unique” is not understood here", quality.token)
+        elif meaning == "attains":
+            yield self._on(
+                properties.minimizer, value, self._fresh("x_min", build.domain_of(value)), self._where(phrase)
+            )
+        elif meaning in EXTENDED and isinstance(sort, Map) and sort.codomain == REAL:
+            domain = self.scope.domains.get(value)
+            if meaning == "proper":
+                yield from [properties.nonempty_set(domain.region)] if domain else []
+            elif domain:
+                raise NotUnderstood(f"“{meaning}” is left out for a function with a domain", quality.token)
+            elif said.isdisjoint(FINITE - {"number"}):
+                if said.isdisjoint({"convex", "strictly convex", "strongly convex"}):
+                    raise unknown
+                yield properties.continuous(value)  # the same, for a convex function with real values
+        elif meaning in ("positive", "nonnegative") and isinstance(sort, Map) and "on" not in phrase.complements:
+            point = build.fresh("u", sort.domain, value)
+            yield build.forall([point], OF_VALUES[meaning](applied(value, point)))
+        elif meaning in OF_VALUES and isinstance(sort, Space):
+            yield OF_VALUES[meaning](value)
+        elif meaning in OF_SETS and isinstance(sort, Subset):
+            yield from (each(value) for each in OF_SETS[meaning])
         elif meaning in ("linear", "bounded") and isinstance(sort, Operator):
             return
-        elif meaning in _PROPERTIES:
+        elif meaning in PROPERTIES:
             yield from self._property(value, quality, phrase, later)
         else:
             raise unknown
@@ -276,14 +305,28 @@ class Descriptions:
             return self.scope.inferring(partial(regions.holding_on, state, where, self.facts.expressions.term))
 
     def _property(self, value: Term, quality: Quality, phrase: Phrase, later: Sequence[Phrase]) -> Iterator[Term]:
-        definition, written = _PROPERTIES[quality.meaning], quality.constant
-        if definition.has_parameter and written is None:
-            raise NotUnderstood(f"“{quality.meaning}” without a constant is not understood", quality.token)
+        definition, written = PROPERTIES[quality.meaning], quality.constant
         constant = None
         if written is not None:
-            if written.kind == "chain":
-                yield from self.facts.formulas(self.facts.links(written))
-            constant = self.scope.inferring(lambda: self.facts.expressions.term(written.parts("chain")[0]))
+            constant = self.scope.inferring(lambda: self.facts.expressions.term(written))
+        elif quality.meaning == "nonexpansive":
+            constant = as_term(1)
+        elif quality.meaning in UNNAMED:
+            constant = self._fresh(UNNAMED[quality.meaning], REAL)
+        elif definition.has_parameter:
+            raise NotUnderstood(f"“{quality.meaning}” without a constant is not understood", quality.token)
+        if quality.meaning == "twice differentiable":
+            self.scope.doubts.append(doubt("the second derivative is left out", quality.token))
+        if quality.meaning in ("strictly convex", "strongly convex") and not phrase.is_denied:
+            self._strict.add(value)
+        if quality.is_restated and constant is not None:
+            question = f"“{quality.meaning}” may have its usual meaning, or only the one that follows"
+            if self.scope.choose(f"restated {quality.meaning}", 2, question, quality.token) == 1:
+                yield from (
+                    properties.differentiable(value),
+                    constant > 0 if quality.meaning == "PL" else constant >= 0,
+                )
+                return
         domain = self._where(phrase)
         if domain is not None and not definition.has_domain:
             raise NotUnderstood(f"“{quality.meaning}” on a subset is not understood", quality.token)
@@ -294,7 +337,7 @@ class Descriptions:
                 question = "“on” may belong to each property or only to the last: repeat it, or use two sentences"
                 if self.scope.choose(f"on {where}", 2, question, where.token) == 0:
                     domain = where
-        if quality.meaning == "concave":
+        if quality.meaning.endswith("concave"):
             value = pointwise(Term.__neg__, value)
         if definition is properties.lipschitz and (f := _function_of_gradient(value)) is not None:
             definition, value = properties.smooth, f

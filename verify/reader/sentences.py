@@ -1,190 +1,52 @@
-"""Sentences as commands, clauses and quantifiers. Their formulas are parsed, but have no types yet."""
+"""A sentence as commands and claims, and how far each of its quantifiers reaches."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from functools import cache
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
-from typing import NamedTuple
 
-import lark
-
-from verify.reader import names
-from verify.reader.formulas import Node, Prepared, parse
-from verify.reader.prose import Item, Maths, Reference, Word
+from verify.reader import parsing
+from verify.reader.antecedents import Antecedents
+from verify.reader.describing import ASIDE, SAID, Group
+from verify.reader.formulas import Node
+from verify.reader.parsing import Tree
+from verify.reader.phrasing import Unit, formula_of, formulas_in, source, spoken, units
+from verify.reader.predicates import Predicates
+from verify.reader.prose import Item, Maths
 from verify.reader.ranging import tends_to_infinity
-from verify.reader.tokens import MAX_SENTENCE_ITEMS, NotUnderstood, Token, Unread, unsupported
-from verify.reader.wording import PHRASES
+from verify.reader.syntax import Body, Clause, Sentence, is_before
+from verify.reader.tokens import MAX_SENTENCE_ITEMS, NotUnderstood, Unread, unsupported
 
-_LONGEST_PHRASE = max(map(len, PHRASES))
-_Tree = lark.Tree[lark.Token]
-
-
-class Unit(NamedTuple):
-    """A phrase or a formula."""
-
-    terminal: str
-    meaning: str
-    token: Token
-    maths: Maths | None = None
-
-    @property
-    def node(self) -> Node:
-        if self.maths is None:
-            raise NotUnderstood("a formula is missing here", self.token)
-        return formula_of(self.maths)
+__all__ = ["Body", "Clause", "Sentence", "formula_of", "formulas_in", "parse_sentence", "spoken", "units"]
 
 
-@dataclass(frozen=True)
-class Quality:
-    meaning: str  # one of wording.py's, or the words themselves when they are not known
-    token: Token
-    constant: Node | None = None
-    is_known: bool = True
+def antecedents_for(items: Sequence[Item]) -> Antecedents:
+    return Antecedents([source(item.tokens) for item in spoken(items) if isinstance(item, Maths)])
 
 
-@dataclass(frozen=True)
-class Phrase:
-    """Such as "L-smooth function on D"."""
-
-    qualities: tuple[Quality, ...]
-    complements: dict[str, Node]  # by preposition
-    is_denied: bool = False
-
-
-@dataclass(frozen=True)
-class Clause:
-    """A formula, or subjects and what they are said to be."""
-
-    subjects: tuple[Node, ...]
-    description: tuple[Phrase, ...] = ()
-    is_singular: bool = False
-    joined_to: Node | None = None  # the first subject of the next clause in its list
-
-    @property
-    def nodes(self) -> list[Node]:
-        constants = [each.constant for phrase in self.description for each in phrase.qualities if each.constant]
-        return [*self.subjects, *constants, *(node for each in self.description for node in each.complements.values())]
-
-
-@dataclass
-class Body:
-    mood: str  # "let", "define", "assume", "if" or "claim"; for a claim's proviso also "where" or "such"
-    token: Token
-    clauses: list[Clause] = field(default_factory=list)
-    ranges: list[Node] = field(default_factory=list)  # after "for all"
-    guards: list[Clause] = field(default_factory=list)  # after "for all … such that"
-    probability: Node | None = None  # after "with probability at least"
-
-
-@dataclass
-class Sentence:
-    commands: list[Body] = field(default_factory=list)
-    claim: Body | None = None
-    proviso: Body | None = None
-    is_announced: bool = False  # its claim follows a word such as "then"
-
-
-def formula_of(maths: Maths) -> Node:
-    if maths.fault:
-        raise Unread(maths.fault.message, maths.fault)
-    return parse(maths.tokens, maths.token)
-
-
-def formulas_in(items: Sequence[Item]) -> list[Node]:
-    """Those that can be parsed."""
-    found = []
-    for item in spoken(items):
-        with suppress(Unread):
-            found += [formula_of(item)] if isinstance(item, Maths) else []
-    return found
-
-
-def spoken(items: Sequence[Item]) -> Iterator[Item]:
-    """With the remarks of each display read out after it. An equation's number says nothing."""
-    for item in items:
-        if not isinstance(item, Maths) or item.tokens or item.fault:
-            yield item
-        if isinstance(item, Maths):
-            for remark in item.remarks:
-                if not (remark.written.startswith("\\tag") and len(remark.items) <= 1):
-                    yield from (each for each in remark.items if not (isinstance(each, Word) and each.text == "."))
-
-
-def units(items: Sequence[Item]) -> list[Unit]:
-    found: list[Unit] = []
-    texts = [item.text if isinstance(item, Word) else "" for item in items]
-    position = 0
-    while position < len(items):
-        item, length = items[position], 1
-        if isinstance(item, Maths):
-            is_constant = texts[position + 1 : position + 2] == ["-"]
-            found.append(Unit("CONSTANT" if is_constant else _kind(item), "", item.token, item))
-            length += is_constant
-        elif isinstance(item, Reference):
-            found.append(Unit("RESERVED", f"the reference to {item.label}", item.token))
-        else:
-            for length in range(min(_LONGEST_PHRASE, len(items) - position), 0, -1):
-                if phrase := PHRASES.get(tuple(texts[position : position + length])):
-                    break
-            terminal, meaning = phrase or ("WORD" if item.text.isalpha() else "RESERVED", "")
-            if texts[position] == "set" and found and found[-1].terminal in ("ARTICLE", "QUALITY"):
-                terminal, meaning = PHRASES["subset",]  # a noun here, and elsewhere a verb
-            if terminal == "MEASURED" and found and found[-1].terminal == "TERM":
-                found[-1] = found[-1]._replace(terminal="CONSTANT")
-            is_plain = terminal in ("WORD", "RESERVED")
-            found.append(Unit(terminal, item.text if is_plain else meaning, item.token))
-        position += length
-    return found
-
-
-def _kind(maths: Maths) -> str:
-    if not maths.relations:
-        return "TERM"
-    return "RANGE" if names.could_declare(formula_of(maths)) else "FACT"
-
-
-@cache
-def _parser() -> lark.Lark:
-    return lark.Lark.open("sentence.lark", rel_to=__file__, start="sentence", parser="earley", lexer=Prepared)
-
-
-def parse_sentence(written: Sequence[Item]) -> Sentence:
+def parse_sentence(written: Sequence[Item], antecedents: Antecedents | None = None) -> Sentence:
+    """`antecedents` has what the earlier sentences of the statement named."""
     items = list(spoken(written))
     if len(items) > MAX_SENTENCE_ITEMS:
         raise Unread(f"this sentence has more than {MAX_SENTENCE_ITEMS} words and formulas", items[0].token)
-    for item in items:
-        if isinstance(item, Maths):
-            formula_of(item)
-        elif item.token.is_macro:
-            raise unsupported(f"the macro {item.token.text}", item.token)
     found, likely = _without_adverbs(units(items))
-    while found and found[-1].terminal == "COMMA":
+    for item in items:
+        if not isinstance(item, Maths) and item.token.is_macro:
+            raise unsupported(f"the macro {item.token.text}", item.token)
+    while found and found[-1].terminal in ("COMMA", "COLON"):
         found.pop()
     if not found:
         return Sentence()
-    try:
-        tree = _parser().parse([unit.terminal for unit in found])
-    except lark.UnexpectedInput as error:
-        raise _not_understood(found, error) from None
-    sentence = _Builder(found).sentence(tree)
+    sentence = _Builder(antecedents or antecedents_for(items)).sentence(parsing.parse(found))
     for probability in likely:
-        bodies = [*sentence.commands, *filter(None, [sentence.claim, sentence.proviso])]
+        bodies = [*sentence.commands, *sentence.claims, *sentence.provisos]
         thens = [unit.token for unit in found if unit.terminal in ("THEN", "HAVE")]
         is_claimed = not sentence.commands or any(is_before(then, probability.token) for then in thens)
         body = sentence.claim if is_claimed else bodies[0] if len(bodies) == len(bodies[0].clauses) == 1 else None
-        if (
-            body is None
-            or body.probability
-            or (sentence.proviso and is_before(sentence.proviso.token, probability.token))
-        ):
+        is_late = any(is_before(each.token, probability.token) for each in sentence.provisos)
+        if body is None or body.probability or is_late or sentence.sides or len(sentence.claims) > 1:
             raise NotUnderstood("cannot tell what has this probability", probability.token)
         body.probability = probability
     return sentence
-
-
-def is_before(first: Token, second: Token) -> bool:
-    return (first.line, first.column) < (second.line, second.column)
 
 
 def _without_adverbs(written: list[Unit]) -> tuple[list[Unit], list[Node]]:
@@ -195,124 +57,206 @@ def _without_adverbs(written: list[Unit]) -> tuple[list[Unit], list[Node]]:
     has_limit = False
     while rest:
         unit = rest.pop()
-        operand = rest[-1].node if rest and rest[-1].maths else None
+        operand = rest[-1].node if rest and rest[-1].maths and unit.terminal in ("LIKELY", "AS") else None
         if unit.terminal == "LIKELY" and operand:
             likely.append(rest.pop().node)
         elif unit.terminal == "AS" and operand and tends_to_infinity(operand) and has_limit:
             rest.pop()
         elif unit.terminal != "SURELY":
             has_limit |= unit.terminal == "CONVERGES" or bool(unit.maths and unit.maths.relations == ["→"])
-            found.append(unit)
+            is_repeated = found and unit.terminal == found[-1].terminal and unit.terminal in ("COMMA", "AND")
+            found += [] if is_repeated else [unit]
             continue
         if rest and rest[-1].terminal == "COMMA" and (not found or found[-1].terminal in ("COMMA", "THEN", "OPENER")):
             rest.pop()
     return found, likely
 
 
-def _not_understood(found: list[Unit], error: lark.UnexpectedInput) -> NotUnderstood:
-    token = getattr(error, "token", None)
-    if token is None or not token.isdigit():
-        return NotUnderstood("this sentence is not understood: it ends too soon", found[-1].token)
-    position = int(token)
-    while position and found[position - 1].terminal == "WORD":
-        position -= 1
-    unit = found[position]
-    is_disjunction = unit.terminal == "OR" and all(each.maths for each in found[position - 1 : position + 2 : 2])
-    if unit.terminal == "SOME" or is_disjunction:
-        construct = "“or” between statements" if is_disjunction else "a claim that something exists"
-        return NotUnderstood(f"not supported: {construct}", unit.token, unsupported=True)
-    is_plain = unit.terminal in ("WORD", "RESERVED", "OR") and unit.meaning != "reserved"
-    place = "this formula" if unit.maths else f"“{unit.meaning}”" if is_plain else "this word"
-    return NotUnderstood(f"this sentence is not understood, from {place} on", unit.token)
-
-
-class _Builder:
-    def __init__(self, found: list[Unit]) -> None:
-        self.found = found
-
-    def _units(self, tree: _Tree, *terminals: str) -> list[Unit]:
-        direct = [self.found[int(child)] for child in tree.children if isinstance(child, lark.Token)]
-        return [unit for unit in direct if not terminals or unit.terminal in terminals]
-
-    def _first(self, tree: _Tree) -> Unit:
-        return self.found[min(map(int, tree.scan_values(lambda value: isinstance(value, lark.Token))))]
-
-    def sentence(self, tree: _Tree) -> Sentence:
-        sentence = Sentence(is_announced=bool(self._units(tree, "THEN", "HAVE")))
-        for commands in _below(tree, "commands"):
-            for command in _below(commands, "command"):
-                opener = self._first(command)
-                [body] = _below(command, "body")
-                sentence.commands.append(self._body(opener.meaning, opener.token, body))
-                for aside in _below(body, "aside"):
-                    mood = "if" if opener.meaning == "if" else "assume"
-                    sentence.commands.append(self._body(mood, self._first(aside).token, aside))
-        for claim in _below(tree, "claim"):
-            [conjunction] = _below(claim, "conjunction")
-            sentence.claim = self._body("claim", self._first(conjunction).token, claim)
-            for proviso in _below(claim, "proviso"):
-                opener = self._first(proviso)
-                sentence.proviso = self._body(opener.meaning, opener.token, proviso)
+class _Builder(Predicates):
+    def sentence(self, tree: Tree) -> Sentence:
+        premises, conclusion = tree.all("premise", "condition", "antecedent"), tree.one("conclusion")
+        is_announced = any(part.rule in ("turn", "IFF", "LIKEWISE", "IMPLIES") for part in tree.walk())
+        sentence = Sentence(is_announced=is_announced or bool(conclusion and premises))
+        outer = Group(tree.unit.token)
+        for leading in tree.all("leading"):
+            self.quantify(outer, leading)
+        mood = "assume"
+        for premise in premises:
+            is_continued = premise.unit.terminal == "THAT" and mood == "if"
+            mood = "if" if premise.rule == "antecedent" or is_continued else premise.unit.meaning
+            groups = self._groups(premise)
+            if outer.ranges and mood != "if" and premise is premises[0]:
+                groups, outer = self._under(outer, groups, mood), Group(outer.token)
+            for group in groups:
+                group.token = premise.unit.token if group is groups[0] else group.token
+                sentence.commands += _commands(group, mood)
+        if conclusion:
+            self._conclusion(sentence, conclusion, outer)
+        elif outer.ranges or outer.entries:
+            sentence.commands[:0] = _commands(_fixed(outer), "let")
         return sentence
 
-    def _body(self, mood: str, token: Token, tree: _Tree) -> Body:
-        body = Body(mood, token, self._clauses(tree))
-        quantifiers = [each for part in _below(tree, "leading", "trailing") for each in _below(part, "quantifier")]
-        for quantifier in quantifiers + _below(tree, "narrowing"):
-            body.ranges += [unit.node for unit in self._units(quantifier, "RANGE", "TERM")]
-            body.guards += self._clauses(quantifier)
-            for nominal in _below(quantifier, "nominal"):
-                first, *others = self._units(quantifier, "RANGE", "TERM")
-                if any(each.maths and "∈" not in each.maths.relations for each in others):
-                    raise NotUnderstood("cannot tell how far the description after “for all” reaches", first.token)
-                body.guards.append(Clause((first.node,), (self._nominal(nominal),)))
-            is_denied = any(phrase.is_denied for clause in body.clauses for phrase in clause.description)
-            opener = self._first(quantifier)
-            if is_denied and opener.meaning != "any" and is_before(body.clauses[0].subjects[0].token, opener.token):
-                raise NotUnderstood("“not … for all” can mean two things: write “for any”", opener.token)
-        return body
-
-    def _nominal(self, tree: _Tree) -> Phrase:
-        return Phrase(tuple(Quality(unit.meaning, unit.token) for unit in self._units(tree)), {})
-
-    def _clauses(self, tree: _Tree) -> list[Clause]:
-        lists = _below(tree, "clauses", "conjunction")
-        found = [self._clause(clause) for each in lists for clause in _below(each, "clause")]
-        return [replace(each, joined_to=following.subjects[0]) for each, following in pairwise(found)] + found[-1:]
-
-    def _clause(self, tree: _Tree) -> Clause:
-        [holder] = _below(tree, "subjects") or [tree]
-        subjects = tuple(unit.node for unit in self._units(holder, "RANGE", "FACT", "TERM"))
-        phrases = [self._phrase(each) for part in _below(tree, "description") for each in _below(part, "phrase")]
-        for denial in (each for part in _below(tree, "description") for each in _below(part, "denial")):
-            phrases += [replace(self._phrase(each), is_denied=True) for each in _below(denial, "phrase")]
-        phrases += map(self._nominal, _below(tree, "nominal"))
-        for converging in _below(tree, "converging"):
-            [verb] = self._units(converging)
-            phrases.append(Phrase((Quality(verb.meaning, verb.token),), self._complements(converging)))
-        for minimizing in _below(tree, "minimizing"):
-            verb, function = self._units(minimizing)
-            complements = {"of": function.node} | self._complements(minimizing)
-            phrases.append(Phrase((Quality(verb.meaning, verb.token),), complements))
-        return Clause(subjects, tuple(phrases), bool(self._units(tree, "ARTICLE")))
-
-    def _phrase(self, tree: _Tree) -> Phrase:
-        qualities = []
-        for part in _below(tree, "quality", "unknown"):
-            words = self._units(part, "QUALITY", "MEASURED", "WORD")
-            constant = next((unit.node for unit in self._units(part) if unit.maths), None)
-            meaning = " ".join(word.meaning for word in words)
-            qualities.append(Quality(meaning, words[0].token, constant, part.data == "quality"))
-        return Phrase(tuple(qualities), self._complements(tree))
-
-    def _complements(self, tree: _Tree) -> dict[str, Node]:
-        found = {}
-        for preposition, term in map(self._units, _below(tree, "complement")):
-            if preposition.meaning in found:
-                raise NotUnderstood(f"“{preposition.meaning}” is said twice", preposition.token)
-            found[preposition.meaning] = term.node
+    def _groups(self, tree: Tree) -> list[Group]:
+        found: list[Group] = []
+        for before, part in pairwise([tree, *tree.children]):
+            if part.rule in ("group", "tight"):
+                found.append(Group(part.unit.token))
+                self.items(found[-1], SAID, part)
+                _require_plain_denial(found[-1], part)
+                if not self.is_claiming and len(found) > 1 and _is_restated(tree, part):
+                    _mark_restated(found[-2], part)
+                is_led = part.children[0].rule == "leading" or before.rule == "COLON"
+                if len(found) > 1 and not is_led and not tree.one("IFF"):
+                    _share_quantifier(found[:-1], found[-1])
         return found
 
+    def _under(self, outer: Group, groups: list[Group], mood: str) -> list[Group]:
+        """ "For k ≥ 0, let x_{k+1} = …" is for every k, and "For x ∈ H, let y = …" fixes x."""
+        nodes = [node for group in groups for _, each in group.entries for node in _body(each, outer).clauses[0].nodes]
+        scripts = {each.text for node in nodes for part in node.walk() for s in part.scripts for each in s.walk()}
+        if mood != "assume" and not _bound(outer) <= scripts:
+            return [_fixed(outer), *groups]
+        for group in groups:
+            if group is groups[0] or _bound(outer) & _free(group):
+                group.ranges, group.guards = outer.ranges + group.ranges, outer.guards + group.guards
+        return [Group(outer.token, outer.entries), *groups]
 
-def _below(tree: _Tree, *rules: str) -> list[_Tree]:
-    return [child for child in tree.children if isinstance(child, lark.Tree) and child.data in rules]
+    def _conclusion(self, sentence: Sentence, tree: Tree, outer: Group) -> None:
+        self.is_claiming = True
+        for leading in tree.all("leading"):
+            self.quantify(outer, leading)
+        sides = [self._groups(side) for side in tree.all("side")]
+        if tree.one("proviso") and any(part.rule == "pause" for side in tree.all("side") for part in side.walk()):
+            raise NotUnderstood(
+                "cannot tell which conclusions this condition governs", tree.all("proviso")[0].unit.token
+            )
+        after = Group(tree.unit.token)
+        for aside in tree.all("aside"):
+            self._aside(after, aside)
+        self.is_claiming = False
+        for proviso in tree.all("proviso"):
+            condition = Group(proviso.unit.token)
+            self.items(condition, SAID, proviso)
+            if _bound(condition) & {name for side in sides for group in side for name in _free(group)}:
+                raise NotUnderstood("cannot tell whether “for all” belongs to the condition", condition.token)
+            sentence.provisos += _commands(condition, "if")
+        groups = [group for side in sides for group in side]
+        presupposed = []
+        for group in (outer, after, *groups):
+            for role, entry in group.entries:
+                if role != SAID:
+                    body = _body(entry, group)
+                    presupposed.append(replace(body, mood="where" if role == ASIDE else "let"))
+                elif isinstance(entry, Body):
+                    raise NotUnderstood("cannot tell how far this “for all” reaches", entry.token)
+        sentence.provisos[:0] = sorted(presupposed, key=lambda body: body.mood != "where")
+        if len(sides) > 1:
+            if not tree.one("LIKEWISE"):
+                _widen(outer, sides)
+            sentence.sides = [[_claim(group, Group(group.token)) for group in side] for side in sides]
+            sentence.claims = [Body("claim", groups[0].token, [], outer.ranges, outer.guards)]
+        else:
+            sentence.claims = [_claim(group, outer) for group in groups]
+
+
+def _body(entry: Clause | Body, group: Group) -> Body:
+    return entry if isinstance(entry, Body) else Body("assume", entry.subjects[0].token, [entry])
+
+
+def _bound(group: Group) -> set[str]:
+    return Body("", group.token, ranges=group.ranges).bound
+
+
+def _free(group: Group) -> set[str]:
+    bodies = [_body(entry, group) for _, entry in group.entries]
+    return {name for body in bodies for name in body.mentioned - body.bound} - _bound(group)
+
+
+def _fixed(group: Group) -> Group:
+    """Its quantifier as "Let …"."""
+    clauses = [*(Clause((node,)) for node in group.ranges), *group.guards]
+    return Group(group.token, [*((SAID, each) for each in clauses), *group.entries])
+
+
+def _joined(clauses: Sequence[Clause]) -> list[Clause]:
+    return [replace(each, joined_to=following.subjects[0]) for each, following in pairwise(clauses)] + [*clauses[-1:]]
+
+
+def _commands(group: Group, mood: str) -> list[Body]:
+    """A group of hypotheses, in order. A quantifier reaches those of its clauses that mention its variables."""
+    found: list[Body] = []
+    for role, entry in group.entries:
+        own = "assume" if role == ASIDE and mood != "if" else mood
+        if isinstance(entry, Body):
+            found.append(replace(entry, mood="if") if mood == "if" else entry)
+        elif found and not found[-1].ranges and (found[-1].mood == own or group.ranges):
+            found[-1].clauses.append(entry)
+        else:
+            found.append(Body(own, entry.subjects[0].token if found else group.token, [entry]))
+    for body in found:
+        body.clauses = _joined(body.clauses)
+    if group.ranges:
+        plain = [body for body in found if not body.ranges]
+        reached = [body for body in plain if _bound(group) & body.mentioned]
+        if not reached or any(_bound(group) & (body.mentioned - body.bound) for body in found if body.ranges):
+            raise NotUnderstood("cannot tell what “for all” ranges over here", group.ranges[0].token)
+        for body in reached:
+            body.ranges, body.guards = group.ranges, group.guards
+    return found
+
+
+def _claim(group: Group, outer: Group) -> Body:
+    clauses = [entry for role, entry in group.entries if role == SAID and isinstance(entry, Clause)]
+    if not clauses:
+        raise NotUnderstood("this conclusion states nothing that can be checked", group.token)
+    return Body("claim", group.token, clauses, outer.ranges + group.ranges, outer.guards + group.guards)
+
+
+def _share_quantifier(earlier: Sequence[Group], last: Group) -> None:
+    """In "A(x), that is, B(x), for all x" the quantifier is of both."""
+    for group in earlier:
+        if _bound(last) & _free(group):
+            if _bound(last) & _bound(group):
+                raise NotUnderstood("cannot tell how far this “for all” reaches", last.ranges[0].token)
+            group.ranges, group.guards = group.ranges + last.ranges, group.guards + last.guards
+
+
+def _widen(outer: Group, sides: Sequence[Sequence[Group]]) -> None:
+    """A quantifier at either end of an equivalence is of the whole only if every side mentions its variables."""
+    free = [{name for group in side for name in _free(group)} for side in sides]
+    if any(not _bound(outer) & each for each in free) and any(_bound(outer) & each for each in free):
+        raise NotUnderstood("cannot tell whether “for all” belongs to one side or to both", outer.ranges[0].token)
+    last = sides[-1][-1]
+    said = [entry.subjects[0].token for role, entry in last.entries if role == SAID and isinstance(entry, Clause)]
+    shared = _bound(last) & set().union(*free[:-1])
+    if shared and said and not is_before(last.ranges[0].token, said[0]):
+        if shared != _bound(last):
+            raise NotUnderstood("cannot tell whether “for all” belongs to one side or to both", last.ranges[0].token)
+        outer.ranges, outer.guards = outer.ranges + last.ranges, outer.guards + last.guards
+        last.ranges, last.guards = [], []
+
+
+def _require_plain_denial(group: Group, tree: Tree) -> None:
+    clauses = [entry for _, entry in group.entries if isinstance(entry, Clause)]
+    if any(phrase.is_denied for clause in clauses for phrase in clause.description):
+        for quantifier in (each for trailing in tree.all("trailing") for each in trailing.all("quantifier")):
+            if quantifier.unit.meaning != "any":
+                raise NotUnderstood("“not … for all” can mean two things: write “for any”", quantifier.unit.token)
+
+
+def _is_restated(tree: Tree, group: Tree) -> bool:
+    joints = [each for each in tree.children[: tree.children.index(group)] if each.rule not in ("COMMA", "COLON")]
+    return joints[-1].rule == "THAT_IS"
+
+
+def _mark_restated(group: Group, restatement: Tree) -> None:
+    """Authors define "smooth" and "PL" in more than one way. With two gradients, smoothness is the usual one."""
+    sources = "".join(part.unit.source for part in restatement.walk() if not part.children)
+    varying = {"PL"} if sources.count("\\nabla") + sources.count("∇") > 1 else {"PL", "smooth"}
+    for position, (role, entry) in enumerate(group.entries):
+        if isinstance(entry, Clause):
+            description = tuple(
+                replace(each, qualities=tuple(replace(q, is_restated=q.meaning in varying) for q in each.qualities))
+                for each in entry.description
+            )
+            group.entries[position] = role, replace(entry, description=description)

@@ -1,28 +1,25 @@
 """A statement's hypotheses and claim."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
+from verify.reader import names
 from verify.reader.clauses import Clauses
+from verify.reader.conclusions import Conclusion, Conclusions
+from verify.reader.listing import is_remark, unlisted
+from verify.reader.phrasing import formulas_in
 from verify.reader.prose import Item, Word, sentences
+from verify.reader.qualities import EXTENDED, FINITE, OF_SETS, SET_LETTERS, meanings
 from verify.reader.ranging import free_letters
 from verify.reader.scope import Scope
-from verify.reader.sentences import Body, Sentence, formulas_in, parse_sentence
-from verify.reader.sequences import with_convergence
-from verify.reader.tokens import Fault, NotUnderstood, Token, Tokens, Unread, doubt, unsupported
+from verify.reader.sentences import antecedents_for, parse_sentence
+from verify.reader.syntax import Body, Sentence, subjects_of
+from verify.reader.tokens import Fault, NotUnderstood, Token, Tokens, Unread, argument, doubt, option, unsupported
 from verify.reader.wording import CONCLUDING, STARTERS
 from verify.terms import Op, Term, build
 
-
-@dataclass(frozen=True)
-class Conclusion:
-    """One part of a claim, or one direction of an equivalence."""
-
-    label: str
-    at: Token
-    formula: Term | None = None
-    given: tuple[Term, ...] = ()
-    fault: Fault | None = None  # why there is no formula
+__all__ = ["Conclusion", "Statement", "read_statement"]
 
 
 @dataclass
@@ -42,64 +39,146 @@ class Statement:
         return [formula for formula, _ in self.hypotheses]
 
 
-def read_statement(tokens: Tokens, start: Token, scope: Scope) -> Statement:
-    return _Reader(scope, Statement(start)).read(sentences(tokens))
+class _Parsed(NamedTuple):
+    items: list[Item]
+    sentence: Sentence | Unread
+    is_entry: bool = False
+    is_assumed: bool = False  # it comes from outside the statement, and is never a claim
+
+
+def read_statement(tokens: Tokens, start: Token, scope: Scope, assumed: Sequence[Tokens] = ()) -> Statement:
+    """Every sentence of `assumed` is a hypothesis, with or without a word such as "assume"."""
+    return _Reader(scope, Statement(start)).read(tokens, assumed)
 
 
 def _first_word(items: Sequence[Item]) -> str:
     return items[0].text if isinstance(items[0], Word) else ""
 
 
+def _is_footnote(item: Item) -> bool:
+    return isinstance(item, Word) and item.text == "\\footnote"
+
+
+def _footnotes(tokens: Tokens) -> Iterator[tuple[Token, list[list[Item]]]]:
+    for position, token in enumerate(tokens):
+        if token.text == "\\footnote":
+            yield token, sentences(argument(tokens, option(tokens, position + 1)[1])[0])
+
+
+def _bodies(sentence: Sentence) -> list[Body]:
+    return [*sentence.commands, *sentence.provisos, *sentence.claims, *(b for side in sentence.sides for b in side)]
+
+
 class _Reader:
     def __init__(self, scope: Scope, statement: Statement) -> None:
         self.scope, self.statement, self.clauses = scope, statement, Clauses(scope)
-        self.conclusions: list[tuple[list[tuple[Term, Token]], Term]] = []  # each with its own conditions
         self.has_concluded = False
 
-    def read(self, written: list[list[Item]]) -> Statement:
-        parsed = [(items, self._parsed(items)) for items in filter(None, map(self._without_footnotes, written))]
-        self._survey(parsed)
-        self.clauses.foresee([body for _, each in parsed if isinstance(each, Sentence) for body in each.commands])
-        for items, sentence in parsed:
-            if isinstance(sentence, Unread):
-                self.clauses.salvage(items, sentence.fault)
-        for position, (items, sentence) in enumerate(parsed):
+    def read(self, tokens: Tokens, assumed: Sequence[Tokens]) -> Statement:
+        parsed = self._parse(tokens, assumed)
+        read = [each.sentence for each in parsed if isinstance(each.sentence, Sentence)]
+        bodies = [body for sentence in read for body in _bodies(sentence)]
+        nodes = [node for body in bodies for clause in (*body.clauses, *body.guards) for node in clause.nodes]
+        nodes += [node for body in bodies for node in body.ranges]
+        self._survey(parsed, read)
+        commands = [body for sentence in read for body in sentence.commands]
+        self.clauses.foresee(commands)
+        for each in parsed:
+            if isinstance(each.sentence, Unread):
+                self.clauses.salvage(each.items, each.sentence.fault)
+        self._find_extended_values(bodies)
+        self.clauses.foresee_functions(commands, nodes)
+        self.conclusions = Conclusions(self.clauses, nodes)
+        for position, each in enumerate(parsed):
             try:
-                if isinstance(sentence, Unread):
-                    raise sentence
-                self._sentence(sentence, is_last=position == len(parsed) - 1)
+                if isinstance(each.sentence, Unread):
+                    raise each.sentence
+                self._sentence(each.sentence, is_last=position == len(parsed) - 1, is_entry=each.is_entry)
             except Unread as error:
-                self.clauses.salvage(items, error.fault)
-                self._unread(error, items, [later for later, _ in parsed[position + 1 :]])
+                self.clauses.salvage(each.items, error.fault)
+                if each.is_assumed:
+                    self.statement.unread.append(error.fault)
+                else:
+                    self._unread(error, each.items, [later.items for later in parsed[position + 1 :]])
         self.statement.unread += self.scope.doubts
         self.scope.doubts = []
         self._conclude()
         return self.statement
 
-    def _survey(self, parsed: Sequence[tuple[list[Item], Sentence | Unread]]) -> None:
-        read = [each for _, each in parsed if isinstance(each, Sentence)]
-        unread = [node for items, each in parsed if isinstance(each, Unread) for node in formulas_in(items)]
-        commands = [body for each in read for body in (*each.commands, each.proviso) if body]
-        self.clauses.survey(commands, [each.claim for each in read if each.claim], unread)
-        shared = self.scope.usage.unquantified
-        shared.update(*map(free_letters, unread))
-        for sentence, claim in ((each, each.claim) for each in read if each.claim):
-            letters = set().union(*(free_letters(node) for clause in claim.clauses for node in clause.nodes))
-            has_conditions = sentence.proviso or any(body.mood == "if" for body in sentence.commands)
-            shared |= letters if has_conditions else letters.difference(*map(free_letters, claim.ranges))
-
-    def _without_footnotes(self, items: list[Item]) -> list[Item]:
-        notes = [item for item in items if isinstance(item, Word) and item.text == "\\footnote"]
-        self.statement.unread += [
-            doubt("a footnote is not read, and may hold a hypothesis", each.token) for each in notes
-        ]
-        return [item for item in items if item not in notes]
+    def _parse(self, tokens: Tokens, assumed: Sequence[Tokens]) -> list[_Parsed]:
+        own = unlisted([[item for item in items if not _is_footnote(item)] for items in sentences(tokens)])
+        outside = [each.items for passage in assumed for each in unlisted(sentences(passage), opener="assume")]
+        while len(own) > 1 and is_remark(own[-1].items):
+            self.statement.remarks.insert(0, doubt("this closing remark is not checked", own.pop().items[0].token))
+        self.antecedents = antecedents_for(
+            [item for items in (*outside, *(each.items for each in own)) for item in items]
+        )
+        parsed = [_Parsed(items, self._assumption(items), is_assumed=True) for items in outside]
+        parsed += [_Parsed(each.items, self._parsed(each.items), each.is_entry) for each in own]
+        for at, notes in (note for passage in (*assumed, tokens) for note in _footnotes(passage)):
+            found = [_Parsed(items, self._parsed(items), is_assumed=True) for items in notes]
+            if all(isinstance(each.sentence, Sentence) and not each.sentence.claims for each in found):
+                claims = (
+                    n for n, each in enumerate(parsed) if isinstance(each.sentence, Sentence) and each.sentence.claims
+                )
+                first = next(claims, max(len(parsed) - 1, 0))
+                parsed[first:first] = found
+            else:
+                self.statement.unread.append(doubt("a footnote is not read, and may hold a hypothesis", at))
+        return parsed
 
     def _parsed(self, items: list[Item]) -> Sentence | Unread:
         try:
-            return parse_sentence(items)
+            return parse_sentence(items, self.antecedents)
         except Unread as error:
             return error
+
+    def _assumption(self, items: list[Item]) -> Sentence | Unread:
+        for attempt in (items, [Word("assume", items[0].token), *items]):
+            sentence = self._parsed(attempt)
+            if isinstance(sentence, Sentence) and not sentence.claims:
+                return sentence
+        return (
+            sentence
+            if isinstance(sentence, Unread)
+            else NotUnderstood("this assumption is not understood", items[0].token)
+        )
+
+    def _survey(self, parsed: Sequence[_Parsed], read: Sequence[Sentence]) -> None:
+        unread = [node for each in parsed if isinstance(each.sentence, Unread) for node in formulas_in(each.items)]
+        commands = [body for each in read for body in (*each.commands, *each.provisos)]
+        claims = [(each, body) for each in read for body in _bodies(each) if body.mood == "claim"]
+        self.clauses.survey(commands, [body for _, body in claims], unread)
+        shared = self.scope.usage.unquantified
+        shared.update(*map(free_letters, unread))
+        for sentence, claim in claims:
+            letters = set().union(*(free_letters(node) for clause in claim.clauses for node in clause.nodes))
+            has_conditions = any(body.mood in ("if", "where") for body in (*sentence.commands, *sentence.provisos))
+            shared |= letters if has_conditions else letters.difference(*map(free_letters, claim.ranges))
+
+    def _find_extended_values(self, bodies: Sequence[Body]) -> None:
+        """A "proper" or "closed" function may be +∞ somewhere, so that what holds for real values does not prove it."""
+        clauses = [clause for body in bodies for clause in (*body.clauses, *body.guards)]
+        said: dict[str, set[str]] = {}
+        nodes = [
+            *(node for clause in clauses for node in clause.subjects),
+            *(n for body in bodies for n in body.ranges),
+        ]
+        links = [link for node in nodes for part in node.parts("formula") for link in names.links(part)]
+        typed = {names.name_of(left) for left, sign, _ in links if sign.text in (":", "⊂")}
+        for clause in clauses:
+            for subject in subjects_of(clause):
+                said.setdefault(names.name_of(subject.parts("product")[-1]) or "", set()).update(
+                    meanings(clause.description)
+                )
+        for clause in clauses:
+            for subject in subjects_of(clause) if meanings(clause.description) & EXTENDED else ():
+                name = names.name_of(subject) or ""
+                is_set = said.get(name, set()) & {"subset", "nonempty"} or (
+                    name[:1] in SET_LETTERS and said[name] <= OF_SETS.keys()
+                )
+                if name and not is_set and name not in self.scope.symbols.keys() | typed and not said[name] & FINITE:
+                    self.clauses.descriptions.extended.add(name)
 
     def _unread(self, error: Unread, items: Sequence[Item], later: Sequence[Sequence[Item]]) -> None:
         """A claim can be proved without a hypothesis, but not when some of it is missing, or the input is broken."""
@@ -109,9 +188,11 @@ class _Reader:
         is_broken = not (isinstance(error, NotUnderstood) or error.fault.unsupported)
         if (self.has_concluded or is_broken) and self.statement.fault is None:
             self.statement.fault = error.fault
+        if self.has_concluded:
+            self.conclusions.unread.append(Conclusion("", items[0].token, fault=error.fault))
         self.statement.unread.append(error.fault)
 
-    def _sentence(self, sentence: Sentence, *, is_last: bool) -> None:
+    def _sentence(self, sentence: Sentence, *, is_last: bool, is_entry: bool) -> None:
         if sentence.claim is None:
             for command in sentence.commands:
                 if command.mood == "if":
@@ -126,44 +207,25 @@ class _Reader:
         if not self.has_concluded:
             self.statement.at = sentence.claim.token
         self.has_concluded = True
-        commands = [*sentence.commands, *filter(None, [sentence.proviso])]
-        conditions = [(formula, body.token) for body in commands for formula in self._condition(body, sentence.claim)]
-        guards, claim = self.clauses.claimed(sentence.claim, self.statement.formulas)
-        if sentence.claim.probability:
-            self.statement.is_likely = True
-        guards = [guard for guard in guards if guard.op is not Op.NATURAL or guard not in self.statement.formulas]
-        conditions += [(guard, sentence.claim.token) for guard in guards]
-        self.conclusions.append((conditions, with_convergence(claim)))
-
-    def _condition(self, body: Body, claim: Body) -> list[Term]:
-        for node in claim.ranges if body.mood != "let" else ():
-            self.clauses.declare_types(node)
-        if body.mood in ("where", "such"):
-            # "…, where c > 0" may assume it, claim it, or claim that some such c exists.
-            for clause in body.clauses:
-                if not self.clauses.definitions(clause, "assume"):
-                    raise NotUnderstood("after a conclusion, only a definition is understood here", body.token)
-        return self.clauses.assumed(body)
+        self.conclusions.read(sentence, self.statement.formulas, is_entry=is_entry)
+        self.statement.is_likely |= bool(sentence.claim.probability)
 
     def _conclude(self) -> None:
         statement = self.statement
-        if statement.fault is None and not self.conclusions:
+        if statement.fault is None and not self.conclusions.found:
             statement.fault = doubt("this statement has no conclusion: start one with “Then”", statement.at)
-        claims: list[Term] = []
-        earlier: set[Term] = set()
-        for conditions, claim in self.conclusions:
-            if len(self.conclusions) == 1:
-                statement.hypotheses += conditions
-                conditions = []
-            formulas = [formula for formula, _ in conditions]
-            if earlier - set(formulas):
-                statement.unread.append(doubt("a conclusion's conditions may also govern the next", statement.at))
-            if conditions:
-                statement.step_doubts.append(doubt("this condition may govern some of the steps", conditions[0][1]))
-            earlier.update(formulas)
-            claims.append(build.forall([], claim, formulas))
+        shared, parts = self.conclusions.gathered()
+        places: dict[Term, Token] = {}
+        for formula, at in (*statement.hypotheses, *shared):
+            places.setdefault(formula, at)
+        statement.hypotheses = list(places.items())
+        statement.unread += self.conclusions.doubts
+        statement.step_doubts += self.conclusions.step_doubts
+        claims = [build.forall([], part.formula, part.given) for part in parts if part.formula is not None]
         if statement.fault is None:
             statement.claim = build.all_of(claims)
+        if claims and len(parts) > 1 and (statement.fault is None or statement.fault in [p.fault for p in parts]):
+            statement.parts = parts
         for natural in self.clauses.sequences.naturals([*statement.formulas, *claims]):
             index = natural.args[0]
             self.scope.symbols.setdefault(index.name, index)

@@ -1,0 +1,121 @@
+"""What "it", "the minimizer" and "gradient descent" refer to, among the symbols that a statement has named."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from verify.reader.phrases import METHODS
+from verify.reader.phrasing import Unit, written
+from verify.reader.syntax import Body, Clause
+from verify.reader.tokens import NotUnderstood, Token
+
+_DIFFERENTIABLE = {"smooth", "Lipschitz gradient", "differentiable", "continuously differentiable", "PL"}
+_OF_FUNCTIONS = _DIFFERENTIABLE | {"function", "objective", "strongly convex", "strictly convex", "Lipschitz"}
+_LETTER = r"(?:\\(?:mathbf|bm|boldsymbol|vec) (?:\{[^{}]+\}|\\\w+ |\w)|\\[a-z]+ |[^\W\d_])"
+_TERM = re.compile(
+    rf"(?P<base>\{{{_LETTER}\}}|{_LETTER})(?P<open>_\{{|\^\{{[(\[]?|_|\^)(?P<index>[ijkntKNT]|\d)"
+    r"(?P<close>(?<=[{(\[].)(?:[+-]1)?[)\]]?\}|(?<=[_^].))"
+)
+
+
+@dataclass(frozen=True)
+class Iterates:
+    """A sequence as its author writes it: x_k, x^{(k)} or x^k."""
+
+    base: str
+    opening: str
+    index: str
+
+    def at(self, index: str, base: str = "") -> str:
+        bracket = self.opening[2:]
+        return f"{base or self.base}{self.opening[0]}{{{bracket}{index}{dict(zip('([', ')]', strict=True)).get(bracket, '')}}}"
+
+
+def _terms(text: str) -> list[Iterates]:
+    found = [Iterates(each["base"], each["open"], each["index"]) for each in _TERM.finditer(text)]
+    return [each for each in found if each.base not in ("\\sum ", "\\min ", "\\max ", "\\lim ", "\\prod ")]
+
+
+@dataclass
+class Antecedents:
+    formulas: Sequence[str] = ()  # all those of the statement
+    functions: dict[str, bool] = field(default_factory=dict)  # whether each is said to be differentiable
+    sets: dict[str, None] = field(default_factory=dict)
+    point: str | None = None  # the last that was named alone
+    problem: tuple[str, str | None] | None = None  # what is minimized, and over which set
+
+    def note(self, unit: Unit, said: Iterable[str] = ()) -> None:
+        """That a formula was written, with these qualities."""
+        meanings, relations = set(said), unit.maths.relations if unit.maths else []
+        if relations[:1] not in ([], [":"], ["⊂"], ["∈"], ["="], [":="]):
+            return
+        for subject in unit.subjects:
+            if gradient := re.fullmatch(r"(?:\\nabla |∇)([^()]+)", subject):
+                self.functions[gradient[1]] = True
+            elif relations[:1] == ["⊂"] or "subset" in meanings or subject in self.sets:
+                self.sets[subject] = None
+            elif (
+                relations[:1] == [":"]
+                or meanings & _OF_FUNCTIONS
+                or ("convex" in meanings and subject in ("f", "g", "h"))
+            ):
+                self.functions[subject] = self.functions.get(subject, False) or bool(meanings & _DIFFERENTIABLE)
+            elif relations[:1] == ["∈"] or "vector" in meanings:
+                self.point = subject if len(unit.subjects) == 1 else None
+
+    def function(self, at: Token) -> str:
+        return self.problem[0] if self.problem else _only(self.functions, "function", at)
+
+    def region(self, at: Token) -> str:
+        return (self.problem and self.problem[1]) or _only(self.sets, "set", at)
+
+    def iterates(self, named: str | None, step: str, at: Token) -> Iterates:
+        """Those that are named, or else the statement's only sequence."""
+        terms = [each for text in self.formulas for each in _terms(text) if not each.index.isdigit()]
+        if named and (own := _terms(named)):
+            terms = [each for each in (own[0], *terms) if each.base == own[0].base and not each.index.isdigit()]
+        else:
+            applied = [
+                each for each in terms if any(f"({each.base}{each.opening[0]}" in text for text in self.formulas)
+            ]
+            terms = [each for each in applied or terms if not step.startswith(each.base)]
+        _only({each.base for each in terms}, "sequence", at)
+        index = next((each.index for each in (*_terms(step), *terms) if each.index.islower()), "k")
+        return Iterates(terms[0].base, terms[0].opening, index)
+
+    def first_index(self, iterates: Iterates) -> str:
+        """1 if the statement has x_1 and no x_0."""
+        indices = {each.index for text in self.formulas for each in _terms(text) if each.base == iterates.base}
+        return "1" if "1" in indices and "0" not in indices else "0"
+
+    def method(self, method: Unit, x: Iterates, step: str, targets: Sequence[str]) -> Body:
+        """The recurrence of a named method. `targets` has the function and the set that it is said to run on."""
+        at, rule = method.token, METHODS[method.meaning]
+        is_plain = re.fullmatch(rf"{_LETTER}(_\w|_\{{\w\}})?", step)
+        parts = {"x": x.at(x.index), "step": step if is_plain else f"({step})"}
+        sets = [each for each in targets if each in self.sets]
+        functions = [each for each in targets if each not in self.sets]
+        if "<set>" in rule:
+            parts["set"] = _only(sets, "set", at) if sets else self.region(at)
+        elif sets or (self.problem and self.problem[1]):
+            raise NotUnderstood("cannot tell whether this method projects onto the set", at)
+        if "<r>" in rule:
+            summands = functions[0].split("+") if functions and "+" in functions[0] else list(self.functions)
+            parts["f"] = _only([each for each in summands if self.functions.get(each)], "smooth term", at)
+            parts["r"] = _only([each for each in summands if each != parts["f"]], "proximal term", at)
+        else:
+            parts["f"] = _only(functions, "function", at) if functions else self.function(at)
+        clauses = []
+        if "<g>" in rule:
+            is_named = any(each.base == "g" for text in self.formulas for each in _terms(text))
+            parts["g"] = x.at(x.index, "g" if is_named else "\\hat g")
+            clauses.append(Clause((written(r"<g> \in \partial <f>(<x>)", at, **parts).node,)))
+        clauses.append(Clause((written(f"<next> = {rule}", at, next=x.at(f"{x.index}+1"), **parts).node,)))
+        return Body("let", at, clauses, [written(rf"{x.index} \ge {self.first_index(x)}", at).node])
+
+
+def _only(candidates: Iterable[str], kind: str, at: Token) -> str:
+    found = list(candidates)
+    if len(found) != 1:
+        raise NotUnderstood(f"cannot tell which {kind} is meant here: name it", at)
+    return found[0]

@@ -1,0 +1,201 @@
+"""The adjectives, nouns and prepositions of a parse, as clauses about their subjects."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from verify.reader.antecedents import Antecedents
+from verify.reader.formulas import Node
+from verify.reader.parsing import Tree
+from verify.reader.phrases import CONSTANTS_OF, FORMULAS, MEASURED, RELATIONAL
+from verify.reader.phrasing import Unit, written
+from verify.reader.syntax import Body, Clause, Phrase, Quality, subjects_in
+from verify.reader.tokens import NotUnderstood, Token
+
+# The roles of a clause. They differ only in a conclusion, which claims what is SAID and assumes what is GIVEN.
+SAID, GIVEN, ASIDE = "said", "given", "aside"
+_DEFINITE = {"minimizer", "projection", "infimum", "minimum", *CONSTANTS_OF}  # "where x* is …" can only be a gloss
+_PROJECTOR = re.compile(
+    r"(?:.*proj.*|\\[Pp]i |[πΠP]|\\mathcal \{?P\}?)_\{?(.+?)\}?(?:\((?:\\cdot |·)\))?", re.IGNORECASE
+)
+
+
+@dataclass
+class Group:
+    """Clauses that share their quantifiers."""
+
+    token: Token
+    entries: list[tuple[str, Clause | Body]] = field(default_factory=list)  # each with its role
+    ranges: list[Node] = field(default_factory=list)
+    guards: list[Clause] = field(default_factory=list)
+    witness: Token | None = None  # where something is said to exist
+
+    def add(self, role: str, *entries: Clause | Body) -> None:
+        self.entries += [(role, entry) for entry in entries]
+
+
+@dataclass
+class Words:
+    """A phrase whose complements are still as written."""
+
+    qualities: list[Quality] = field(default_factory=list)
+    complements: dict[str, str] = field(default_factory=dict)
+    is_denied: bool = False
+    shape: str | None = None  # the m × n of a matrix
+
+    @property
+    def meanings(self) -> set[str]:
+        return {each.meaning for each in self.qualities if each.is_known}
+
+
+class Describing:
+    def __init__(self, antecedents: Antecedents) -> None:
+        self.antecedents = antecedents
+
+    def words(self, group: Group, role: str, tree: Tree | None, complements: Sequence[Tree] = ()) -> Words:
+        """Of a nominal, phrase or feature."""
+        found = Words()
+        parts = [] if tree is None else [tree] if tree.one("FEATURE") else tree.all("quality", "unknown")
+        for part in parts:
+            said = part.units("QUALITY", "PLURAL", "MEASURED", "FEATURE", "STEP", "NTH", "WORD")
+            constant = next((unit.node for unit in part.units("CONSTANT") if not part.one("NTH")), None)
+            meaning = " ".join(unit.meaning for unit in said)
+            found.qualities.append(Quality(meaning, said[0].token, constant, part.rule != "unknown"))
+        for shape in tree.units("SHAPE") if tree else ():
+            found.shape = shape.source
+        for complement in complements:
+            preposition = complement.unit
+            if preposition.meaning in found.complements:
+                raise NotUnderstood(f"“{preposition.meaning}” is said twice", preposition.token)
+            found.complements[preposition.meaning] = self.object(group, role, complement.children[1])
+        for constants in tree.all("constants") if tree else ():
+            self.give_constants(group, role, [found], constants)
+        return found
+
+    def object(self, group: Group, role: str, tree: Tree) -> str:
+        """The symbol that a preposition governs. What is said of it in passing is added to the group."""
+        if tree.one("PRONOUN"):
+            return self.antecedents.function(tree.unit.token)
+        [unit] = tree.units(*FORMULAS)
+        words = self.words(group, role, tree.one("nominal"))
+        if len(unit.subjects) != 1:
+            raise NotUnderstood("one symbol is expected here", unit.token)
+        self.describe(group, GIVEN if role == ASIDE else role, [unit], [words])
+        return unit.subjects[0]
+
+    def give_constants(self, group: Group, role: str, description: Sequence[Words], tree: Tree) -> None:
+        """In "… with constant L", to the properties that have none."""
+        measured = [(w, at) for w in description for at, each in enumerate(w.qualities) if each.meaning in MEASURED]
+        lacking = [(words, at) for words, at in measured if words.qualities[at].constant is None]
+        units = tree.units(*FORMULAS)
+        constants = [node for unit in units for node in subjects_in(unit.node)]
+        repeated = {str(words.qualities[at].constant) for words, at in measured}
+        if len(lacking) != len(constants) and (lacking or not repeated.issuperset(map(str, constants))):
+            raise NotUnderstood("cannot tell which property has this constant", tree.unit.token)
+        for (words, at), constant in zip(lacking, constants, strict=False):
+            words.qualities[at] = replace(words.qualities[at], constant=constant)
+        for unit in (each for each in units if each.terminal != "TERM"):
+            group.add(ASIDE if role == SAID else role, Clause((unit.node,)))
+
+    def description(self, group: Group, role: str, tree: Tree) -> list[Words]:
+        found = []
+        for part in tree.all("phrase", "denial"):
+            phrase = part.one("phrase") or part
+            words = self.words(group, role, phrase, phrase.all("complement"))
+            words.is_denied = part.rule == "denial"
+            if phrase.one("ITS"):
+                self.possess(words, phrase.unit.token)
+            found.append(words)
+        for constants in tree.all("constants"):
+            self.give_constants(group, role, found, constants)
+        return found
+
+    def possess(self, words: Words, at: Token) -> None:
+        """ "Its projection" is of the last point, and "its minimizer" of the function."""
+        if "projection" in words.meanings and self.antecedents.point and "of" not in words.complements:
+            words.complements["of"] = self.antecedents.point
+        elif not words.meanings & (_DEFINITE - {"projection"}):
+            raise NotUnderstood("cannot tell what “its” refers to", at)
+
+    def describe(
+        self, group: Group, role: str, subjects: Sequence[Unit], description: Sequence[Words], *, singular: bool = False
+    ) -> None:
+        """Adds that the subjects are so, with any relation that they are written with."""
+        at = subjects[0].token
+        said = {meaning for words in description for meaning in words.meanings}
+        role = GIVEN if role == ASIDE and said & _DEFINITE else role
+        classes = [unit.description for unit in subjects if unit.description]
+        for unit in subjects:
+            self.antecedents.note(unit, said | {each.meaning for phrase in classes for each in phrase.qualities})
+        formulas: list[Clause] = []
+        phrases = list(classes)
+        for words in description:
+            if words.shape or words.complements.keys() >= {"from", "to"}:
+                group.add(role, *(Clause((self._typing(words, each, at),)) for u in subjects for each in u.subjects))
+            if words.meanings & {*RELATIONAL, *CONSTANTS_OF}:
+                formulas += [c for unit in subjects for each in unit.subjects for c in self._related(words, each, at)]
+            elif phrase := self._phrase(words, at):
+                phrases.append(phrase)
+        nodes = [unit.node for unit in subjects if phrases or unit.terminal != "TERM"]
+        if nodes:
+            group.add(role, Clause(tuple(nodes), tuple(phrases), singular))
+        group.add(role, *formulas)
+
+    def _typing(self, words: Words, subject: str, at: Token) -> Node:
+        if words.shape:
+            return written(r"<subject> \in \mathbb{R}^{<shape>}", at, subject=subject, shape=words.shape).node
+        return written(r"<subject> : <from> \to <to>", at, subject=subject, **words.complements).node
+
+    def _phrase(self, words: Words, at: Token) -> Phrase | None:
+        qualities = [each for each in words.qualities if each.meaning != "label" or not each.is_known]
+        complements = dict(words.complements)
+        if complements.keys() >= {"from", "to"}:
+            del complements["from"], complements["to"]
+        if "minimizer" in words.meanings:
+            if "in" in complements and "on" not in complements:
+                raise NotUnderstood("a minimizer “in” a set can mean two things: write “over”", at)
+            if "of" not in complements:
+                complements["of"] = self.antecedents.function(at)
+                if self.antecedents.problem and self.antecedents.problem[1]:
+                    complements.setdefault("on", self.antecedents.problem[1])
+                elif self.antecedents.sets and "on" not in complements:
+                    raise NotUnderstood("cannot tell over which set this minimizes: name it", at)
+        if not qualities and complements.keys() == {"in"}:
+            qualities = [Quality("vector", at)]
+        if not qualities and (complements or words.is_denied):
+            raise NotUnderstood("this description is not understood", at)
+        nodes = {word: written(text, at).node for word, text in complements.items()}
+        return Phrase(tuple(qualities), nodes, words.is_denied) if qualities else None
+
+    def _projector(self, subject: str, parts: dict[str, str], at: Token) -> list[Clause]:
+        """Π_C and its like are known by their names. Any other name is declared."""
+        named = _PROJECTOR.fullmatch(subject)
+        if named and {each.strip("{}") for each in (named[1], *parts.values())} == {named[1].strip("{}")}:
+            return []
+        if named or parts.keys() != {"onto"}:
+            raise NotUnderstood("cannot tell onto which set this projects", at)
+        phrase = Phrase((Quality("projector", at),), {"onto": written(parts["onto"], at).node})
+        return [Clause((written(subject, at).node,), (phrase,))]
+
+    def _related(self, words: Words, subject: str, at: Token) -> list[Clause]:
+        """For "g is a subgradient of f at x" and its like."""
+        [meaning, *others] = words.meanings - {"arbitrary", "label"}
+        parts = dict(words.complements)
+        if meaning == "projection" and "on" in parts:
+            parts["onto"] = parts.pop("on")
+        if meaning == "projection" and "of" not in parts and not others:
+            return self._projector(subject, parts, at)
+        if "of" not in parts:
+            if self.antecedents.sets and meaning in ("infimum", "minimum"):
+                raise NotUnderstood("cannot tell over which set this is the least value", at)
+            parts["of"] = self.antecedents.function(at)
+        formula = RELATIONAL.get(meaning, "<subject><of>")
+        if others or words.is_denied or set(re.findall(r"<(\w+)>", formula)) != {"subject", *parts}:
+            raise NotUnderstood(f"this description of a {meaning} is not understood", at)
+        function = written(parts["of"], at).node
+        if meaning in CONSTANTS_OF:
+            return [
+                Clause((function,), (Phrase((Quality(CONSTANTS_OF[meaning], at, written(subject, at).node),), {}),))
+            ]
+        attained = [Clause((function,), (Phrase((Quality("attains", at),), {}),))] if meaning == "minimum" else []
+        return [Clause((written(formula, at, subject=subject, **parts).node,)), *attained]

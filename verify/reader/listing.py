@@ -1,0 +1,125 @@
+"""A statement's sentences, with each entry of a list as a sentence, and its closing remarks set apart."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from verify.reader.phrases import ASSUMING_LIST, EQUIVALENT, HEDGING, REMARKING
+from verify.reader.phrasing import source, spoken
+from verify.reader.prose import Item, Maths, Word
+
+_LISTS = ("enumerate", "itemize", "description", "compactitem", "compactenum", "inparaenum")
+_LABEL = re.compile(r"[a-h]|[ivx]{1,4}|[a-z]?\d{1,2}")
+_ORDER_OF = re.compile(r"(?<![A-Za-z\\])(O|\\mathcal \{?O\}?|𝒪)\(")
+_ENTRY, _END = "\\item", "\\end"
+
+
+class Written(NamedTuple):
+    items: list[Item]
+    is_entry: bool = False  # of a list, so that the conditions of the entry before it do not govern it
+
+
+def _text(items: Sequence[Item], position: int) -> str:
+    item = items[position] if 0 <= position < len(items) else None
+    return item.text if isinstance(item, Word) else ""
+
+
+def _marked(items: Sequence[Item]) -> Iterator[Item]:
+    """With one word at the start of each entry, in place of its label, and one at the end of the list."""
+    position = 0
+    while position < len(items):
+        item, text, end = items[position], _text(items, position), position + 1
+        is_placed = position == 0 or _text(items, position - 1) in (":", ";", ",", "and", "then", "that", "]", _ENTRY)
+        if text == "\\begin" and _text(items, end).rstrip("*") in _LISTS:
+            end = next((at for at in range(end, len(items)) if _text(items, at) == _ENTRY), end + 1)
+            skipped = items[position + 2 : end]
+            if any(isinstance(each, Maths) for each in skipped) or (skipped and _text(skipped, 0) != "["):
+                yield item
+        elif text == _ENTRY and _text(items, end) == "[":
+            end = next((at + 1 for at in range(end, len(items)) if _text(items, at) == "]"), end)
+            yield from [item, *(each for each in items[position:end] if isinstance(each, Maths))]
+        elif text == "(" and is_placed and _LABEL.fullmatch(_text(items, end)) and _text(items, end + 1) == ")":
+            end += 2
+            yield Word(_ENTRY, item.token)
+        else:
+            yield item
+        position = end
+
+
+def _trimmed(items: Sequence[Item]) -> list[Item]:
+    end = len(items)
+    while _text(items, end - 1) in (",", ";", "and"):
+        end -= 1
+    return list(items[:end])
+
+
+def unlisted(sentences: Sequence[Sequence[Item]], opener: str = "then") -> list[Written]:
+    """What introduces a list is repeated before each entry. Equivalent entries become one sentence.
+
+    `opener` stands before the entries of a list that nothing introduces.
+    """
+    found: list[Written] = []
+    lead: list[Item] = []
+    entries: list[list[Item]] = []
+    for sentence in sentences:
+        pieces: list[list[Item]] = [[]]
+        for item in _marked(sentence):
+            is_mark = isinstance(item, Word) and item.text in (_ENTRY, _END)
+            pieces += [[]] if is_mark else []
+            pieces[-1].append(item)
+        for piece in filter(None, pieces):
+            mark = _text(piece, 0)
+            if mark == _ENTRY:
+                if not entries and found and (pieces[0] or _introduces(found[-1].items)):
+                    lead = found.pop().items
+                entries += [_trimmed(piece[1:])] if piece[1:] else []
+                continue
+            rest = piece[1:] if mark == _END else piece
+            if (
+                entries
+                and rest
+                and _text(rest, 0) == "then"
+                and any(_text(lead, at) == "if" for at in range(len(lead)))
+            ):
+                rest, lead, entries = [*_joined(lead, entries, "and"), *rest], [], []
+            found += _spelt_out(lead, entries, opener)
+            lead, entries = [], []
+            found += [Written(rest)] if rest else []
+    return found + _spelt_out(lead, entries, opener)
+
+
+def _introduces(items: Sequence[Item]) -> bool:
+    return any(_text(items, at) in ("following", "tfae") for at in range(len(items)))
+
+
+def _joined(lead: Sequence[Item], entries: Sequence[Sequence[Item]], word: str) -> list[Item]:
+    listed = [item for entry in entries for item in (Word(word, entry[0].token), *entry)]
+    return [*lead, *listed[1:]]
+
+
+def _spelt_out(lead: list[Item], entries: Sequence[list[Item]], opener: str) -> list[Written]:
+    if not entries:
+        return [Written(lead)] if lead else []
+    for start in range(len(lead)):
+        if EQUIVALENT.fullmatch(" ".join(_text(lead, at) or "$" for at in range(start, len(lead)))):
+            return [Written(_joined(lead[:start], entries, "⟺⟺"))] if entries[1:] else [Written(lead + entries[0])]
+    turns = [at for at in range(1, len(lead)) if _text(lead, at) == "then"]
+    is_conditional = any(_text(lead, at) == "if" for at in range(len(lead)))
+    if turns and not is_conditional and _text(lead, 0) != "for":  # its definitions must be made only once
+        return [Written(_trimmed(lead[: turns[0]])), *_spelt_out(lead[turns[0] :], entries, opener)]
+    if ASSUMING_LIST.fullmatch(" ".join(_text(lead, at) or "$" for at in range(len(lead)))):
+        lead = [Word("assume", lead[0].token)]
+    lead = lead or [Word(opener, entries[0][0].token)]
+    return [Written(lead + entry, is_entry=True) for entry in entries]
+
+
+def is_remark(items: Sequence[Item]) -> bool:
+    """Whether a closing sentence only comments. One that may hide a hypothesis does not."""
+    said = list(spoken(items))
+    words = [_text(said, at) or "$" for at in range(len(said))]
+    formulas = [item for item in said if isinstance(item, Maths)]
+    if not HEDGING.isdisjoint(words):
+        return False
+    related = [each for each in formulas if each.relations and not _ORDER_OF.search(source(each.tokens))]
+    is_asymptotic = any(_ORDER_OF.search(source(each.tokens)) for each in formulas)
+    return not related and (is_asymptotic or bool(REMARKING.match(" ".join(words))))

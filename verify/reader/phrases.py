@@ -1,0 +1,261 @@
+"""The phrases of statements, as data. Case, accents and hyphens do not count, and (a|b|) is a, b or nothing."""
+
+import re
+from collections.abc import Iterator
+
+_PL = r"(pl|p \L|polyak (lojasiewicz|\L ojasiewicz))"
+_SIZE = "(fixed|constant|) (step size|stepsize|step length|steplength|learning rate|step)"
+_METHOD = "(method|algorithm|iteration|scheme)"
+_MINIMIZER = "(minimizer|minimiser|minimum point|optimum|optimal point|optimal solution)"
+
+# For each terminal of sentence.peg, each meaning and the ways to write it.
+_PHRASES = {
+    "OPENER": {
+        "let": "(now|) (let|fix|consider|take|pick|choose|run), (we|let us) (fix|consider|take|pick|choose|run), "
+        "(suppose|assume) (that|) we (run|are given|take|choose|use), we use",
+        "define": "(now|we|let us|) (define|set|put|write)",
+        "assume": "(now|we|let us|) (assume|suppose), we (also|further) (assume|suppose)",
+    },
+    "GIVEN": {"let": "given, given any", "assume": "assuming, supposing, given that"},
+    "THAT": {"assume": "that"},
+    "IF": {"if": "if, when, whenever, provided (that|), (as|so) long as, under the (assumption|condition) that"},
+    "THEN": {"then": "then, hence, thus, therefore, consequently, in particular, (show|prove|verify) that"},
+    "ALSO": {"also": "also, moreover, furthermore, further, in addition, additionally, finally, necessarily, always"},
+    "HAVE": {
+        "have": "we (then|also|always|) (have|get|obtain), one (then|also|) (has|gets|obtains), it (holds|follows), "
+        "there holds, it is true, the following (holds|hold|is true|are true)"
+    },
+    "STATEMENT": {
+        "statement": "(following|) (inequality|inequalities|bound|bounds|estimate|estimates|identity|property|"
+        "properties|condition|conditions|statements|relation|recursion|recurrence)"
+    },
+    "HOLDS": {"holds": "(holds|hold) (true|), (is|are) (satisfied|true|valid)"},
+    "IFF": {"iff": r"iff, if and only if, (exactly|precisely) when, \iff, \Leftrightarrow, \Longleftrightarrow, ⇔, ⟺"},
+    "LIKEWISE": {"likewise": "⟺⟺"},  # between the entries of "the following are equivalent"
+    "IMPLIES": {"implies": r"(implies|imply) (that|), \implies, \Rightarrow, \Longrightarrow, ⇒, ⟹"},
+    "THAT_IS": {"that is": "ie, i e, that is ‚, in other words, (or|) equivalently, (meaning|in the sense) that"},
+    "BE": {"be": "be, is, are, denote, denotes, stands for"},
+    "HAS": {"has": "has, have, admits, admit, possesses"},
+    "SATISFIES": {"satisfies": "satisfy, satisfies, obey, obeys, fulfils, fulfills, guarantees, achieves, ensures"},
+    "SATISFYING": {"such": "satisfying, obeying"},
+    "AND": {"and": "and, as well as"},
+    "COMMA": {"comma": "‚, ;"},
+    "COLON": {"colon": ":"},
+    "FORALL": {"all": r"(for|at) (all|every|each), \forall, ∀", "any": "(for|at) any, for arbitrary"},
+    "FOR": {"all": "for"},
+    "EVERY": {"all": "all, every, each", "any": "any"},
+    "SOME": {"some": "for some"},
+    "THERE": {"some": "there (is|are|exists|exist) (some|)"},
+    "SUCH": {"such": "such that, st, chosen (so|such) that"},
+    "HAVING": {"such": "with, having, using"},
+    "WHERE": {"where": "where"},
+    "WHICH": {"which": "which"},
+    "WHOSE": {"whose": "whose"},
+    "PRONOUN": {"it": "it"},
+    "ITS": {"its": "its"},
+    "ARTICLE": {"a": "a, an, some, another"},
+    "THE": {"the": "the"},
+    "NUMERAL": {"some": "two, three"},
+    "ON": {"on": "on, over, defined on"},
+    "IN": {"in": "in, with values in"},
+    "OF": {"of": "of"},
+    "TO": {"to": "to"},
+    "AT": {"at": "at"},
+    "ONTO": {"onto": "onto"},
+    "FROM": {"from": "from"},
+    "BY": {"by": "(generated|produced|given|defined|obtained|computed) (recursively|) (by|as|via) (running|)"},
+    "WITH_CONSTANT": {
+        "constant": "with (a|the|) (lipschitz|smoothness|strong convexity|) (constant|parameter|modulus|coefficient), "
+        "with (constants|parameters)"
+    },
+    "RESPECTIVELY": {"respectively": "respectively"},
+    "GRADIENT": {"gradient": "gradient, gradients"},
+    "MINIMIZES": {"minimizer": "(globally|) (minimizes|minimises|minimize|minimise)"},
+    "ATTAINS": {"attains": "(attains|attain|achieves) (its|a) (global|) (minimum|infimum) (value|), is minimized"},
+    "CONVERGES": {"converges": "converges, converge"},
+    "BELONGS": {"in": "(belongs|belong) to, (lies|lie|is|are|be) in"},
+    "EXISTS": {"exists": "exists, exists everywhere"},
+    "NOT": {"not": "not, but not, but is not"},
+    "MOVE": {"move": "we (move|step|go) from"},
+    "TASK": {"problem": "(constrained|unconstrained|) (optimization|optimisation|minimization|minimisation|) problem"},
+    "STANDARD": {"standard": "(standard|usual|) (euclidean|) (norm|inner product|scalar product|dot product)"},
+    "METHOD": {
+        "gradient": f"(gradient|steepest) descent ({_METHOD[1:-1]}|), gradient {_METHOD}, gd",
+        "projected gradient": f"projected gradient (descent|) ({_METHOD[1:-1]}|), gradient projection {_METHOD}",
+        "proximal gradient": f"proximal gradient (descent|) ({_METHOD[1:-1]}|)",
+        "subgradient": f"subgradient (descent|) {_METHOD}, subgradient descent",
+        "projected subgradient": f"projected subgradient (descent|) {_METHOD}, projected subgradient descent",
+        "proximal point": f"proximal point {_METHOD}",
+    },
+    "STEP": {"label": f"{_SIZE}, (step sizes|stepsizes)"},
+    "START": {"start": "(started|starting|initialized|initialised) (at|from|with), (initial|starting) (point|iterate)"},
+    "APPLIED": {"on": "applied to, run on, for (minimizing|minimising)"},
+    "NTH": {"label": "th (iterate|iteration)"},
+    # These three are taken out of a sentence before it is parsed.
+    "SURELY": {"surely": "almost surely, a.s., with probability one, with probability 1"},
+    "LIKELY": {"likely": "with probability at least"},
+    "AS": {"as": "as"},
+    "MEASURED": {  # these take a constant
+        "smooth": "smooth",
+        "Lipschitz gradient": "lg, (lipschitz|strongly) smooth, gradient lipschitz (continuous|)",
+        "LJ": "lj",
+        "strongly convex": "strongly convex",
+        "strongly concave": "strongly concave",
+        "PL": _PL,
+        "BG": "bg",
+        "BJ": "bj",
+        "Lipschitz": "(globally|) lipschitz (continuous|)",
+        "UC": "uc",
+        "coercive": "coercive",
+        "measurable": "measurable",
+    },
+    "FEATURE": {  # what a function has or satisfies. These take a constant too.
+        "Lipschitz gradient": "(globally|) lipschitz (continuous|) (gradient|gradients)",
+        "LJ": "lipschitz (continuous|) jacobian",
+        "PL": f"{_PL} (inequality|condition|property)",
+        "BG": "bounded (gradient|gradients)",
+    },
+    "QUALITY": {
+        "convex": "convex",
+        "strictly convex": "strictly convex",
+        "concave": "concave",
+        "differentiable": "(everywhere|frechet|) differentiable, differentiable everywhere",
+        "continuously differentiable": "continuously differentiable",
+        "twice differentiable": "twice (continuously|) differentiable",
+        "continuous": "continuous",
+        "nonexpansive": "nonexpansive, non expansive",
+        "proper": "proper",
+        "closed": "closed",
+        "lower semicontinuous": "lower (semicontinuous|semi continuous), lsc",
+        "nonempty": "nonempty, non empty",
+        "compact": "compact",
+        "bounded below": "bounded (from|) below, lower bounded",
+        "bounded": "bounded",
+        "linear": "linear, matrix",
+        "self-adjoint": "self adjoint, symmetric",
+        "positive semidefinite": "positive (semidefinite|semi definite), psd",
+        "positive": "(strictly|) positive",
+        "negative": "negative",
+        "nonnegative": "nonnegative, non negative",
+        "nonzero": "nonzero, non zero",
+        "unit": "unit",
+        "arbitrary": "arbitrary, fixed, (possibly|) not necessarily convex, possibly (nonconvex|non convex)",
+        "function": "function, map, mapping, operator",
+        "objective": "functional, (objective|loss|cost) (function|)",
+        "number": "real, real valued, real number, number, scalar, constant",
+        "vector": "vector, point, element",
+        "subset": "subset",
+        "space": "(real|) hilbert space",
+        "minimizer": f"(global|) {_MINIMIZER}, global minimum, optimal, "
+        "point (where|at which) it (attains|achieves) its minimum",
+        "unique": "unique",
+        "stationary": "(stationary|critical) point",
+        "subgradient": "subgradient",
+        "projection": "(euclidean|orthogonal|metric|) projection (operator|)",
+        "infimum": "infimum, optimal value",
+        "minimum": "(minimum|minimal) value",
+        "smoothness constant": "smoothness (constant|parameter)",
+        "convexity constant": "strong convexity (constant|parameter|modulus)",
+        "Lipschitz constant": "lipschitz constant",
+        "sequence": "sequence (of|)",
+        "random": "random",
+        "variable": "variable",
+        "square-integrable": "square integrable",
+        "filtration": "filtration",
+        "adapted": "adapted",
+        "measure": "probability measure, probability distribution",
+        "integer": "integer",
+        "natural": "natural number",
+        # These say what a symbol is for, and nothing about its value.
+        "label": "iterate, update (rule|), updated, next, new, resulting, corresponding, buffer, momentum, method, "
+        "iteration, gradient step, finite sum, sum, average, residual, quantity, parameter, index, composition",
+    },
+    "PLURAL": {
+        "function": "functions, maps, mappings, operators",
+        "linear": "matrices",
+        "number": "reals, (real|) (numbers|constants|scalars)",
+        "vector": "vectors, points, elements",
+        "subset": "subsets, sets",
+        "space": "(real|) hilbert spaces",
+        "minimizer": "(global|) (minimizers|minimisers)",
+        "subgradient": "subgradients",
+        "sequence": "sequences (of|)",
+        "variable": "variables",
+        "integer": "integers",
+        "natural": "natural numbers",
+        "label": "iterates, updates, iterations, parameters",
+    },
+    # No rule takes these, since they change what the words around them say.
+    "OR": {"or": "or"},
+    "RESERVED": {"reserved": "no, non, nor, neither, either, except, unless, but, only, almost"},
+}
+
+
+def _expanded(phrase: str) -> Iterator[tuple[str, ...]]:
+    if (choice := re.search(r"\(([^()]*)\)", phrase)) is None:
+        yield tuple(phrase.replace("‚", ",").split())  # in the table, ‚ stands for a comma
+        return
+    for each in choice[1].split("|"):
+        yield from _expanded(phrase[: choice.start()] + each + phrase[choice.end() :])
+
+
+PHRASES = {
+    words: (terminal, meaning)
+    for terminal, meanings in _PHRASES.items()
+    for meaning, phrases in meanings.items()
+    for phrase in phrases.split(",")
+    for words in _expanded(phrase)
+}
+FORMULAS = ("TERM", "RANGE", "FACT", "EQUATION")
+TERMINALS = (*_PHRASES, *FORMULAS, "CONSTANT", "SHAPE", "PROBLEM", "SIGN", "WORD", "END")
+
+# What a noun says of its subject, as a formula.
+RELATIONAL = {
+    "subgradient": r"<subject> \in \partial <of>(<at>)",
+    "projection": r"<subject> = \Pi_{<onto>}(<of>)",
+    "infimum": r"<subject> = \inf <of>",
+    "minimum": r"<subject> = \inf <of>",
+    "stationary": r"\nabla <of>(<subject>) = 0",
+}
+# "L is the smoothness constant of f" gives f this property.
+CONSTANTS_OF = {"smoothness constant": "smooth", "convexity constant": "strongly convex"}
+CONSTANTS_OF |= {"Lipschitz constant": "Lipschitz"}
+
+# The next iterate of each method. <g> is a subgradient of <f> at <x>, and <r> is the term that need not be smooth.
+METHODS = {
+    "gradient": r"<x> - <step> \nabla <f>(<x>)",
+    "projected gradient": r"\Pi_{<set>}(<x> - <step> \nabla <f>(<x>))",
+    "proximal gradient": r"\operatorname{prox}_{<step> <r>}(<x> - <step> \nabla <f>(<x>))",
+    "subgradient": r"<x> - <step> <g>",
+    "projected subgradient": r"\Pi_{<set>}(<x> - <step> <g>)",
+    "proximal point": r"\operatorname{prox}_{<step> <f>}(<x>)",
+}
+
+# Classes of functions, by letter, superscript and number of constants below. Each constant goes to a measured property.
+CLASSES = {
+    ("C", "0", 0): ("continuous",),
+    ("C", "1", 0): ("continuously differentiable",),
+    ("C", "2", 0): ("twice differentiable",),
+    ("C", "1,1", 0): ("Lipschitz gradient",),
+    ("C", "1,1", 1): ("Lipschitz gradient",),
+    ("F", "1", 0): ("convex", "continuously differentiable"),
+    ("F", "1,1", 1): ("convex", "Lipschitz gradient"),
+    ("S", "1", 1): ("strongly convex", "continuously differentiable"),
+    ("S", "1,1", 2): ("strongly convex", "Lipschitz gradient"),
+    ("Γ", "", 0): ("proper", "closed", "convex"),
+}
+MEASURED = frozenset(_PHRASES["MEASURED"])
+
+# What introduces a list of equivalent statements.
+EQUIVALENT = re.compile(r"the following (\w+ )?are (all )?equivalent( :)?|tfae( :)?")
+ASSUMING_LIST = re.compile(
+    r"(we )?(assume|suppose|make) (that )?the following( conditions| assumptions| properties)?( holds?)?( :)?"
+)
+# A closing sentence that starts so, or has a bound O(·), is a remark, unless it has a word that may bring a hypothesis.
+REMARKING = re.compile(
+    r"(this|that|which) (means|says|shows|is (a|an|the|called|known))\b|in (other )?words|we (call|say|refer)|"
+    r"(informally|intuitively|geometrically)\b"
+)
+HEDGING = frozenset(
+    ["if", "when", "whenever", "provided", "assume", "assumes", "assumed", "assuming", "assumption", "suppose", "supposing", "where", "here", "under", "only", "unless", "except", "for", "with", "require", "requires", "required", "need", "needs", "must", "let", "given", "long", "case", "valid", "holds"]
+)
