@@ -22,6 +22,7 @@ from verify.symbolic import (
     all_of,
     almost_surely,
     class_of,
+    differentiable_at,
     forall,
     function,
     grad,
@@ -50,10 +51,6 @@ L_iota, lambda_iota, lambda_N, r = reals("L_iota lambda_iota lambda_N r")
 
 def _named(name: str, value: V) -> V:
     return cast(V, construct(partial(build.named, name), value))
-
-
-def differentiable_at(F: object, point: Vector) -> Statement:
-    return construct(build.differentiable_at, F, point)
 
 
 iota = H.random_map("iota", Reals)

@@ -17,6 +17,7 @@ from verify.symbolic import (
     cite,
     class_of,
     differentiable,
+    differentiable_at,
     eq,
     forall,
     function,
@@ -33,7 +34,7 @@ from verify.symbolic import (
 
 from ..definitions import H
 from ..prop14 import prop14
-from .definitions import INTEGRAND, L_iota, differentiable_at, iota, lambda_iota, loss, smooth_integrand, v, w
+from .definitions import INTEGRAND, L_iota, iota, lambda_iota, loss, smooth_integrand, v, w
 from .remainder import quadratic_remainder
 
 here, origin = iota[omega], H.zero()

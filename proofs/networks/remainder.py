@@ -1,7 +1,19 @@
-from verify.symbolic import Lemma, all_of, cite, eq, forall, function, grad, inner, jacobian, norm, real
+from verify.symbolic import (
+    Lemma,
+    all_of,
+    cite,
+    differentiable_at,
+    eq,
+    forall,
+    function,
+    grad,
+    inner,
+    jacobian,
+    norm,
+    real,
+)
 
 from ..definitions import H, f
-from .definitions import differentiable_at
 
 x, y, h, slope = H.vectors("x y h p")
 c = real("c")

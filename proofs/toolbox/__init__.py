@@ -1,13 +1,20 @@
 """Standard lemmas, which the prover applies without being told to. Each may use those before it."""
 
 from . import combinations, convexity, limits, mean_value, minimizers, operators, smoothness
+from .constants import CONSTANTS
 from .elementary import ELEMENTARY
+from .finite_sums import FINITE_SUMS
+from .first_order import FIRST_ORDER
 from .powers import POWERS
+from .projections import PROJECTIONS
 from .quadratic import best_step
+from .subgradients import SUBGRADIENTS
+from .sums import SUMS
 
 TOOLBOX = (
     *ELEMENTARY,
     *POWERS,
+    *CONSTANTS,
     best_step,
     mean_value.mean_value_bound,
     mean_value.taylor,
@@ -43,4 +50,9 @@ TOOLBOX = (
     limits.short_steps,
     limits.value_at_limit,
     limits.geometric,
+    *FIRST_ORDER,
+    *SUBGRADIENTS,
+    *PROJECTIONS,
+    *SUMS,
+    *FINITE_SUMS,
 )

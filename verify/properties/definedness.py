@@ -239,8 +239,18 @@ def granted(formula: Term, bound: frozenset[Term] = frozenset()) -> Term:
         case Op.DEFINED, _:
             return asserted(formula)
     local = [condition for condition in conditions(formula) if not bound.isdisjoint(condition.free)]
+    if _defines_a_term(formula):  # whoever runs a proximal method says that each of its steps exists
+        local = [condition for condition in local if condition.op is not Op.HAS or condition.data != has_prox.name]
     others = [condition for condition in conditions(formula) if condition not in local]
     return all_of([*others, implies(all_of(local), formula) if local else formula])
+
+
+def _defines_a_term(formula: Term) -> bool:
+    """Whether it is x_{k+1} = prox(…), or the like."""
+    if formula.op is not Op.EQ:
+        return False
+    left, right = formula.args
+    return left.op is Op.APPLY and is_sequence(left.args[0]) and unnamed(right).op is Op.PROX
 
 
 def _is_counted(variable: Term, body: Term) -> bool:

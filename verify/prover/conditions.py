@@ -9,7 +9,7 @@ from verify.kernel.logic import expansion
 from verify.properties import PROPERTIES, convex_set, differentiable, square_integrable
 from verify.prover import derive, rows
 from verify.prover.arithmetic import LINEAR, PRODUCTS, by_sign, fact_rows, settle
-from verify.prover.context import Context, Prove
+from verify.prover.context import Context, Prove, consequence, freed
 from verify.prover.instances import choices
 from verify.prover.integrals import prove_integrable
 from verify.prover.lebesgue import version_facts
@@ -19,8 +19,9 @@ from verify.prover.mentions import Mentions
 from verify.prover.naturals import prove_natural
 from verify.prover.refutation import refute
 from verify.prover.sets import prove_membership
+from verify.prover.tools import weakenings
 from verify.terms import OUTCOMES, REAL, Op, Term, body_at, is_opaque, unnamed
-from verify.terms.build import TRUE, subset
+from verify.terms.build import TRUE, is_sequence, subset
 
 
 class Deeper(Protocol):
@@ -102,6 +103,8 @@ def _side(context: Context, goal: Term) -> Proof | None:
     if (compared := comparison(goal)) is not None:
         return _relation(context, goal, compared[0], compared[1])
     if goal.op in (Op.HAS, Op.HAS_MEAN, Op.DIFFERENTIABLE_AT, Op.MEMBER):
+        if goal.op is Op.HAS and goal.args[0].op is Op.AT and context.find(goal, context.properties) is None:
+            use_member(context, goal.args[0])
         for fact in version_facts(goal):
             context.add(fact)
         if (matched := by_matching(context, goal, side)) is not None:
@@ -111,7 +114,7 @@ def _side(context: Context, goal: Term) -> Proof | None:
             settle(context, [goal])
         return prove_membership(context, goal, side)
     if goal.op is Op.HAS:
-        return context.find(goal, context.properties) or _property(context, goal)
+        return context.find(goal, context.properties) or _property(context, goal) or _weaker(context, goal)
     if goal.op is Op.OR:
         proof = next(filter(None, (side(context, case) for case in goal.args)), None)
         return proof and Inference("either", goal, (proof,))
@@ -128,6 +131,26 @@ def _side(context: Context, goal: Term) -> Proof | None:
     if goal.op is Op.DIFFERENTIABLE_AT:
         return _differentiable_at(context, goal) or _inside_or_outside(context, goal)
     return by_shape(context, goal, side)
+
+
+def use_member(context: Context, member: Term) -> None:
+    """Take at this index the properties that all the functions of a sequence have."""
+    family, index = member.args
+    for universal in list(context.universals) if is_sequence(family) else ():
+        bound, body = universal.conclusion.args
+        key = "member", universal.conclusion, index
+        if bound.sort == REAL and key not in context.done and _has_property(body, family(bound)):
+            context.done.add(key)
+            if (fact := freed(context, derive.specialize(universal, [index]), side)) is None:
+                context.done.remove(key)
+            else:
+                context.add(fact)
+
+
+def _has_property(formula: Term, subject: Term) -> bool:
+    if formula.op in (Op.AND, Op.IMPLIES):
+        return any(_has_property(part, subject) for part in formula.args[formula.op is Op.IMPLIES :])
+    return formula.op is Op.HAS and formula.args[0] is subject
 
 
 def _relation(context: Context, goal: Term, op: Op, difference: Term) -> Proof | None:
@@ -163,6 +186,13 @@ def _property(context: Context, goal: Term) -> Proof | None:
         if fact.conclusion.data == goal.data and list(map(context.algebra.form, held)) == forms:
             if side(context, subset(goal.args[-1], domain)) is not None:
                 return by_shape(context, goal, _by_instance)
+    return None
+
+
+def _weaker(context: Context, goal: Term) -> Proof | None:
+    for conditional in weakenings(context, goal):
+        if conditional.conclusion.op is Op.IMPLIES and (fact := consequence(context, conditional, side)) is not None:
+            return context.find(goal, derive.parts(fact))
     return None
 
 

@@ -37,6 +37,7 @@ class Search:
     deadline: float
     thorough: bool = False
     tools: Sequence[Tool] = ()
+    is_inductive: bool = False  # the author's reason is "induction"
     was_cut_short: bool = False  # some budget ran out, so a failure says little about the facts
     atoms: Atoms = field(default_factory=Atoms)
     unprovable: set[Hashable] = field(default_factory=set)  # sets of rows in which no contradiction was found
@@ -204,3 +205,12 @@ def consequence(context: Context, conditional: Proof, prove: Prove) -> Proof | N
     """What an implication gives, if its condition can be proved."""
     guard = prove(context, conditional.conclusion.args[0])
     return None if guard is None else derive.detach(conditional, guard)
+
+
+def freed(context: Context, fact: Proof, prove: Prove) -> Proof | None:
+    """The fact without its conditions, if they hold."""
+    while fact.conclusion.op is Op.IMPLIES:
+        if (rest := consequence(context, fact, prove)) is None:
+            return None
+        fact = rest
+    return fact

@@ -19,6 +19,7 @@ from verify.prover.linear import linear_in
 from verify.prover.mentions import Mentions
 from verify.prover.monotonicity import by_derivative
 from verify.prover.norms import add_norm_facts
+from verify.prover.occasions import use_occasions
 from verify.prover.refutation import HIGHER, HIGHEST, SQUARES, cancel_factors, refute
 from verify.prover.saturation import instantiate, use_conditionals, use_tools
 from verify.prover.squares import directions
@@ -50,6 +51,7 @@ def _attempts(context: Context, focus: Sequence[Proof], depth: int, prove: Deepe
         add_norm_facts(triangles, focus)
         yield refute(triangles, focus, LINEAR, splits=0)
     yield by_formula(context, focus, partial(prove, depth=-1))
+    use_occasions(context, partial(prove, depth=-1))
     if has_averages := add_identities(context):
         yield refute(context, focus, LINEAR)
     add_indicators(context)
@@ -59,9 +61,10 @@ def _attempts(context: Context, focus: Sequence[Proof], depth: int, prove: Deepe
     plain = context.child()
     yield from _with_integrals(context, focus, depth, prove)
 
+    unrolled = len(context.written)
     use_tools(context, context.written)
     stages: list[Context] = []
-    for formulas in (context.written[:1], context.written):  # the goal's own points come first
+    for formulas in ([*context.written[:1], *context.written[unrolled:]], context.written):  # the goal's points first
         before = len(context.relations)
         instantiate(context, formulas)
         if not stages or len(context.relations) > before:

@@ -16,6 +16,8 @@ _PREFERENCE = {
     Kind.SYMBOL: 0,
     Kind.IMAGE: 1,
     Kind.VALUE: 2,
+    Kind.PROJECTION: 2,
+    Kind.PROX: 2,
     Kind.EXPECTATION: 0,
     Kind.INNER: 3,
     Kind.NORM: 4,

@@ -20,6 +20,7 @@ from verify.prover.formulas import by_criterion, is_explicit, with_infima, with_
 from verify.prover.induction import by_induction, induction_variable
 from verify.prover.instances import choices
 from verify.prover.mentions import Mentions, replaced
+from verify.prover.occasions import use_occasions
 from verify.prover.rows import POSITIVE
 from verify.prover.saturation import has_reasons, instantiate, use_cited, use_conditionals, use_tools
 from verify.prover.witnesses import by_failing_instance
@@ -73,8 +74,9 @@ def prove(context: Context, goal: Term, depth: int = MAX_DEPTH) -> Proof | None:
 def _indexed(context: Context, goal: Term, k: Term, depth: int) -> Proof | None:
     inner = context.child()
     inner.done.add("induction")
+    has_sum = any(term.op is Op.SUM for term in goal.subterms())
     return (
-        prove(inner, goal, depth=-1 if any(term.op is Op.SUM for term in goal.subterms()) else LINEAR_ONLY)
+        (None if context.search.is_inductive else prove(inner, goal, depth=-1 if has_sum else LINEAR_ONLY))
         or by_induction(inner, goal, k, partial(prove, depth=depth))
         or prove(inner, goal, depth)
     )
@@ -109,6 +111,7 @@ def _by_factors(context: Context, goal: Term) -> Proof | None:
 def _by_lemma(context: Context, goal: Term, depth: int) -> Proof | None:
     use_conditionals(context)
     use_cited(context, context.written, partial(prove, depth=depth - 1))
+    use_occasions(context, partial(prove, depth=-1))
     use_tools(context, context.written)
     if goal.op in (Op.MEMBER, Op.SUBSET, Op.INTEGRABLE):
         instantiate(context, context.written)

@@ -3,8 +3,10 @@
 from verify.kernel import Inference, Proof
 from verify.kernel.algebra import comparison
 from verify.kernel.logic import induction_premises
+from verify.properties import differentiable
 from verify.prover import derive
 from verify.prover.context import Context, Prove
+from verify.prover.mentions import core_of
 from verify.terms import REAL, Op, Term, substitute
 from verify.terms.build import forall, implies, is_sequence, natural
 
@@ -17,10 +19,15 @@ def _indices(goal: Term) -> set[Term]:
     return found & goal.free
 
 
+def _is_quantified(term: Term) -> bool:
+    """That the terms of a sum are differentiable is only what its gradient takes for granted."""
+    return term.op is Op.FORALL and core_of(term)[1].data != differentiable.name
+
+
 def induction_variable(context: Context, goal: Term) -> Term | None:
     """The newest index, unless some universal fact depends on it: that would not move with it."""
     declares = goal.op is Op.IMPLIES and goal.args[0].op is Op.NATURAL and goal.args[0] not in context.known
-    if "induction" in context.done or declares or any(term.op is Op.FORALL for term in goal.subterms()):
+    if "induction" in context.done or declares or any(map(_is_quantified, goal.subterms())):
         return None  # a quantifier's own variable comes first
     indices = _indices(goal)
     naturals = [fact.conclusion.args[0] for fact in reversed(context.others) if fact.conclusion.op is Op.NATURAL]

@@ -1,7 +1,8 @@
 """Choosing values for the variables of a universal fact.
 
 A variable that is a function's argument takes the points at which that function is mentioned. One that
-sits inside an argument, as t in f(t·x + (1 − t)·y), is solved for. Any other takes the written vectors.
+sits inside an argument, as t in f(t·x + (1 − t)·y), is solved for. One that ranges over a set takes the
+set's known points. Any other takes the written vectors.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,7 +15,7 @@ from verify.kernel.polynomial import Quotient
 from verify.prover.arithmetic import settle
 from verify.prover.context import Context
 from verify.prover.linear import Vector, coefficients, entries, linear_in, solve
-from verify.prover.mentions import VECTOR, Mention, Mentions, mentions_in
+from verify.prover.mentions import VECTOR, Mention, Mentions, conjuncts, mentions_in
 from verify.prover.squares import directions
 from verify.terms import OUTCOMES, REAL, Op, Space, Term, as_term, substitute
 from verify.terms.build import domain_of, is_sequence, variable, zero
@@ -30,6 +31,7 @@ class Shape(NamedTuple):
     heads: Mapping[Term, tuple[Term | str, ...]]  # the functions that take an unknown as their argument
     patterns: tuple[Mention, ...]
     shifts: tuple[tuple[Term, Mention], ...]  # an index with a use such as x(k + 1)
+    regions: Mapping[Term, Term]  # for an unknown that no function's name takes, the set that it ranges over
 
 
 @lru_cache(maxsize=1 << 10)
@@ -49,15 +51,43 @@ def _shape(universal: Term) -> Shape:
         for m in shifted
         if m.argument is not None and m.argument is not k and m.argument.free == {k}
     ]
-    return Shape(tuple(unknowns), heads, tuple(patterns), tuple(shifts))
+    regions = {
+        unknown: region
+        for unknown, region in _ranges(instance(universal, unknowns))
+        if unknown in unknowns and region.op is not Op.WHOLE and region.free.isdisjoint(unknowns)
+        if all(isinstance(head, Term) and head.op is Op.LAMBDA for head in heads.get(unknown, ()))
+    }
+    heads = {**dict.fromkeys(regions, ()), **heads}
+    patterns = [m for m in patterns if m.argument is not None and (m.argument.free & set(unknowns)) - heads.keys()]
+    return Shape(tuple(unknowns), heads, tuple(patterns), tuple(shifts), regions)
+
+
+def _ranges(formula: Term) -> Iterator[tuple[Term, Term]]:
+    """The points that the formula's conditions put into sets."""
+    while formula.op is Op.IMPLIES:
+        guard, formula = formula.args
+        for part in conjuncts(guard):
+            if part.op is Op.MEMBER:
+                yield part.args[0], part.args[1]
+            elif part.op is Op.SUBSET and part.args[0].op is Op.SEGMENT:
+                yield from ((end, part.args[1]) for end in part.args[0].args)
+
+
+def _members(context: Context, region: Term, mentions: Mentions) -> list[Term]:
+    """Those that are known, and then the written vectors, which may yet be shown to lie in the set."""
+    form, facts = context.algebra.form, [fact.conclusion for fact in context.others]
+    known = [fact.args[0] for fact in facts if fact.op is Op.MEMBER and form(fact.args[1]) == form(region)]
+    return known + _written(context, domain_of(region), mentions)
 
 
 def choices(context: Context, universal: Term, mentions: Mentions) -> list[tuple[Term, ...]]:
-    unknowns, heads, patterns, shifts = _shape(universal)
+    unknowns, heads, patterns, shifts, regions = _shape(universal)
     offered = {unknown: [p for head in found for p in mentions.points(head)] for unknown, found in heads.items()}
     for k, (head, index) in shifts:
         solutions = (solve_for(context, index - point, [k]) for point in mentions.points(head) if index is not None)
         offered[k] = [solution[k] for solution in solutions if solution is not None] + offered[k]
+    for unknown, region in regions.items():
+        offered[unknown] += _members(context, region, mentions)
     points = [_distinct(context, found) for found in offered.values()]
     for unknown, candidates in zip(heads, points, strict=True):
         if not candidates and all(isinstance(head, Term) and head.op is Op.LAMBDA for head in heads[unknown]):
@@ -88,7 +118,9 @@ def _newest_last(candidates: Sequence[Sequence[Term]]) -> list[tuple[Term, ...]]
 def _apart(heads: Mapping[Term, tuple[Term | str, ...]], chosen: Sequence[Term]) -> bool:
     """A two-point inequality says nothing at one point."""
     of_maps = [
-        (found, point) for found, point in zip(heads.values(), chosen, strict=True) if isinstance(found[0], Term)
+        (found, point)
+        for found, point in zip(heads.values(), chosen, strict=True)
+        if found and isinstance(found[0], Term)
     ]
     return len(set(of_maps)) == len(of_maps)
 

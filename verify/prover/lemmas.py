@@ -13,6 +13,7 @@ from verify.prover import derive, goals
 from verify.prover.conditions import side
 from verify.prover.context import Context, OutOfTime, Search
 from verify.prover.exchange import Exchange
+from verify.prover.mentions import conjuncts
 from verify.prover.tools import Tool
 from verify.terms import Goal, Lemma, Op, Reason, Space, Term
 from verify.terms.build import FALSE
@@ -92,7 +93,7 @@ class Prover:
         """What the conclusion takes for granted, and the hypotheses are not seen to give."""
         goal = lemma.goal(None if step is None else lemma.steps[step])
         remaining: list[Term] = []
-        claimed = _conjuncts(goal.conclusion)  # "x converges, and its limit is…" takes nothing for granted
+        claimed = conjuncts(goal.conclusion)  # "x converges, and its limit is…" takes nothing for granted
         for condition in (condition for condition in _conditions(goal.conclusion) if condition not in claimed):
             if (goal.hypotheses, condition) not in self._settled:
                 # Earlier conditions make this one meaningful, and are named if they are open.
@@ -138,7 +139,7 @@ class Prover:
         reasons = lemma.reasons if step is None else lemma.steps[step].reasons
         try:
             while True:
-                search = Search(deadline, thorough, self._available(place, reasons))
+                search = Search(deadline, thorough, self._available(place, reasons), Reason("induction") in reasons)
                 if (certificate := _search(search, lemma, goal, dict(self._usable_steps(lemma, step)))) is None:
                     return OUT_OF_BUDGET if search.was_cut_short else INSUFFICIENT
                 if (theorem := self._checked(place, step, goal, certificate, deadline)) is not None:
@@ -184,10 +185,6 @@ class Prover:
                 raise OutOfTime
             self._unproved.add(lemma)
         return self._theorems.get((lemma, None))
-
-
-def _conjuncts(formula: Term) -> list[Term]:
-    return [conjunct for part in formula.args for conjunct in _conjuncts(part)] if formula.op is Op.AND else [formula]
 
 
 def _conditions(conclusion: Term) -> tuple[Term, ...]:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from verify.kernel.polynomial import Quotient
-from verify.properties import constant_value, minimizer
+from verify.properties import constant_value, has_projection, has_prox, minimizer, subgradient
 from verify.prover.context import Context
 from verify.terms import REAL, Map, Op, Operator, Space, Term, is_opaque, unnamed, value_at
 from verify.terms.build import compose, domain_of, is_sequence
@@ -15,7 +15,7 @@ VECTOR = "vector"
 
 
 class Mention(NamedTuple):
-    head: Term | str  # a map, an elementary function's name, or VECTOR
+    head: Term | str  # a map, an elementary function's name, VECTOR, or what a projection or prox takes for granted
     argument: Term | None = None
 
 
@@ -53,11 +53,30 @@ def _own(term: Term) -> list[Mention]:
             return [Mention("log", argument), Mention("exp", term)]
         case Op.ELEMENTARY, (argument,):
             return [Mention(term.data, argument)]
+        case Op.PROJECTION, (region, point):
+            return [Mention(has_projection(region), point)]
+        case Op.PROX, (f, step, point):
+            return [Mention(has_prox(f, step), point), Mention(unnamed(f), term)]
+        case Op.HAS, (f, point, slope, _) if term.data == subgradient.name:
+            return [*mentions_in(f(point)), Mention(VECTOR, slope)]
         case Op.HAS, (f, point, _) if term.data == minimizer.name:
             return list(mentions_in(f(point)))
         case Op.HAS | Op.INFIMUM, (f, *_) if isinstance(f.sort, Map):
             return [Mention(unnamed(f))]
     return []
+
+
+def conjuncts(formula: Term) -> list[Term]:
+    return [conjunct for part in formula.args for conjunct in conjuncts(part)] if formula.op is Op.AND else [formula]
+
+
+def core_of(formula: Term) -> tuple[list[Term], Term]:
+    """The universal variables, and what is said of them under all the conditions. Of a conjunction, the last part."""
+    variables = list[Term]()
+    while formula.op in (Op.FORALL, Op.IMPLIES, Op.AND) and formula.args:
+        variables += formula.args[:1] if formula.op is Op.FORALL else ()
+        formula = formula.args[-1]
+    return variables, formula
 
 
 def replaced(term: Term, values: Mapping[Term, Term]) -> Term:

@@ -1,29 +1,24 @@
 """Drawing consequences: lemmas are applied, and universal facts taken at the mentioned points."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from verify.kernel import Proof
+from verify.properties import subgradient
 from verify.prover import derive
 from verify.prover.arithmetic import settle
-from verify.prover.conditions import side
-from verify.prover.context import Context, Prove, consequence
+from verify.prover.conditions import side, use_member
+from verify.prover.context import Context, Prove, freed
 from verify.prover.instances import choices
-from verify.prover.mentions import Mentions
+from verify.prover.mentions import Mentions, conjuncts, core_of
 from verify.prover.naturals import use_discreteness
+from verify.prover.ranges import outside_binders
 from verify.prover.tools import applications
-from verify.terms import Op, Operator, Term, unnamed
-from verify.terms.build import domain_of
+from verify.terms import REAL, Op, Operator, Term, unnamed
+from verify.terms.build import domain_of, natural
 
 MAX_PASSES = 3
-
-
-def _guarded(context: Context, fact: Proof, prove: Prove) -> Proof | None:
-    """The fact without its conditions, if they hold."""
-    while fact.conclusion.op is Op.IMPLIES:
-        if (freed := consequence(context, fact, prove)) is None:
-            return None
-        fact = freed
-    return fact
+MAX_UNROLLED = 2  # steps of a recurrence that are followed back
 
 
 def _use_inclusions(context: Context) -> None:
@@ -59,22 +54,56 @@ def use_cited(context: Context, formulas: Iterable[Term], prove: Prove) -> None:
         if tool.is_cited and ("cited", tool) not in context.done:
             context.done.add(("cited", tool))
             for fact in list(applications(context, tool, Mentions(context, formulas))):
-                if (free := _guarded(context, fact, prove)) is not None:
+                if (free := freed(context, fact, prove)) is not None:
                     context.add(free)
                     context.written.append(free.conclusion)
                     context.cited.append(free)
 
 
+def _use_recurrences(context: Context, formulas: list[Term]) -> list[Term]:
+    """Lemmas must see the projections, proximal points, subgradients and functions that the written terms stand for."""
+    for member in dict.fromkeys(t for formula in formulas for t in outside_binders(formula) if t.op is Op.AT):
+        use_member(context, member)
+    hiding = [universal for universal in context.universals if _hides_a_step(universal.conclusion)]
+    new: list[Term] = []
+    for _ in range(MAX_UNROLLED if hiding else 0):
+        mentions = Mentions(context, formulas + new)
+        for universal in hiding:
+            for values in choices(context, universal.conclusion, mentions):
+                conditional = derive.specialize(universal, values)
+                if _is_written(context, core_of(conditional.conclusion)[1], mentions):
+                    if (fact := freed(context, conditional, side)) is not None and fact.conclusion not in new:
+                        context.add(fact)
+                        new.append(fact.conclusion)
+    context.written += [formula for formula in new if formula not in context.written]
+    return new
+
+
+@lru_cache(maxsize=1 << 10)
+def _hides_a_step(universal: Term) -> bool:
+    bound, body = universal.args
+    if bound.sort != REAL or body.op is not Op.IMPLIES or natural(bound) not in conjuncts(body.args[0]):
+        return False
+    return any(t.op in (Op.PROJECTION, Op.PROX) or t.data == subgradient.name for t in body.subterms())
+
+
+def _is_written(context: Context, formula: Term, mentions: Mentions) -> bool:
+    """Whether the term that an equation defines is mentioned. If not, the equation would only bring in later ones."""
+    defined = [part.args[0] for part in formula.subterms() if part.op is Op.EQ and part.args[0].op is Op.APPLY]
+    return all(context.value(term.args[1]) in map(context.value, mentions.points(term.args[0])) for term in defined)
+
+
 def use_tools(context: Context, formulas: Iterable[Term]) -> None:
     """Until no new property appears."""
     settle(context)
-    mentions = Mentions(context, formulas)
+    formulas = list(formulas)
+    mentions = Mentions(context, [*formulas, *_use_recurrences(context, formulas)])
     for _ in range(MAX_PASSES):
         use_conditionals(context)
         before = len(context.properties)
         for tool in context.search.tools:
             for fact in list(applications(context, tool, mentions)):
-                if (free := _guarded(context, fact, side)) is not None:
+                if (free := freed(context, fact, side)) is not None:
                     context.add(free)
                     context.done.add(("lemma", free))
         if len(context.properties) == before:
@@ -98,7 +127,7 @@ def instantiate(
             conditional = derive.specialize(universal, values)
             if is_optional and _bounds_a_stranger(context, conditional.conclusion, formulas):
                 continue
-            if (fact := _guarded(context, conditional, side)) is not None:
+            if (fact := freed(context, conditional, side)) is not None:
                 context.done.add(key)
                 context.add(fact)
     use_conditionals(context)

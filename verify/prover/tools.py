@@ -2,17 +2,29 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
 
 from verify.kernel import Proof
 from verify.prover import derive
 from verify.prover.context import Context
 from verify.prover.instances import solve_for
-from verify.prover.mentions import VECTOR, Mentions, mentions_in
-from verify.terms import OUTCOMES, REAL, Map, Op, Space, Term, substitute, unnamed
+from verify.prover.mentions import VECTOR, Mentions, core_of, mentions_in
+from verify.terms import OUTCOMES, REAL, Family, Map, Op, Space, Term, substitute, unnamed
 from verify.terms.build import as_map, domain_of, variable, whole
 from verify.terms.sorts import Subset, matching_spaces, respace
 
 Binding = Mapping[Term, Term]
+
+
+class Occasion(Enum):
+    """When a lemma that nobody has cited is applied."""
+
+    PROPERTIES = auto()  # those that it assumes are known
+    WEAKER_CONSTANT = auto()  # its conclusion is wanted, and it assumes the same property with another constant
+    INEQUALITY = auto()  # a hypothesis spells out the inequality between gradients that it assumes
+    FAMILY = auto()  # a function is the sum of a family
+    SUM = auto()  # it bounds a norm or a function at a sum of vectors, and one is written
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,9 +38,30 @@ class Tool:
     bindings: tuple[tuple[str, Term], ...] = ()
     is_cited: bool = False
 
+    @cached_property
+    def occasion(self) -> Occasion:
+        claim = self.conclusion
+        if claim.op is Op.HAS and any(h.data == claim.data and h.args[0] is claim.args[0] for h in self.hypotheses):
+            return Occasion.WEAKER_CONSTANT
+        if any(isinstance(free.sort, Family) for free in self.formula.free):
+            return Occasion.FAMILY
+        if claim.op is Op.LE and any(term.op is Op.SUM for term in claim.args[0].subterms()):
+            return Occasion.SUM
+        return Occasion.INEQUALITY if any(map(is_two_point, self.hypotheses)) else Occasion.PROPERTIES
+
+
+def is_two_point(formula: Term) -> bool:
+    """Whether it is an inequality, for every two points, that speaks of a gradient."""
+    variables, body = core_of(formula)
+    if formula.op is not Op.FORALL or len(variables) != 2 or variables[0].sort != variables[1].sort:
+        return False
+    return body.op in (Op.LE, Op.GE) and any(term.op is Op.GRADIENT for term in body.subterms())
+
 
 def applications(context: Context, tool: Tool, mentions: Mentions) -> Iterator[Proof]:
     """The tool for each new match, still universal in the variables that the match leaves open."""
+    if tool.occasion is not Occasion.PROPERTIES and not tool.is_cited and not tool.bindings:
+        return
     heads = {m.head for m in mentions_in(tool.conclusion) if isinstance(m.head, str)} - {VECTOR, "sqrt", "base"}
     if (
         heads
@@ -52,6 +85,18 @@ def applications(context: Context, tool: Tool, mentions: Mentions) -> Iterator[P
             if key not in context.done and (proof := _universal(context, tool, binding)) is not None:
                 context.done.add(key)
                 yield proof
+
+
+def weakenings(context: Context, goal: Term) -> Iterator[Proof]:
+    """Implications that lead to a property from the same one with another constant."""
+    for tool in context.search.tools:
+        if tool.conclusion.data == goal.data and tool.occasion is Occasion.WEAKER_CONSTANT:
+            if (wanted := _match(context, tool.conclusion, goal, {})) is not None:
+                held = next(hypothesis for hypothesis in tool.hypotheses if hypothesis.data == goal.data)
+                for fact in [fact.conclusion for fact in context.properties if fact.conclusion.data == goal.data]:
+                    binding = _match(context, held, fact, wanted)
+                    if binding and (proof := _universal(context, tool, {**binding, **wanted})) is not None:
+                        yield proof
 
 
 def _aimed(context: Context, tool: Tool, binding: Binding, mentions: Mentions) -> Iterator[Binding]:

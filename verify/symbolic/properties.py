@@ -7,6 +7,7 @@ from verify.properties import Property
 from verify.symbolic.objects import Mapping, Operator, Point, Set
 from verify.symbolic.scalar import Real, Scalar
 from verify.symbolic.value import Statement, construct, to_term
+from verify.terms import build
 
 AnyMap: TypeAlias = Mapping[Any, Any]
 RealValued: TypeAlias = Mapping[Any, Scalar]
@@ -77,6 +78,10 @@ def continuously_differentiable(F: AnyMap) -> Statement:
 
 def differentiable(F: AnyMap) -> Statement:
     return _has(properties.differentiable, F)
+
+
+def differentiable_at(F: AnyMap, point: Point) -> Statement:
+    return construct(build.differentiable_at, F, point)
 
 
 def bounded_below(f: RealValued) -> Statement:
