@@ -13,7 +13,8 @@ from verify.reader.tokens import MAX_FILE_BYTES
 
 FALSE = r"Let $a \in \mathbb{R}$. Then $a \ge 0$."
 TRUE = r"Let $a \in \mathbb{R}$. Then $a^2 \ge 0$."
-MANUAL = Path(__file__).parents[2] / "docs" / "input.md"
+MANUAL = Path(__file__).parents[2] / "docs"
+PAGES = ("input", "documents", "statements", "formulas", "proofs")
 
 
 def lemma(statement, label="", proof=""):
@@ -79,7 +80,7 @@ def test_a_proof_goes_to_the_result_that_it_names():
         ("The step size is taken positive. ", "", True),
         (r"\begin{assumption}$a > 0$\end{assumption}", "", True),
         (r"\input{setting}", "", True),
-        ("% verify: assume $a > 0$\n", "", True),
+        ("In this section we prove a bound. ", "It all starts from here, in this chapter.", False),
         ("", "Here $a$ is positive.", True),
     ],
 )
@@ -88,8 +89,8 @@ def test_hypotheses_outside_the_result(read, before, after, is_partial):
 
 
 def test_a_redefined_command_is_not_given_its_usual_meaning(read):
-    result = read(FALSE, r"So $a \ge 1$.", before=r"\renewcommand{\ge}{\le}")
-    assert [fault.message for fault in (result.fault, result.parts[0].fault)] == [r"not supported: the macro \ge"] * 2
+    result = read(FALSE, r"So $a + 1 \ge 1$.", before=r"\renewcommand{\ge}{\le}")
+    assert (result.claims, result.steps) == (["a ≤ 0"], ["a + 1 ≤ 1"])
 
 
 def test_files_as_they_are_saved(tmp_path):
@@ -151,7 +152,8 @@ def test_the_command(tmp_path):
 
 
 def test_the_examples_of_the_manual(tmp_path):
-    examples = re.findall(r"```(latex|markdown)\n(.*?)```\n\nVerdicts: (.*?)\.", MANUAL.read_text("utf-8"), re.DOTALL)
+    manual = "".join(page.read_text("utf-8") for page in sorted(MANUAL.glob("*.md")) if page.stem in PAGES)
+    examples = re.findall(r"```(latex|markdown)\n((?:(?!```).)*)```\n\nVerdicts: (.*?)\.", manual, re.DOTALL)
     assert len(examples) >= 4
     paths = [tmp_path / f"{n}.{'tex' if each[0] == 'latex' else 'md'}" for n, each in enumerate(examples)]
     for path, (_, written, _) in zip(paths, examples, strict=True):

@@ -18,6 +18,10 @@ judge    the phases above
 outline  a lemma in words, and its result from the worker's updates
 instances a counterexample as plain data
 explaining why its hypotheses hold, and where the bound breaks
+summaries theorems and trials as result data
+signs    whether a counterexample needs a step size that is not positive
+memory   what --watch need not search for again
+places   files and lines, as a report shows them
 documents what partial context and ambiguity leave of a verdict
 replaying `replay`: a JSON report, checked again
 pool     worker processes, seen from outside

@@ -34,6 +34,10 @@ EMPTINESS_SECONDS = 0.5  # for a step that no trial reached, when its lemma has 
 CROSS_CHECK_SECONDS = 0.15  # for the prover on a refuted goal, where any proof would expose a fault
 SPENT = 0.8  # a search that failed after this part of its time may only have run out of it
 
+_UNTESTABLE = (
+    "its assumptions contradict each other, as in a proof by contradiction or an empty case, so no instance tests it"
+)
+
 
 class InternalError(Exception):
     """The checker's parts disagree."""
@@ -56,6 +60,7 @@ class _Case:
     contradiction: Certificate | None = None
     emptiness: tuple[Verdict, str] | None = None  # no instance exists, and what that means
     awaits_contradiction: bool = False
+    remark: str = ""  # on a proof
     records: dict[Verdict, tuple[Record, ...]] = field(default_factory=dict)  # the evidence for each verdict
     errors: list[str] = field(default_factory=list)
 
@@ -88,7 +93,7 @@ class _Case:
         if self.proof and self.conditions and self.trials and self.trials.run and not self.has_instance:
             return replace(base, reason="it holds where it is defined, but no trial met the conditions for that")
         if self.proof:
-            return replace(base, verdict=Verdict.PROVED, certificate=self.proof)
+            return replace(base, verdict=Verdict.PROVED, certificate=self.proof, reason=self.remark)
         return replace(base, reason=self.failure)
 
 
@@ -185,6 +190,9 @@ class _Judge:
         if isinstance(found, Theorem):
             premises = found.goal.hypotheses[: len(case.goal.hypotheses)]  # the relation's conditions follow them
             _demand(premises == case.goal.hypotheses and found.goal.conclusion is FALSE, "contradiction")
+            if not case.conditions and self._is_hypothetical(case):
+                case.remark = _UNTESTABLE
+                return
             causes = []
             if case.conditions:
                 causes.append(f"it is never defined: the hypotheses rule out {' and '.join(case.conditions)}")
@@ -192,6 +200,9 @@ class _Judge:
                 causes.append("its own assumptions contradict the hypotheses")
             case.emptiness = Verdict.UNDECIDED, ", or ".join(causes) or "it is never defined under the hypotheses"
             case.contradiction = certificate_of(found)
+
+    def _is_hypothetical(self, case: _Case) -> bool:
+        return case.step is not None and any(branch.assumed for branch in self.lemma.steps[case.step].under)
 
     def _prove_thoroughly(self, case: _Case, seconds: float) -> None:
         self._prove(case, seconds, thorough=True)

@@ -77,9 +77,13 @@ class EntryReader:
         unread, remarks = tuple(dict.fromkeys(statement.unread)), tuple(statement.remarks)
         return Entry(tuple(dict.fromkeys(readings)), self.sources, ambiguities, unread, remarks)
 
-    def _source(self, at: Token | Part) -> Source:
+    def _source(self, at: Token | Part | Source) -> Source:
         place = self.sources.place(at.line)
         return Source(place.file, place.line, at.column)
+
+    def _placed(self, step: Step, part: Part) -> Step:
+        under = tuple(replace(each, source=each.source and self._source(each.source)) for each in step.under)
+        return replace(step, source=self._source(part), under=under)
 
     def _broken(self, fault: Fault) -> Entry:
         start = self.passage.start
@@ -90,7 +94,7 @@ class EntryReader:
         start, context = self.passage.start, self.context
         if not self.has_claim and not context.assumed:
             return Statement(start)
-        return read_statement([*(t for each in context.assumed for t in each), *context.statement], start, scope)
+        return read_statement(context.statement, start, scope, context.assumed)
 
     def _reading(self, scope: Scope) -> tuple[Reading, Statement]:
         passage, statement = self.passage, self._statement(scope)
@@ -111,7 +115,7 @@ class EntryReader:
         if fault := passage.proof_fault:
             parts.append(Part(fault.line, fault.column, fault=fault))
         reasons = tuple(reason for reason in proof.reasons if reason.text != self.id)
-        steps = [replace(each.step, source=self._source(each.part)) for each in proof.steps if each.step]
+        steps = [self._placed(each.step, each.part) for each in proof.steps if each.step]
         steps += [replace(each, reasons=reasons) for each in claimed]
         hypotheses = tuple(Hypothesis(formula, self._source(at)) for formula, at in statement.hypotheses)
         source, is_read = self._source(passage.start), statement.claim is not None

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from verify.reader import directives, macros, notation, preambles
+from verify.reader.conditionals import Conditionals
 from verify.reader.headings import KINDS, PROOF, SECTIONS, Wrapper, Wrappers, kind_named
 from verify.reader.macros import DEFINERS, ENVIRONMENT_DEFINERS, Macro, braced
 from verify.reader.sources import File, Sources
@@ -23,13 +24,11 @@ MOST_REFUSALS = 3  # a macro that passes a limit on so many lines is not tried a
 
 # Style files define these anew for their looks alone.
 _STRUCTURAL = {*SECTIONS, *notation.REFERENCES, *DEFINERS}
-_STRUCTURAL |= {f"\\{name}" for name in ["begin", "end", "item", "label", "footnote", "cite", "par", "qed", "proof", "endproof", "[", "]", "(", ")", "\\"]}
+_STRUCTURAL |= {"\\" + name for name in re.findall(r"\S+", r"begin end item label footnote cite par qed [ ] ( ) \ ")}
 _STANDARD = {*notation.RELATIONS, *notation.LETTERS, *notation.NAMES, *notation.FRACTIONS, *notation.TEXTS}
 # These take their arguments before any macro in them is expanded.
 _ARITIES = dict.fromkeys([*notation.ACCENTS, *notation.FONTS, "\\sqrt", "\\mathbb", "\\mathrm"], 1)
 _ARITIES |= dict.fromkeys([*notation.FRACTIONS, "\\overset", "\\stackrel", "\\underset"], 2)
-_TESTS = re.compile(r"\\If(Boolean|NoValue|Value)(TF|T|F)$")
-_NOT_CONDITIONALS = ("\\iff", "\\ifthenelse", "\\iftoggle", "\\ifbool", "\\ifdef", "\\ifstrempty", "\\ifblank")
 
 
 @dataclass
@@ -45,8 +44,7 @@ class Expander:
         self.macros: dict[str, Macro] = {}  # an environment's name has no backslash
         self.out: list[Token] = []
         self._groups: list[_Group] = []
-        self._conditionals: list[bool] = []  # whether each open one was decided
-        self._switches = {"\\iftrue": True, "\\iffalse": False}
+        self._conditionals = Conditionals(self.macros)
         self._is_maths = self._is_global = self._was_maths = False
         self._uses: dict[tuple[int, int], Token] = {}
         self._sizes: Counter[tuple[int, int]] = Counter()
@@ -54,12 +52,9 @@ class Expander:
         self._commands: dict[str, Callable[[Token], object]] = {
             **dict.fromkeys([*DEFINERS, *ENVIRONMENT_DEFINERS], self._definition),
             **dict.fromkeys(["\\begin", "\\end"], self._environment),
-            **dict.fromkeys(["\\else", "\\fi"], self._end_of_branch),
             **dict.fromkeys(["\\makeatletter", "\\makeatother", "\\global"], self._setting),
             "\\let": self._let,
-            "\\newif": self._new_switch,
             "\\ensuremath": self._ensure_maths,
-            "\\@ifstar": lambda at: self._choose(bool(self.stream.accept("*")), "TF"),
         }
         self._decorations: set[str] = set()  # which \providecommand may replace
         self.define_from(macros.ALWAYS)
@@ -134,15 +129,8 @@ class Expander:
             self._commands[text](token)
         elif text in preambles.COMMANDS:
             preambles.COMMANDS[text](self, token)
-        elif test := _TESTS.match(text):
-            value = spelling(plain(self.stream.argument() or []))
-            self._choose((value in (macros.TRUE, macros.NO_VALUE)) != (test[1] == "Value"), test[2])
-        elif _is_conditional(text):
-            self._conditional(token)
-        elif (switch := re.fullmatch(r"\\(\w+)(true|false)", text)) and f"\\if{switch[1]}" in self._switches:
-            self._switches[f"\\if{switch[1]}"] = switch[2] == "true"
-            if not all(self._conditionals):
-                del self._switches[f"\\if{switch[1]}"]
+        elif self._conditionals.handles(text):
+            self.out += self._conditionals.read(token, self.stream, is_maths=self._is_maths)
         else:
             self._emit(token)
             self._brace_macros(_ARITIES.get(text, 0))
@@ -260,7 +248,7 @@ class Expander:
     def _define(self, name: str, macro: Macro) -> None:
         if name in _STRUCTURAL:
             return
-        if not all(self._conditionals) and self.macros.get(name, macro) != macro:
+        if self._conditionals.is_undecided and self.macros.get(name, macro) != macro:
             macro = Macro(refusal="its definition depends on a condition")
         if self._is_global or self.sources.main.is_markdown:
             for group in self._groups:
@@ -279,10 +267,8 @@ class Expander:
             self.wrappers.declared[name] = Wrapper(kind)
             title = [text for index in range(len(macro.parameters)) for text in (f"#{index + 1}", " ")]
             self._define(name, Macro(macro.parameters, ("[", *title, "]") if title else (), alias="\\begin"))
-        elif name.rstrip("*") not in (*notation.DISPLAYS, "document", "itemize", "enumerate", "abstract", PROOF):
+        elif name.rstrip("*") not in (*notation.DISPLAYS, "document", "itemize", "enumerate", PROOF):
             self._define(name, macro)
-        elif name == PROOF:
-            self.macros.pop(name, None)
 
     def _environment(self, at: Token) -> None:
         written = self.stream.argument() or []
@@ -321,42 +307,3 @@ class Expander:
         inside = self.stream.argument() or []
         edges = [] if self._is_maths else [Held(at.spelt("\\(")), Held(at.spelt("\\)"))]
         self.stream.push([*edges[:1], *inside, *edges[1:]])
-
-    def _choose(self, holds: bool, branches: str) -> None:
-        taken = {branch: self.stream.argument() or [] for branch in branches}
-        self.stream.push(taken.get("T" if holds else "F", []))
-
-    def _new_switch(self, at: Token) -> None:
-        if name := self.stream.single():
-            self._switches[name.token.text] = False
-
-    def _conditional(self, at: Token) -> None:
-        """Both branches are read of one that cannot be decided."""
-        holds = self._is_maths if at.text == "\\ifmmode" else self._switches.get(at.text)
-        if at.text == "\\if" and self.stream.accept("0"):  # the usual way to switch text off
-            holds = False
-        if holds is None:
-            self.out.append(at)
-        if holds is not False or self._skip_branch() == "\\else":
-            self._conditionals.append(holds is not None)
-
-    def _end_of_branch(self, at: Token) -> None:
-        if self._conditionals[-1:] != [True]:
-            self.out.append(at)
-        elif at.text == "\\else":
-            self._skip_branch()
-        if self._conditionals and (self._conditionals[-1] or at.text == "\\fi"):
-            self._conditionals.pop()
-
-    def _skip_branch(self) -> str:
-        depth = 0
-        while self.stream.peek() and (held := self.stream.take()):
-            text = held.token.text
-            if depth == 0 and text in ("\\else", "\\fi"):
-                return text
-            depth += (_is_conditional(text) and text not in self.macros) - (text == "\\fi")
-        return ""
-
-
-def _is_conditional(command: str) -> bool:
-    return command.startswith("\\if") and command not in _NOT_CONDITIONALS

@@ -81,6 +81,7 @@ class Markup:
         self._blocks()
         self.lines = _COMMENT.sub(self._comment, "\n".join(self.lines)).split("\n")
         self.starts = {number: start for number, start in self.starts.items() if self.lines[number].strip()}
+        self.lines = [_UNSEEN.sub(lambda match: " " * len(match[0]), line) for line in self.lines]
         self._lead_ins()
         for number in range(len(self.lines)):
             self._inline(number)
@@ -220,7 +221,7 @@ class Markup:
             self._inserted[at.line, at.column] = [at.spelt(each.text) for each in tokenize(text, comments=False)]
             return _MARK.ljust(len(match[0]))
 
-        line = _UNSEEN.sub(lambda match: " " * len(match[0]), self.lines[number])
+        line = self.lines[number]
         line = _ROLE.sub(lambda match: f"${match[1]}$".rjust(len(match[0])) if match[1] else f"$ {match[2]} $", line)
         line = _LABEL_AFTER.sub(lambda match: inserted(match, f"\\label{{{match[1] or match[2]}}}$$"), line)
         self.lines[number] = _REFERENCE.sub(

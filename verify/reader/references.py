@@ -168,7 +168,7 @@ class References:
             _inherit(context, other, at)
         _assume(context, cited)
         depth = 0
-        braces = []  # those of \textbf{(A1)} whose partners stay
+        braces: list[Token] = []  # those of \textbf{(A1)} whose partners stay
         for position in cut:
             token = text.tokens[position]
             depth += (token.text == "{") - (token.text == "}")

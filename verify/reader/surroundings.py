@@ -29,7 +29,8 @@ _STANDING_PHRASES = re.compile(
     r"in these notes|all (functions|our|constants|step|vectors|numbers|operators|variables)|every function|"
     r"(is|are|we) always|only consider|"
     r"(the|our|all|every|each) (objective|function|loss|losse|step ?size|operator|map|matrix|constant|set|domain)s? "
-    r"(\w+ ){0,3}(is|are|be) (\w+ ){0,3}(convex|concave|smooth|positive|nonnegative|bounded|symmetric|lipschitz|small)) "
+    r"(\w+ ){0,3}(is|are|be) (\w+ ){0,3}"
+    r"(convex|concave|smooth|positive|nonnegative|bounded|symmetric|lipschitz|small)) "
 )
 _SIGNPOST = re.compile(r" in this \w+ (, )?we (will |shall |now )?(prove|show|derive|establish|present|bound|state) ")
 # With one of these, it may do so for the symbols that it mentions.
@@ -57,7 +58,7 @@ class Surroundings:
         written = [said for each in sentences(layout.outside) if (said := list(spoken(each)))]
         blocks = [where(each.start) for each in layout.assumptions]
         results = [where(each.start) for each in layout.passages]
-        self._suspects = []
+        self._suspects: list[_Suspect] = []
         for said, following in zip(written, [*written[1:], None], strict=False):
             start, end = where(said[0].token), where(following[0].token) if following else max(blocks, default=(0, 0))
             block = next((each for each in blocks if start < each <= end), None)
