@@ -23,7 +23,7 @@ def written():
     step, *parts = whole.steps
     claim = replace(parts[1], formula=whole.claim.formula, given=(), symbols=())
     result = replace(whole, claim=claim, steps=(step,), parts=tuple(parts))
-    return to_json(Report((result,), chains=(replace(sound, is_chain=True),)))
+    return to_json(Report((result,), chains=(sound,)))
 
 
 def findings(document):

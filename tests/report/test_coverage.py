@@ -32,7 +32,7 @@ def result(id, claim=PROVED, *steps, **fields):
 
 
 def chain(*steps):
-    return result("chain-9", Outcome("placeholder", 9), *steps, is_chain=True)
+    return result("chain-9", Outcome("placeholder", 9), *steps)
 
 
 def lost(number, file="p.tex"):
@@ -66,10 +66,11 @@ def github(report):
 @pytest.mark.parametrize("render", [text, markdown, html, github])
 def test_refutations_lead_then_instances_then_coverage_and_causes(render):
     page = render(PAPER)
-    marks = "2 is refuted", "−5", "in running text", "unknown wording", "verify: skip", "an undeclared symbol"
+    marks = "2 is refuted", "−5", "in running text", "unknown wording", "an undeclared symbol"
     places = [page.index(mark) for mark in marks]
     assert places == sorted(places)
     assert "verify: assume $q" in page
+    assert "verify: skip" in page
     assert "placeholder" not in page
 
 
@@ -94,7 +95,7 @@ def test_a_suites_failure_is_not_condensed_away():
 def test_instances_past_the_first_few_keep_their_places():
     page = text(Report(tuple(result(f"r{n}", replace(SUSPECT, line=n + 1)) for n in range(8))))
     assert page.count("q = −5") == 5
-    assert "p.tex:8:2: the claim of r7" in page
+    assert "And 3 more, at p.tex:6:2, p.tex:7:2, p.tex:8:2" in page
 
 
 def test_json_counts_coverage_and_each_place_of_a_cause_once():
@@ -112,10 +113,21 @@ def test_json_counts_coverage_and_each_place_of_a_cause_once():
     assert [(each["cause"], each["count"], each["first"]["line"], each["fix"]) for each in document["causes"]] == [
         ("unknown wording", 7, 100, "% verify: skip"),
         ("an undeclared symbol", 1, 9, DOUBT.fix),
-        ("a bare display", 1, 50, ""),
+        ("an undeclared symbol", 1, 9, DOUBT.fix),
     ]
+    assert [each["in_result"] for each in document["causes"]] == [True, True, False]
     assert len(document["results"]) == 10
     assert "verdict" not in document["chains"][0]
+
+
+def test_running_text_crowds_out_neither_a_result_nor_its_causes():
+    doubts = [replace(DOUBT, line=line, cause=f"noise {n}") for n in range(9) for line in (1, 2)]
+    page = text(Report((lost(1),), chains=tuple(chain(replace(SUSPECT, partial=(each,))) for each in doubts)))
+    assert "excerpt1" in page
+    assert "Instance in dimension" not in page
+    assert page.count("q = −5") == 5
+    assert page.index("1× unknown wording") < page.index("2× noise 0")
+    assert "noise 7" not in page
 
 
 def test_a_comment_is_suggested_in_the_files_own_syntax():

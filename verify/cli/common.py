@@ -50,7 +50,7 @@ def run_with_progress(targets: list[str], options: Options, memory: Memory | Non
                 targets,
                 options,
                 lambda done, total: bar.update(task, completed=done, total=total),
-                *filter(None, [memory]),
+                memory,
             )
         except Interrupted as interruption:
             return interruption.report

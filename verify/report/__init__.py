@@ -4,6 +4,7 @@ certificate  a kernel theorem's certificate, in words
 evidence     what is said about a verdict, in every format
 coverage     how much of the documents was checked, and what stands in the way
 arrangement  what a report leads with, and what it leaves out of a long document
+suspicion    an instance under a partial context, in a few lines
 as_github    annotations for GitHub Actions
 as_html      the HTML report, from `templates`
 typeset      a formula as HTML

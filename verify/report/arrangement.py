@@ -6,7 +6,7 @@ from verify.report.coverage import obstacles
 from verify.results import Report, Result, Status
 
 MOST_IN_FULL = 5  # results that the reader could not get through, before a report is condensed
-MOST_INSTANCES = 5  # results whose instances a condensed report prints
+MOST_INSTANCES = 5  # results whose instances are sketched
 REFUTED, SUSPECTED, OTHER = range(3)
 
 
@@ -14,15 +14,11 @@ REFUTED, SUSPECTED, OTHER = range(3)
 class Arrangement:
     is_condensed: bool
     refuted: list[Result]
-    suspected: list[Result]  # results and chains with an instance, under a partial context
-    mentioned: list[Result]  # more of those, given by their places alone
+    suspected: list[Result]  # with an instance under a partial context, printed in full
+    sketched: list[Result]  # more of those, in a few lines each
+    mentioned: list[Result]  # and more, by their places alone
     detailed: list[Result]  # the others whose statements and faults are printed
     unlisted: list[Result]  # left out of the table
-
-    @property
-    def leading(self) -> list[tuple[str, list[Result]]]:
-        groups = {"Refuted": self.refuted, "Broken under a partial context, so not refuted": self.suspected}
-        return [(heading, results) for heading, results in groups.items() if results]
 
 
 def gravity(result: Result) -> int:
@@ -35,17 +31,34 @@ def gravity(result: Result) -> int:
 def arrange(report: Report, *, brief: bool, every: bool) -> Arrangement:
     checked = (*report.results, *report.chains)
     refuted, suspected, others = ([each for each in checked if gravity(each) == n] for n in (REFUTED, SUSPECTED, OTHER))
-    held_back = [each for each in report.results or report.chains if any(map(obstacles, each.outcomes))]
-    if every or max(len(held_back), len(suspected)) <= MOST_IN_FULL:
-        with_chains = every or (not report.results and len(report.chains) <= MOST_IN_FULL)
-        detailed = [each for each in others if (with_chains if each.is_chain else _needs_detail(each, brief))]
-        return Arrangement(False, refuted, suspected, [], detailed, [])
-    results = [each for each in others if not each.is_chain]
+    suspected.sort(key=_doubtfulness)
+    main = report.results or report.chains
+    is_condensed = not every and sum(any(map(obstacles, each.outcomes)) for each in main) > MOST_IN_FULL
+    # Chains lack most of their context, so beside results they get little room.
+    in_full = [] if is_condensed else checked if every else main
+    full = set(map(id, in_full))
+    short = [each for each in suspected if id(each) not in full]
     detailed = [
-        each for each in results if each.internal_error or (not _is_from_document(each) and _needs_detail(each, brief))
+        each
+        for each in others
+        if id(each) in full or each.internal_error or not (each.is_chain or _is_from_document(each))
+        if each.is_chain or _needs_detail(each, brief)
     ]
-    unlisted = [each for each in results if _is_from_document(each) and _is_fruitless(each)]
-    return Arrangement(True, refuted, suspected[:MOST_INSTANCES], suspected[MOST_INSTANCES:], detailed, unlisted)
+    return Arrangement(
+        is_condensed,
+        refuted,
+        [each for each in suspected if id(each) in full],
+        short[:MOST_INSTANCES],
+        short[MOST_INSTANCES:],
+        detailed,
+        [each for each in others if is_condensed and not each.is_chain and _is_fruitless(each)],
+    )
+
+
+def _doubtfulness(result: Result) -> tuple[bool, bool, int]:
+    """An instance likelier shows a mistake where other steps hold, and where little is missing from the context."""
+    doubts = min(len(outcome.partial) for outcome in result.outcomes if outcome.instance)
+    return result.is_chain, not any(outcome.is_decided for outcome in result.outcomes), doubts
 
 
 def _is_from_document(result: Result) -> bool:

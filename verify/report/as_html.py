@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from verify.kernel import RULES
-from verify.report import coverage, evidence, graph, summary
+from verify.report import coverage, evidence, graph, summary, suspicion
 from verify.report.arrangement import arrange, gravity
 from verify.report.mathml import mathml
 from verify.report.page import counted, inert
@@ -44,6 +44,7 @@ def to_html(report: Report, settings: Mapping[str, object], *, every: bool = Fal
         evidence=evidence,
         graph=graph,
         summary=summary,
+        suspicion=suspicion,
         plots=_plots,
         MARKS=MARKS,
         STATUS_MARKS=STATUS_MARKS,
@@ -56,7 +57,7 @@ def to_html(report: Report, settings: Mapping[str, object], *, every: bool = Fal
     shown = arrange(report, brief=False, every=every)
     positions = {id(result): position for position, result in enumerate(checked)}
     # With gaps to explain, what was found comes before the explanation, and so before the table.
-    found = [*shown.refuted, *shown.suspected, *shown.mentioned] if coverage.has_gaps(report) else []
+    found = [*shown.refuted, *shown.suspected, *shown.sketched, *shown.mentioned] if coverage.has_gaps(report) else []
     first = {positions[id(result)] for result in found}
     unlisted = sorted(positions[id(result)] for result in shown.unlisted)
     leading = sorted(set(leading).difference(unlisted), key=lambda position: (report[position].erratum, position))

@@ -38,7 +38,8 @@ def to_json(report: Report, settings: Mapping[str, object] | None = None, exit_s
 
 
 def _cause(cause: coverage.Cause) -> dict[str, object]:
-    return {"cause": cause.words, "count": cause.count, "first": _problem(cause.first), "fix": cause.fix}
+    first = _problem(cause.first)
+    return {"cause": cause.words, "count": cause.count, "in_result": cause.in_result, "first": first, "fix": cause.fix}
 
 
 def _result(result: Result) -> dict[str, object]:

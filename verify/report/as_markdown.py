@@ -3,11 +3,20 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from verify.report import coverage
+from verify.report import coverage, suspicion
 from verify.report.arrangement import Arrangement, arrange
 from verify.report.evidence import Remark, definitions, erratum, evidence, faults, statement, unread
 from verify.report.page import inert
-from verify.report.summary import HEADINGS, MORE_INSTANCES, TEXT_COLUMNS, errors, left_out, summarise, totals
+from verify.report.summary import (
+    HEADINGS,
+    NOT_REFUTED,
+    TEXT_COLUMNS,
+    errors,
+    left_out,
+    more_instances,
+    summarise,
+    totals,
+)
 from verify.results import Outcome, Problem, Report, Result
 
 MARKUP = re.compile(r"[\\`*_\[\]<>&|~#$]")
@@ -38,20 +47,18 @@ def _summary(report: Report, shown: Arrangement, brief: bool, heading: str) -> I
 
 
 def _leading(shown: Arrangement) -> Iterator[str]:
-    for heading, results in shown.leading:
-        if shown.is_condensed:
-            yield f"### {heading}"
-        for result in results:
-            yield from (
-                _result(result, coverage.findings(result), 4) if shown.is_condensed else _result(result, faults(result))
-            )
+    if shown.is_condensed:
+        yield "### Refuted" if shown.refuted else NOT_REFUTED
+    for result in (*shown.refuted, *shown.suspected):
+        yield from _result(result, *((coverage.findings(result), 4) if shown.is_condensed else (faults(result), 3)))
+    if shown.sketched:
+        yield from (f"### {suspicion.HEADING}", suspicion.EXPLANATION)
+    for each in map(suspicion.suspicion, shown.sketched):
+        yield f"{_code(each.place)}: {_text(each.title)}"
+        yield f"> {_code(each.formula)}"
+        yield _list(map(_sentence, each.remarks))
     if shown.mentioned:
-        yield MORE_INSTANCES
-        yield _list(
-            f"{_code(result.place_of(outcome))}: {_text(name)} of {_code(result.id)}"
-            for result in shown.mentioned
-            for name, outcome in coverage.findings(result)
-        )
+        yield _text(more_instances(shown))
 
 
 def _coverage(report: Report, every: bool) -> Iterator[str]:
@@ -59,13 +66,16 @@ def _coverage(report: Report, every: bool) -> Iterator[str]:
     yield _table(coverage.HEADINGS, ["---", *["--:"] * (len(coverage.HEADINGS) - 1)], *coverage.rows(report))
     yield coverage.not_checked(report)
     if causes := coverage.causes(report):
-        listed = causes if every else causes[: coverage.MOST_CAUSES]
+        listed = causes if every else coverage.commonest(causes)
         yield f"### {coverage.causes_heading(listed, causes)}"
         yield _list(
-            f"**{cause.count:,}×** {_text(cause.words)}\n  - {_text(cause.example)}"
-            + (f"\n  - {cause.advice} {_code(cause.fix)}" if cause.fix else "")
+            f"**{cause.count:,}×** {_text(cause.heading)}\n  - {_text(cause.example)}"
+            + (f": {_code(cause.quotation)}" if cause.quotation else "")
+            + (f"\n  - {coverage.ADD} {_code(cause.fix)}" if cause.first.fix else "")
             for cause in listed
         )
+        if general := coverage.general_fixes(listed):
+            yield f"{coverage.OR_SKIP} {' or '.join(map(_code, general))}"
 
 
 def _result(result: Result, outcomes: list[tuple[str, Outcome]], level: int = 3) -> Iterator[str]:

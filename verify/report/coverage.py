@@ -1,6 +1,6 @@
 """How much of the documents was checked, and what stands in the way of the rest."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
@@ -10,6 +10,10 @@ from verify.results import SKIPPED, Outcome, Problem, Report, Result, Verdict, p
 
 HEADINGS = ("coverage", "found", "read", "decided")
 MOST_CAUSES = 8
+LEAST_OF_RUNNING_TEXT = 2
+LONGEST_QUOTATION = 60
+ADD = "Fix:"
+OR_SKIP = "Where no fix is given, reword the text, or leave its result out by putting before it:"
 SKIP = "verify: skip"
 INCLUDE = "an include"  # how the cause starts, for one that was not followed
 
@@ -36,16 +40,28 @@ class Coverage:
 @dataclass(frozen=True)
 class Cause:
     words: str
+    in_result: bool  # or else in running text
     count: int  # of places
     first: Problem  # the first that has a fix of its own, if any has
-    advice: str  # what the comment does
-    fix: str
+    fix: str  # its own, or else the comment that leaves its result out
+
+    @property
+    def heading(self) -> str:
+        return self.words if self.in_result else f"{self.words} (outside the results)"
 
     @property
     def example(self) -> str:
         where = place(self.first.file, self.first.line, self.first.column)
         detail = "" if self.first.message == self.words else f": {self.first.message}"
         return f"{'As at' if self.count > 1 else 'At'} {where}{detail}"
+
+    @property
+    def quotation(self) -> str:
+        """The document's words from that place on."""
+        words = " ".join(self.first.excerpt[(self.first.column or 1) - 1 :].split())
+        if not any(map(str.isalnum, words)):  # only the display's opening
+            return ""
+        return words if len(words) <= LONGEST_QUOTATION else words[:LONGEST_QUOTATION] + "…"
 
 
 def findings(result: Result) -> list[tuple[str, Outcome]]:
@@ -113,33 +129,39 @@ def in_one_line(report: Report) -> str:
 
 
 def causes(report: Report) -> list[Cause]:
-    """The commonest first. A place counts once, however many steps it holds back."""
-    groups: dict[str, dict[Problem, bool]] = {}
-    for problem, is_in_result in _problems(report):
-        groups.setdefault(problem.cause or problem.message, {}).setdefault(problem, is_in_result)
-    return sorted((_cause(*group) for group in groups.items()), key=lambda cause: -cause.count)
+    """Those in results, then those in running text, the commonest first. A place counts once."""
+    groups: dict[tuple[str, bool], dict[Problem, None]] = {}
+    for problem, in_result in _problems(report):
+        groups.setdefault((problem.cause or problem.message, in_result), {})[problem] = None
+    found = [_cause(*key, list(problems)) for key, problems in groups.items()]
+    return sorted(found, key=lambda cause: (not cause.in_result, -cause.count))
+
+
+def commonest(found: Sequence[Cause]) -> list[Cause]:
+    """Running text has far more places than results have, and must not crowd them out."""
+    inside, outside = ([cause for cause in found if cause.in_result is wanted] for wanted in (True, False))
+    outside = outside[: max(LEAST_OF_RUNNING_TEXT, MOST_CAUSES - len(inside))]
+    return inside[: MOST_CAUSES - len(outside)] + outside
 
 
 def causes_heading(listed: Sequence[Cause], found: Sequence[Cause]) -> str:
-    return "Causes" if len(listed) == len(found) else f"The {len(listed)} commonest causes, of {len(found):,}"
+    return "Causes" if len(listed) == len(found) else f"The commonest causes, {len(listed)} of {len(found):,}"
+
+
+def general_fixes(listed: Sequence[Cause]) -> list[str]:
+    """Given once, under the list."""
+    return list(dict.fromkeys(cause.fix for cause in listed if cause.fix and not cause.first.fix))
 
 
 def _problems(report: Report) -> Iterator[tuple[Problem, bool]]:
     for result in (*report.results, *report.chains):
         for outcome in result.outcomes:
             yield from ((problem, not result.is_chain) for problem in obstacles(outcome))
-    yield from ((problem, False) for problem in report.unchecked if problem.cause != SKIPPED)
+    yield from ((problem, False) for problem in report.unchecked if problem.fix)
 
 
-def _cause(words: str, problems: dict[Problem, bool]) -> Cause:
-    if helped := _first(problem for problem in problems if problem.fix):
-        return Cause(words, len(problems), helped, "Add:", helped.fix)
-    if skippable := _first(problem for problem, is_in_result in problems.items() if is_in_result):
-        is_markdown = PurePath(skippable.file or "").suffix.lower() not in (".tex", ".sty")
-        comment = f"<!-- {SKIP} -->" if is_markdown else f"% {SKIP}"
-        return Cause(words, len(problems), skippable, "Reword it, or put before the result:", comment)
-    return Cause(words, len(problems), next(iter(problems)), "", "")
-
-
-def _first(problems: Iterable[Problem]) -> Problem | None:
-    return next(iter(problems), None)
+def _cause(words: str, in_result: bool, problems: Sequence[Problem]) -> Cause:
+    first = next((problem for problem in problems if problem.fix), problems[0])
+    is_latex = PurePath(first.file or "").suffix.lower() in (".tex", ".sty")
+    skip = f"% {SKIP}" if is_latex else f"<!-- {SKIP} -->"
+    return Cause(words, in_result, len(problems), first, first.fix or (skip if in_result else ""))

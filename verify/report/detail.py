@@ -59,7 +59,7 @@ def _result(page: Page, result: Result, outcomes: list[tuple[str, Outcome]], *, 
 
 def _problem(page: Page, problem: Problem, depth: int, heading: str = "") -> None:
     page.line(f"{heading}{problem}", depth)
-    if problem.column:
+    if problem.column and problem.excerpt:
         page.excerpt(problem.excerpt, problem.column, depth + 1)
 
 

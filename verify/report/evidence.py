@@ -90,7 +90,10 @@ def evidence(outcome: Outcome, *, with_reasons: bool = True) -> Iterator[Remark 
     if outcome.certificate:
         heading = "Certificate:" if outcome.verdict is Verdict.PROVED else "The contradiction:"
         yield Remark(heading, certificate=outcome.certificate.words)
-    yield from outcome.partial
+    quoted = set()
+    for problem in outcome.partial:  # a line with several doubts is quoted once
+        yield replace(problem, excerpt="") if (problem.file, problem.line) in quoted else problem
+        quoted.add((problem.file, problem.line))
     if outcome.counterexample:
         yield from _counterexample(outcome.counterexample, "Counterexample", "every hypothesis", with_reasons)
     elif outcome.instance:

@@ -7,16 +7,17 @@ from typing import NamedTuple
 from rich.cells import cell_len
 from rich.text import Text
 
-from verify.report import coverage
+from verify.report import coverage, suspicion
 from verify.report.arrangement import Arrangement, arrange
 from verify.report.detail import write_faults, write_findings
-from verify.report.page import Page, counted, inert
+from verify.report.page import INDENT, Page, counted, inert
 from verify.results import Report, Result, Status, Verdict
 
 HEADINGS = ("result", "verdict", "steps", "trials", "ratio", "time")
 TEXT_COLUMNS = 3  # the others hold numbers, and are aligned on the right
 GRAVEST_FIRST = (Verdict.REFUTED, Verdict.VACUOUS, Verdict.UNREADABLE, Verdict.UNSUPPORTED, Verdict.UNDECIDED)
-MORE_INSTANCES = "Instances were found for these too:"
+MOST_PLACES = 6
+NOT_REFUTED = "Nothing was refuted."
 NOTHING = "nothing to check"
 INTERRUPTED = "Interrupted: the report holds only the results that were finished."
 STATUS_STYLES = {Status.SUCCESS: "green", Status.FAILED: "red", Status.BAD_INPUT: "red", Status.UNDECIDED: "yellow"}
@@ -31,19 +32,7 @@ class Row(NamedTuple):
 def write_summary(page: Page, report: Report, *, brief: bool, every: bool = False) -> None:
     """When brief, supporting lemmas that are proved share one line, and errata that are refuted show no detail."""
     shown = arrange(report, brief=brief, every=every)
-    write = write_findings if shown.is_condensed else write_faults
-    for heading, results in shown.leading:
-        if shown.is_condensed:
-            page.line(heading, style="bold underline")
-            page.line()
-        for result in results:
-            write(page, result)
-    if shown.mentioned:
-        page.line(MORE_INSTANCES)
-        for result in shown.mentioned:
-            for name, outcome in coverage.findings(result):
-                page.line(f"{result.place_of(outcome)}: {name} of {result.id}", 1)
-        page.line()
+    _write_findings(page, shown)
     for result in shown.detailed:
         write_faults(page, result)
     if coverage.has_gaps(report):
@@ -63,6 +52,33 @@ def write_summary(page: Page, report: Report, *, brief: bool, every: bool = Fals
         page.line(totals(report), style=f"bold {STATUS_STYLES[report.status()]}")
 
 
+def _write_findings(page: Page, shown: Arrangement) -> None:
+    if shown.is_condensed:
+        page.line("Refuted" if shown.refuted else NOT_REFUTED, style="bold red" if shown.refuted else "bold")
+        page.line()
+    for result in (*shown.refuted, *shown.suspected):
+        (write_findings if shown.is_condensed else write_faults)(page, result)
+    if shown.sketched:
+        page.line(suspicion.HEADING, style="bold yellow")
+        page.line(suspicion.EXPLANATION, 1)
+        page.line()
+    for each in map(suspicion.suspicion, shown.sketched):
+        page.line(f"{each.place}: {each.title}", 1, "yellow")
+        page.line(each.formula, 2, "bold")
+        for remark in each.remarks:
+            page.line(f"{remark.words} {remark.formula}", 2, remark.style)
+        page.line()
+    if shown.mentioned:
+        page.line(more_instances(shown), 1)
+        page.line()
+
+
+def more_instances(shown: Arrangement) -> str:
+    places = [suspicion.suspicion(result).place for result in shown.mentioned[:MOST_PLACES]]
+    rest = ", …" if len(shown.mentioned) > MOST_PLACES else ""
+    return f"And {len(shown.mentioned):,} more, at {', '.join(places)}{rest}"
+
+
 def write_coverage(page: Page, report: Report, *, every: bool) -> None:
     table = [coverage.HEADINGS, *coverage.rows(report)]
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
@@ -73,19 +89,24 @@ def write_coverage(page: Page, report: Report, *, every: bool) -> None:
         page.line(sentence)
     page.line()
     if causes := coverage.causes(report):
-        listed = causes if every else causes[: coverage.MOST_CAUSES]
+        listed = causes if every else coverage.commonest(causes)
         page.line(coverage.causes_heading(listed, causes), style="bold")
         for cause in listed:
-            page.line(f"{cause.count:,}× {cause.words}", 1)
+            page.line(f"{cause.count:,}× {cause.heading}", 1)
             page.line(cause.example, 3, "dim")
-            if cause.fix:
-                page.line(f"{cause.advice} {cause.fix}", 3, "cyan")
+            if cause.quotation:
+                page.line(f"“{cause.quotation}”", 3, "dim")
+            if cause.first.fix:
+                page.row(Text(inert(f"{INDENT * 3}{coverage.ADD} {cause.fix}"), "cyan"))  # unwrapped, to be copied
+        if general := coverage.general_fixes(listed):
+            page.line(coverage.OR_SKIP, 1)
+            page.line(" or ".join(general), 3, "cyan")
         page.line()
 
 
 def left_out(shown: Arrangement) -> str:
     unlisted = f"The table leaves out {counted(len(shown.unlisted), 'result')} in which nothing was decided. "
-    return f"{unlisted if shown.unlisted else ''}For each statement as it was understood, use --all or verify show."
+    return f"{unlisted if shown.unlisted else ''}For the rest in full, use --all or verify show."
 
 
 def summarise(report: Report, *, brief: bool, shown: Arrangement | None = None) -> tuple[list[Row], list[str]]:

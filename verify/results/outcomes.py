@@ -1,7 +1,7 @@
 """Verdicts on steps, results and whole runs."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum, StrEnum
 
 from verify.results.instances import Counterexample, Trials
@@ -128,7 +128,7 @@ class Result:
     hypotheses: tuple[str, ...] = ()
     erratum: bool = False
     supporting: bool = False  # a bundled lemma that only serves others
-    is_chain: bool = False  # in running text: it has steps, and its `claim` is only a placeholder
+    is_chain: bool = False  # it is in `Report.chains`: it has steps, and its `claim` is only a placeholder
     seconds: float = 0.0
     unread: tuple[Problem, ...] = ()  # what a document's statement says beyond `hypotheses`
     parts: tuple[Outcome, ...] = ()  # of a claim that has several conclusions, or two directions
@@ -198,6 +198,9 @@ class Report:
     unchecked: tuple[Problem, ...] = ()  # displays that belong to no result or chain
     sources: tuple[str, ...] = ()  # every file that was read, with those that it includes
     settings: tuple[tuple[str, float], ...] = ()  # the seed and the limits
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "chains", tuple(replace(chain, is_chain=True) for chain in self.chains))
 
     def __iter__(self) -> Iterator[Result]:
         return iter(self.results)
