@@ -1,41 +1,22 @@
 """The shape of a proof: where its cases, inductions, contradictions, directions and parts open and end."""
 
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from verify.reader import cues
 from verify.reader import proof_wording as wording
-from verify.reader.branches import Open, are_alternatives, opposite
+from verify.reader.branches import Open, are_alternatives, conjuncts, directions_of, opposite
 from verify.reader.introductions import Introductions, not_understood
 from verify.reader.prose import Item, Maths
 from verify.reader.statement import Statement
 from verify.reader.suppositions import Suppositions
-from verify.reader.tokens import Fault, Token, Unread
-from verify.terms import Op, Term, build
+from verify.reader.tokens import Fault, Token
+from verify.terms import Term, build
 
 LOOKAHEAD = 60  # clauses, for the heading that ends a branch
 _RANKS = {"case": 1, "subcase": 2}
-_SUPPOSING = ("supposition", "situation", "conditional", "settling")
+_SUPPOSING = ("supposition", "situation", "conditional", "settling", "remainder")
 _STEPPING = ("inductive", "hypothesis", "passage")
-
-
-@dataclass(frozen=True)
-class Opening:
-    name: str = ""
-    start: int = 0
-    end: int = 0
-
-
-def opening_of(items: Sequence[Item]) -> Opening:
-    """The heading or supposition that a clause starts with, after words such as "now"."""
-    head = items[:40]
-    for start in range(cues.starting(wording.LEAD_IN, head) + 1):
-        said = cues.shape(head[start:])
-        for name, pattern in wording.OPENINGS.items():
-            if found := pattern.match(said):
-                return Opening(name, start, start + found[0].count(" "))
-    return Opening()
 
 
 class Argument:
@@ -44,7 +25,7 @@ class Argument:
         self.suppositions = Suppositions(introductions, clauses)
         self.announced: Term | None = None  # by "we claim that"
         self.has_steps = False
-        self._openings = list(map(_first_opening, clauses))
+        self._openings = list(map(cues.first_opening, clauses))
         self._position = 0
         self._pending: Open | None = None  # a heading, whose condition may come next
         self._ended: Open | None = None  # the case that "otherwise" would follow
@@ -93,11 +74,11 @@ class Argument:
         if cues.says(wording.MOVING_ON, items) and not self._pending:
             branches.unsettle("case", "base", "inductive", "contradiction")
         if cues.says(wording.AFTER_CASES, items):
-            self._close_cases()
+            branches.close_cases()
         if cues.says(wording.AFTER_INDUCTION, items) and not any(isinstance(each, Maths) for each in items[:-4]):
             branches.close(branches.innermost("inductive"))
         while items:
-            found = opening_of(items)
+            found = cues.opening_of(items)
             rest = self._open(found.name, items[found.start : found.end], items[found.end :]) if found.name else None
             if rest is None and self._pending:
                 rest = self._bare_condition(items[cues.starting(wording.LEAD_IN, items) :])
@@ -131,12 +112,6 @@ class Argument:
     def _end(self, branch: Open) -> None:
         self.branches.close(branch)
         self._ended, self._pending = branch, None
-
-    def _close_cases(self) -> None:
-        cases = [each for each in self.branches.open if each.kind == "case"]
-        headed = [each for each in cases if each.rank or each.earlier]
-        self.branches.close((headed or cases or [None])[-1])
-        self.branches.unsettle("case")
 
     def _later(self) -> list[tuple[str, list[Item]]]:
         ahead = slice(self._position + 1, self._position + LOOKAHEAD)
@@ -195,19 +170,27 @@ class Argument:
         is_heading = first is None or isinstance(first, Maths) or first.token.text[0].isupper()
         if not is_heading and len(head) == 2:
             return None
-        label = [text for text in cues.shape(head).split() if text.isalnum() or text == "⇒"][
-            -3 if is_implication else -1 :
+        at, said = head[0].token, cues.label_of(cues.shape(head).replace("implies", "⇒"))
+        label = said[-3:] if is_implication else said[-1:]
+        if is_implication and directions_of(self.statement.claim) and sorted(label) == ["1", "2", "⇒"]:
+            self._turn("forward" if label[0] == "1" else "backward", at)
+            return rest
+        labels = [cues.label_of(each.label) for each in self.statement.parts]
+        parts = [
+            part
+            for part, own in zip(self.statement.parts, labels, strict=True)
+            if own[: len(label)] == label and ("⇒" in own) == is_implication
         ]
-        part = next((each for each in self.statement.parts if cues.label_of(each.label) == label), None)
-        if part is None and not is_implication:
+        if not parts and not is_implication:
             self._is_listed = True
             self.branches.unsettle("case", "part", "direction")
             return rest
-        self.branches.close((self.branches.open or [None])[0])
-        branch = Open("direction" if is_implication else "part", head[0].token, doubt=not_understood(head[0].token))
-        if part is not None and part.formula is not None:
-            branch = replace(branch, assumed=list(part.given), goal=part.formula, doubt=None)
-        self._push(branch, is_pending=branch.doubt is not None)
+        self.branches.close(next(iter(self.branches.open), None))
+        branch = Open("direction" if is_implication else "part", at, doubt=not_understood(at))
+        claimed = [each.formula for each in parts if each.formula is not None and each.given == parts[0].given]
+        if parts and len(claimed) == len(parts):
+            branch = replace(branch, assumed=list(parts[0].given), goal=build.all_of(claimed), doubt=None)
+        self._push(branch, is_pending=is_implication)
         self.announced, self.has_steps = None, False
         return rest
 
@@ -215,13 +198,13 @@ class Argument:
         """To one direction of an equivalence."""
         branches = self.branches
         branches.close(next((each for each in branches.open if each.kind != "part"), None))
-        directions = _directions(self.goal)
+        directions = directions_of(self.goal)
         turned = None if self._direction is None else 1 - self._direction
         self._direction = {"forward": 0, "backward": 1, "converse": turned}[name]
         branch = Open("direction", at, doubt=not_understood(at))
         if directions and self._direction is not None:
             premise, branch.goal = directions[self._direction].args
-            branch.assumed, branch.doubt = _conjuncts(premise), None
+            branch.assumed, branch.doubt = conjuncts(premise), None
         self._push(branch, is_pending=True)
         self.announced, self.has_steps = None, False
 
@@ -365,19 +348,20 @@ class Argument:
             branch = self.branches.open[-1]
         else:
             branch = self._alternative(at, assumed, is_brief=name == "conditional" and not self._is_listed)
+        self.branches.withdraw_ranges(assumed)
         is_known = branch.doubt is None or not branch.earlier or branch.rank > 0
         branch.assumed += [each for each in assumed if each not in branch.assumed]
         branch.declared += declared
         branch.doubt, self._pending = None if is_known else branch.doubt, None
         branch.is_bounded |= branch.kind == "contradiction" and self._ends_absurdly()
         others = [
-            each for each in branch.earlier if each is not None and not are_alternatives(_conjuncts(each), assumed)
+            each for each in branch.earlier if each is not None and not are_alternatives(conjuncts(each), assumed)
         ]
         branch.perhaps = [each for each in map(opposite, others) if each is not None and each not in branch.assumed]
         return rest
 
     def _direction_of(self, assumed: Sequence[Term]) -> int | None:
-        premises = [_conjuncts(each.args[0]) for each in _directions(self.statement.claim)]
+        premises = [conjuncts(each.args[0]) for each in directions_of(self.statement.claim)]
         return next((at for at, premise in enumerate(premises) if premise == list(assumed)), None)
 
     def _alternative(self, at: Token, assumed: Sequence[Term], *, is_brief: bool) -> Open:
@@ -410,29 +394,3 @@ class Argument:
                     branch.is_sure = len(before) == 1 and len(before[0].relations) == 1
                     return [*items[:start], *rest]
         return items
-
-    def divisors(self, items: Sequence[Item]) -> list[tuple[Term, Token]]:
-        """To divide by a norm may be to assume that it is not zero."""
-        found = []
-        for _, end in cues.spans(wording.DIVIDING, items):
-            with suppress(Unread):
-                divisor = self.suppositions.term(items[end])
-                if any(part.op is Op.NORM for part in divisor.subterms()):
-                    found.append((build.unequal(divisor, 0), items[end].token))
-        return found
-
-
-def _first_opening(items: list[Item]) -> str:
-    found = opening_of(items)
-    return opening_of(items[found.end :]).name if found.name == "item" else found.name
-
-
-def _conjuncts(formula: Term) -> list[Term]:
-    return list(formula.args) if formula.op is Op.AND else [formula]
-
-
-def _directions(claim: Term | None) -> list[Term]:
-    """The two implications of an equivalence."""
-    if claim is None or claim.op is not Op.AND or [each.op for each in claim.args] != [Op.IMPLIES] * 2:
-        return []
-    return list(claim.args) if claim.args[0].args == claim.args[1].args[::-1] else []

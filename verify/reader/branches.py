@@ -72,6 +72,18 @@ class Branches:
                     self.given.remove(formula)
             self.scope.guessed |= {symbol: ended.at for symbol in ended.declared if symbol not in kept}
 
+    def close_cases(self) -> None:
+        cases = [each for each in self.open if each.kind == "case"]
+        headed = [each for each in cases if each.rank or each.earlier]
+        self.close(next(reversed(headed or cases), None))
+        self.unsettle("case")
+
+    def withdraw_ranges(self, assumed: Sequence[Term]) -> None:
+        """After "for all t ∈ [0, 1]", the case t > 1 is about another t."""
+        clashing = {each.free for each in self.given if are_alternatives([each], assumed) and each.op is not Op.DEFINED}
+        if any(each.op in (Op.LT, Op.GT) for each in assumed):
+            self.given = [each for each in self.given if each.op is Op.DEFINED or each.free not in clashing]
+
     def unsettle(self, *kinds: str, even_if_bounded: bool = False) -> None:
         for branch in self.open:
             if (branch.kind in kinds or not kinds) and (even_if_bounded or not branch.is_bounded):
@@ -160,3 +172,14 @@ def _bounds(formula: Term) -> list[tuple[Term, Term, float, float]]:
     below = -math.inf if formula.op in (Op.LE, Op.LT) else 0
     above = math.inf if formula.op in (Op.GE, Op.GT) else 0
     return [(left, right, below, above), (right, left, -above, -below)]
+
+
+def conjuncts(formula: Term) -> list[Term]:
+    return list(formula.args) if formula.op is Op.AND else [formula]
+
+
+def directions_of(claim: Term | None) -> list[Term]:
+    """The two implications of an equivalence."""
+    if claim is None or claim.op is not Op.AND or [each.op for each in claim.args] != [Op.IMPLIES] * 2:
+        return []
+    return list(claim.args) if claim.args[0].args == claim.args[1].args[::-1] else []

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from verify.reader import displays, names
@@ -12,9 +12,9 @@ from verify.reader.prose import Item, Maths, Reference, Word
 from verify.reader.sentences import formula_of, formulas_in
 from verify.reader.tokens import Token, Tokens, Unread, spelling
 
+LONGEST_PHRASE = 60  # words and formulas
 _LABEL = re.compile(r"\((\\\w*arrow|\\implies|\\impliedby|[⇒⇐⟹⟸]|[ivx]{2,4}|[iabc])\)")
-_QUOTES = frozenset('`"“”‘’')
-_IDLE_COMMANDS = ("\\cite", "\\begin", "\\end", "\\item", "\\paragraph", "\\underline", "\\square", "\\blacksquare")
+_IDLE_COMMANDS = ("\\cite", "\\begin", "\\end", "\\item")
 
 
 def word(item: Item | None) -> str:
@@ -36,19 +36,20 @@ def _shape(item: Item) -> str:
 
 
 def label_of(text: str) -> list[str]:
-    """The words and arrows of a label such as "(i) ⇒ (ii)"."""
-    return re.findall(r"\w+|⇒", text.lower())
+    """The numbers and arrows of a label such as "(i) ⇒ (ii)"."""
+    return [wording.NUMERALS.get(each, each) for each in re.findall(r"\w+|⇒", text.lower())]
 
 
 def starting(pattern: re.Pattern[str], items: Sequence[Item]) -> int:
     """How many items at the start fit the pattern."""
-    found = pattern.match(shape(items))
+    found = pattern.match(shape(items[:LONGEST_PHRASE]))
     return found[0].count(" ") if found else 0
 
 
 def spans(pattern: re.Pattern[str], items: Sequence[Item]) -> list[tuple[int, int]]:
     text = shape(items)
-    return [(text.count(" ", 0, each.start()), text.count(" ", 0, each.end())) for each in pattern.finditer(text)]
+    starts = {offset: at for at, offset in enumerate([0, *(space.end() for space in re.finditer(" ", text))])}
+    return [(starts[each.start()], starts[each.end()]) for each in pattern.finditer(text)]
 
 
 def says(pattern: re.Pattern[str], items: Sequence[Item]) -> Token | None:
@@ -62,7 +63,7 @@ def clauses(sentence: Sequence[Item]) -> Iterator[list[Item]]:
     for item in _spoken(sentence):
         if word(item) == ".":
             parts.append([])
-        elif word(item) not in _QUOTES and word(item) + word(parts[-1][-1] if parts[-1] else None) != "''":
+        elif word(item) not in wording.ORNAMENTS:
             parts[-1].append(item)
     for items in parts:
         cuts = [0, *(end for _, end in spans(wording.NEXT_CLAUSE, items)), len(items)]
@@ -123,10 +124,16 @@ def conditions(items: Sequence[Item]) -> dict[int, str]:
     for position, (item, following) in enumerate(pairwise([*items, None])):
         if isinstance(item, Word):
             is_waiting = cue in wording.SUPPOSING and not found
-            if not is_waiting and not (item.text in wording.TRANSPARENT and cue in wording.CONDITIONAL):
+            if (
+                not is_waiting
+                and item.text not in wording.ADVERBS
+                and not (item.text in wording.TRANSPARENT and cue in wording.CONDITIONAL)
+            ):
                 cue, listing = item.text, cue if item.text == "," and position - 1 in found else ""
         elif isinstance(item, Maths) and item.relations and not item.fault:
             if position and isinstance(items[position - 1], Maths) and cue not in wording.SUPPOSING:
+                cue = ""
+            if item.is_displayed and cue in wording.PREPOSITIONS and not is_about_a_symbol(item):
                 cue = ""
             is_listed = listing and not item.is_displayed and following is not None and is_about_a_symbol(item)
             if ":=" in item.relations:
@@ -147,6 +154,7 @@ def _is_asserted(maths: Maths, cue: str, following: Item | None, *, is_first: bo
         return True
     is_equation = maths.relations == ["="]
     is_substituted = word(following) in wording.SUBSTITUTING and (is_equation or cue in ("", ","))
+    is_substituted |= word(following) in (":", "then")
     return (cue in wording.ASSERTING or (cue == "and" and is_first)) and not is_substituted
 
 
@@ -165,3 +173,26 @@ def letters(items: Sequence[Item]) -> set[str]:
 
 def written(items: Sequence[Item]) -> str:
     return ", ".join(spelling(item.tokens) for item in items if isinstance(item, Maths))
+
+
+@dataclass(frozen=True)
+class Opening:
+    name: str = ""
+    start: int = 0
+    end: int = 0
+
+
+def opening_of(items: Sequence[Item]) -> Opening:
+    """The heading or supposition that a clause starts with, after words such as "now"."""
+    head = items[:LONGEST_PHRASE]
+    for start in range(starting(wording.LEAD_IN, head) + 1):
+        said = shape(head[start:])
+        for name, pattern in wording.OPENINGS.items():
+            if found := pattern.match(said):
+                return Opening(name, start, start + found[0].count(" "))
+    return Opening()
+
+
+def first_opening(items: list[Item]) -> str:
+    found = opening_of(items)
+    return opening_of(items[found.end :]).name if found.name == "item" else found.name

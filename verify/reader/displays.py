@@ -55,7 +55,8 @@ def pieces(body: Tokens) -> Iterator[Chain | Token]:
         is_prose = text_at(row.remark, 0) in INTERTEXTS and not (following and following.starts_with(SIGNS))
         if row.words or is_prose:
             yield from filter(None, [chain, stop])
-            yield from row.words or [Chain(remarks=[(0, row.remark)])]
+            yield from row.words
+            yield from [Chain(remarks=[(0, row.remark)])] if is_prose else []
             chain = stop = None
             continue
         continues = _continues(chain, stop, row, following) if chain else False

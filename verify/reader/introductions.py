@@ -218,7 +218,7 @@ class Introductions:
             is_fixed = cue in wording.PLUGGING and index not in names.mentioned(links[0].right)
             return is_fixed and self._range(node, [index], "for", outer)
         if len(definitions) == len(links) and cue not in wording.EVERY:
-            return all([self._equation(each, cue) for each in definitions])
+            return all(self._equation(each, cue) for each in definitions)
         if cue in wording.NAMING and self.clauses.sequences.is_recurrence(links):
             named = self.clauses.sequences.named(links)
             if named is not None:
@@ -273,7 +273,7 @@ class Introductions:
         if not old and self.scope.usage.indices.isdisjoint(subjects):
             self._constrain(said, node.token, known)
             return True
-        for name in old if cue in wording.EVERY else ():
+        for name in (name for name in old if cue in wording.EVERY or self._about(name).isdisjoint(self.hypotheses)):
             if not self._about(name) <= set(said) and not (said and all(map(self.is_implied, said))):
                 outer.setdefault(name, self.scope.symbols[name])
                 self._replace(name, outer[name].sort, node.token)

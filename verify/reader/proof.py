@@ -20,7 +20,7 @@ from verify.reader.scope import Scope
 from verify.reader.sentences import formulas_in
 from verify.reader.statement import Statement
 from verify.reader.tokens import MAX_STEPS, PARAGRAPH, Fault, Token, Tokens, Unread, doubt, spelling, unsupported
-from verify.terms import Op, Reason, Step, Term, build
+from verify.terms import Branch, Op, Reason, Source, Step, Term, build
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,7 @@ class Proof:
         announced = [end for _, end in cues.spans(wording.ANNOUNCING, written) if not hedge]
         conditions = cues.conditions(items)
         with self.introductions.in_passing(items, conditions):
-            self._perhaps += self.argument.divisors(written)
+            self._perhaps += self.argument.suppositions.divisors(written)
             premises: list[tuple[Term, Token]] = []
             for position, item in enumerate(items):
                 if isinstance(item, Word) and RELATIONS.get(item.text) in COMPARISONS:
@@ -206,8 +206,8 @@ class Proof:
             doubts += self.statement.step_doubts
         naturals = self.clauses.sequences.naturals([*context, formula])
         continues = continues and bool(self.steps) and self.steps[-1].step is not None
-        # places = tuple(Branch(each.kind, tuple(each.assumed), Source("", each.at.line, each.at.column)) for each in under)
-        step = Step(formula, (*naturals, *given), tuple(dict.fromkeys(setting.reasons)), None, continues)  # PLACES
+        places = tuple(Branch(each.kind, tuple(each.assumed), Source("", each.at.line)) for each in under)
+        step = Step(formula, (*naturals, *given), tuple(dict.fromkeys(setting.reasons)), None, continues, places)
         self.steps.append(ProofStep(replace(part, doubts=tuple(doubts)), step))
 
     def _doubts_about(self, formula: Term, context: Sequence[Term], sign: Token) -> list[Fault]:

@@ -27,16 +27,19 @@ _LABEL = rf"(?:\( {_NUMBER}\) |{_NUMBER}|REF )"
 _ORDINAL = _any("first, second, third, fourth, last, final, next")
 _FILLER = _any(
     "now, next, first, firstly, second, secondly, finally, lastly, so, then, thus, hence, therefore, and, but, while, "
-    "whereas, indeed, also, further, similarly, likewise, let us, let ' s, we, may, can, will, shall, to this end"
+    "whereas, indeed, also, further, similarly, likewise, let us, let s, we, may, can, will, shall, to this end"
 )
 _SUPPOSE = _any("suppose, assume, supposing, assuming")
 _CLAIM = _any("claim, statement, result, lemma, theorem, proposition, assertion, conclusion")
-_RESULT = rf"(?:(?:the |this |our )(?:desired |claimed |stated )?(?:{_CLAIM}|{_any('bound, inequality, estimate, formula, identity')})|it |this |\( REF \) |REF |\( \d+ \) )"
+_RESULT = (
+    rf"(?:(?:the |this |our )(?:desired |claimed |stated )?(?:{_CLAIM}|"
+    rf"{_any('bound, inequality, estimate, formula, identity')})|it |this |\( REF \) |REF |\( \d+ \) )"
+)
 _HOLDS = _any(
     "holds true, holds, is true, is valid, is satisfied, is known, has been (?:proved|shown|established), true"
 )
 _FOR_ABSURDITY = (
-    rf"(?:{_any('for the sake of, for, by way of, by, towards?, aiming (?:for|at), seeking, to (?:reach|get|obtain|derive)')}"
+    rf"(?:{_any('for the sake of, for, by way of, by, towards?, aiming at, seeking, to (?:reach|get|derive)')}"
     rf"(?:a )?contradiction |{_any('to the contrary, on the contrary, contrary to the claim')})"
 )
 _WLOG = _any("wlog, without loss of generality")
@@ -56,37 +59,48 @@ OPENINGS = {
     for name, pattern in {
         "item": r"\\item ",
         "implication": rf"(?:proof of )?{_LABEL}(?:⇒ |implies ){_LABEL}",
-        "forward": rf"⇒ (?:[):\]] |$|(?={_SUPPOSE}))|(?:for |to prove )?(?:the )?{_any('only if, forward')}(?:direction |part |implication )?"
+        "forward": rf"⇒ (?:[):\]] |$|(?={_SUPPOSE}))|(?:for |to prove )?(?:the )?{_any('only if, forward')}"
+        rf"(?:direction |part |implication )?"
         rf"(?={_MARK}|$)|necessity (?={_MARK}|$)",
-        "backward": rf"⇐ (?:[):\]] |$|(?={_SUPPOSE}))|(?:for |to prove )?(?:the )?{_any('if, backward')}(?:direction |part |implication )"
+        "backward": rf"⇐ (?:[):\]] |$|(?={_SUPPOSE}))|(?:for |to prove )?(?:the )?{_any('if, backward')}(?:direction |"
+        rf"part |implication )"
         rf"|(?:if |sufficiency )(?=[):] |$)",
         "converse": rf"conversely |(?:for |to (?:prove|show|see) |in )the {_any('converse, reverse, other, opposite')}"
         r"(?:direction |implication )|(?:for |to (?:prove|show|see) )the converse ",
         "base": rf"(?:for |in |as |(?:start|begin) with |check |consider )?(?:the )?(?:{_INDUCTIVE})?"
         rf"{_any('base case, base step, basis, base, initial case')}(?:of the induction )?(?:is (?=R ))?",
-        "inductive": rf"(?:for |in |as |turn to )?(?:the |our )?{_INDUCTIVE}{_any('step, case, hypothesis, assumption')}"
+        "inductive": rf"(?:for |in |as |turn to )?(?:the |our )?{_INDUCTIVE}"
+        rf"{_any('step, case, hypothesis, assumption')}"
         rf"(?={_MARK}|$|R |we |{_SUPPOSE}|from |let |fix )|step (?=[:(] |$)",
         "passage": r"(?:to (?:go|pass|get) |going |passing |for the step |the step )?from T to T ",
         "subcase": rf"(?:in )?(?:sub ?case {_LABEL}?|case (?:\d+[a-z] |\d\d ))",
         "case": rf"(?:in |for |consider |treat )?(?:case {_LABEL}|(?:the )?{_ORDINAL}case |case (?=R |: ))",
-        "otherwise": rf"(?!{_OR_ELSE}){_any('otherwise, else, if not')}|in the {_any('other, remaining, opposite, contrary')}case ",
-        "denial": rf"(?:{_FOR_ABSURDITY}(?:, )?)?{_SUPPOSE}(?:, )?(?:{_FOR_ABSURDITY}(?:, )?)?(?:that )?(?:not |otherwise |"
-        rf"the (?:contrary|opposite) |{_RESULT}{_any('is false, fails, does not hold, is not true, were false')})(?={_MARK}|$|so |then |ie |that is )",
+        "otherwise": rf"(?!{_OR_ELSE}){_any('otherwise, else, if not')}|"
+        rf"in the {_any('other, remaining, opposite, contrary')}case ",
+        "denial": rf"(?:{_FOR_ABSURDITY}(?:, )?)?{_SUPPOSE}(?:, )?(?:{_FOR_ABSURDITY}(?:, )?)?(?:that )?(?:not |"
+        rf"otherwise |"
+        rf"the (?:contrary|opposite) |{_RESULT}{_any('is false, fails, does not hold, is not true, were false')})"
+        rf"(?={_MARK}|$|so |then |ie |that is )",
         "absurd": rf"(?:argue |arguing |proceed |prove (?:this|it) |proof )?{_FOR_ABSURDITY}",
-        "hypothesis": rf"(?:{_SUPPOSE}|if )(?:now |inductively |by induction )*(?:that )?{_RESULT}{_HOLDS}?"
-        rf"{_any('for, at, up to')}(?:some |a |an |a given |a fixed |a certain )?(?:index |integer |step |iteration )?[RT] "
+        "hypothesis": rf"(?:{_SUPPOSE}|if |given )(?:now |inductively |by induction )*(?:that )?{_RESULT}{_HOLDS}?"
+        rf"{_any('for, at, up to')}(?:some |a |an |a given |a fixed |a certain )?(?:index |integer |step |"
+        rf"iteration )?[RT] "
         rf"(?={_MARK}|$|and |then |we )",
-        "supposition": rf"(?:{_WLOG}(?:, )?(?:we )?(?:may |can )?)?{_SUPPOSE}"
-        rf"(?:{_any('now, first, next, instead, also, further, finally, then, inductively')}|, |{_WLOG}|{_FOR_ABSURDITY}|by induction )*"
+        "supposition": rf"(?:(?:{_WLOG}|by symmetry )(?:, )?(?:we )?(?:may |can )?)?{_SUPPOSE}"
+        rf"(?:{_any('now, first, next, instead, also, further, finally, then, inductively')}|, |{_WLOG}|"
+        rf"{_FOR_ABSURDITY}|by induction )*"
         rf"(?:that )?(?:we have )?|{_WLOG}(?:, )?",
-        "situation": r"(?:it remains to |(?:start|begin) with |turn to )?(?:consider |treat |handle |in |for )?(?:first |now |next )?"
+        "situation": r"(?:it remains to |(?:start|begin) with |turn to )?(?:consider |treat |handle |in |"
+        r"for )?(?:first |now |next )?"
         r"(?:the )?case (?:where |when |that |of |in which )?(?=R |T is )",
+        "remainder": r"(?:it remains|we are left) to (?:consider|treat|handle) (?=R )",
         "settling": rf"(?:{_RESULT}(?:trivially |clearly )?(?:{_HOLDS}|is {_any('clear, trivial, obvious, immediate')})"
         rf"(?:trivially |with equality )?|there is nothing to (?:prove|show) ){_any('for, at, if, when')}(?=R )",
         "conditional": rf"(?:on the other hand (?:, )?)?{_any('if, when, whenever, in case')}"
         r"(?:(?:, )?(?:instead |however |on the other hand )(?:, )?)?|(?:for |at )(?=R )",
         "part": rf"(?:(?:proof of |for |to (?:prove|show|see) |prove |turn to )(?:part |item |claim )?|part |item )"
-        rf"(?:\( {_NUMBER}\) |(?<=part ){_NUMBER})|{_NUMBER}\) (?!{_any('is, uses, holds, follows, gives, yields, implies, and')})",
+        rf"(?:\( {_NUMBER}\) |(?<=part ){_NUMBER})|{_NUMBER}"
+        rf"\) (?!{_any('is, uses, holds, follows, gives, yields, implies, and')})",
     }.items()
 }
 AFTER_HEADING = re.compile(rf"(?:{_any('let, take, fix, consider, here, where, when, with, ie, is')})?(?=R |T is )")
@@ -101,13 +115,15 @@ _QUALIFIED = _any(
 )
 CONDITION = re.compile(
     rf"(?>{_FACT}(?:, {_FACT}(?=(?:, R )*(?:, )?(?:and R |then )))*(?:(?:, )?and (?:that )?{_FACT})*(?:{_HOLDS})?"
-    rf"(?:for some (?:fixed )?(?:[RT] ))?)(?!(?:, )?{_QUALIFIED}|and (?!{_any('we, then, so, hence, thus, show, prove, let, derive')}))"
+    rf"(?:for some (?:fixed )?(?:[RT] ))?)(?!(?:, )?{_QUALIFIED}|"
+    rf"and (?!{_any('we, then, so, hence, thus, show, prove, let, derive')}))"
 )
 END_OF_CONDITION = _pattern(r"(?:, )?then |, we |; |: ")
 TRAILING_CONDITION = _pattern(
     rf"(?<=[RD] )(?:, )?(?:holds )?{_any('if, when, whenever, provided that, provided, as long as')}"
 )
 NEXT_CLAUSE = _pattern(
+    rf"(?<=, )(?=the (?:base )?case R (?:being|is) |(?:so|hence|thus) (?:we (?:may |can )?)?{_SUPPOSE})",
     rf"(?<=; )|(?<=, )(?=otherwise )|(?<=, )(?:and|but|while|whereas) (?=if |when |for R )|and (?={_SUPPOSE})",
     r"(?<=[RD] )(?:and|while|whereas) (?=(?:if|when) R (?:,|then) )|(?=\\item )|(?=\\end )",
 )
@@ -115,7 +131,9 @@ FOR_ABSURDITY = _pattern(_FOR_ABSURDITY)
 CONTRADICTION = _pattern(r"(?:contradict(?:s|ion|ing)?|absurd|impossible) ")
 CONSEQUENCE = _pattern(_any("so, hence, thus, therefore, whence, consequently"))
 SETTLED = _pattern(
-    rf"{_SETTLED}{_MARK}*$", rf"case R is {_any('trivial, obvious, clear, immediate')}", rf"{_SETTLED}(?:if|when) R $"
+    rf"{_SETTLED}{_MARK}*$",
+    rf"case R (?:is|being) {_any('trivial, obvious, clear, immediate')}",
+    rf"{_SETTLED}(?:if|when) R $",
 )
 # These end the cases, or may end whatever is open.
 AFTER_CASES = _pattern(
@@ -129,23 +147,30 @@ AFTER_INDUCTION = _pattern(
 MOVING_ON = _pattern(
     _any(
         "finally, overall, altogether, in general, in conclusion, conclude, in summary, to summari[sz]e, remains?, "
-        r"remaining, regardless, always, turn to, on the other hand, \\item, \\end, \\paragraph, step \d+, "
+        r"remaining, regardless, always, turn to, on the other hand, \\item, \\end, step \d+, "
         "(?:second|other) (?:possibility|situation|alternative)"
     )
 )
 STAYING = re.compile(r"(?:then|in (?:this|that) case) ")
 ANNOUNCING = _pattern(
-    rf"{_any('claim, show, prove')}(?:by induction (?:on T )?)?(?:, )?(?:that )?(?:for (?:all|every) [RT] (?:, )?)?(?=[RD] )"
+    rf"{_any('claim, show, prove')}(?:by induction (?:on T )?)?(?:, )?(?:that )?(?:for (?:all|every) [RT] (?:, "
+    rf")?)?(?=[RD] )"
 )
 INDUCTION = _pattern(r"(?:induction|inductive|inductively|induct|base case) ")
 SPLITTING = _pattern(
-    r"(?:(?:consider|distinguish|treat|are|into) )?(?:between )?(?:the following )?(?<!the )(?:two|three|four|several) cases ",
+    r"(?:(?:consider|distinguish|treat|are|into) )?(?:between )?(?:the following )?(?<!the )(?:two|three|four|several)"
+    r" cases ",
     r"by cases |case (?:analysis|distinction) ",
 )
 PLAIN_INTRODUCTION = re.compile(r"\w+ (?:(?:any|an?|arbitrary|the|points?|vectors?|number) )*R (?:(?:,|and) R )*$")
 NAMES_THE_CLAIM = _pattern(_CLAIM)
 DIVIDING = _pattern(rf"(?:divid(?:e|ing) {_WORD}{{0,3}}by |cancell?(?:ing)? {_WORD}{{0,4}})(?=T )")
 
+_OPERATIONS = _any(
+    "expectations?, norms?, square roots?, roots, squares, logarithms?, logs, limits?, inner products?, sum, average, "
+    "infimum, supremum, minimum, maximum, gradients?, derivatives?"
+)
+_OPTIMIZING = _any("m(?:in|ax)imi[sz](?:e|ing), optimi[sz](?:e|ing), infimum, supremum, minimum, maximum")
 # These change nothing, whatever their words mean elsewhere. Their formulas are no steps.
 HARMLESS = _pattern(
     rf"(?:the |our )?{_INDUCTIVE}(?:hypothesis|assumption) ",
@@ -155,13 +180,17 @@ HARMLESS = _pattern(
     r"in (?:this|that|which) case |(?:a )?special case |(?:the )?case (?:assumption|hypothesis) |is the case ",
     SPLITTING.pattern,
     _OR_ELSE,
+    rf"arriv(?:e|es|ing) at |{_any('left, end up, leaves us, together, combined, along')}with ",
+    rf"(?:combin(?:e|ing)|compar(?:e|ing)) (?:{_WORD}|REF |[()] ){{0,5}}with ",
     r"(?:as |we |was |is |have )assumed |by symmetry of the inner product |by (?:the )?homogeneity of the norm ",
-    rf"(?:{_any('summing, sum, summed, telescoping, averaging, unrolling, iterating')}(?:{_WORD}|REF |[()] |\d+ ){{0,6}}?(?:over|for|from) "
-    rf"|{_any('adding, integrating, m(?:in|ax)imi[sz](?:e|ing), optimi[sz](?:e|ing), infimum, supremum, minimum, maximum')}"
+    rf"(?:{_any('summing, sum, summed, telescoping, averaging, unrolling, iterating')}(?:{_WORD}|REF |[()] |\d+ )"
+    rf"{{0,6}}?(?:over|for|from) "
+    rf"|(?:adding |integrating |{_OPTIMIZING})"
     rf"{_WORD}{{0,6}}?(?:over|from) )(?:all )?[RT] (?:(?:up )?(?:to|through) [RT] )?",
-    rf"tak(?:e|ing) (?:the |a |total |full )*{_any('expectations?, norms?, square roots?, roots, squares, logarithms?, logs, limits?, inner products?, sum, average, infimum, supremum, minimum, maximum, gradients?, derivatives?')}",
-    r"(?:write|writing) (?:down|out) |let (?:us|' s) |fix (?:an? |any )?(?:index |iteration )?T (?=$|, |and )",
-    r"(?:depends?|depending|based|acting|induction|bound|assumption|hypothesis|condition) on T |(?:convex|smooth|convexity) on T ",
+    rf"tak(?:e|ing) (?:the |a |total |full )*{_OPERATIONS}",
+    r"(?:write|writing) (?:down|out) |let (?:us|s) |fix (?:an? |any )?(?:index |iteration )?T (?=$|, |and )",
+    r"(?:depends?|depending|based|acting|induction|bound|assumption|hypothesis|condition) on T |(?:convex|smooth|"
+    r"convexity) on T ",
     r"where (?=(?:in |at |for )?(?:the|we|this|both|[(]|REF) )(?!the (?:\w+ ){1,2}[RT] )",
 )
 _QUALITIES = _any(
@@ -176,22 +205,43 @@ GOVERNING = _pattern(
         "contraposition, conversely, converse, homogeneity, normali[sz](?:e|ing), rescal(?:e|ing), by scaling, "
         "translating, translation, shifting, restrict, restricting, rename, renaming, relabel, relabell?ing, "
         "redefin(?:e|ed|ing), reassign, sufficiently, (?:small|large|close|big) enough, eventually, exists?, "
-        "such that, for some, for such, for (?:these|those), by symmetry, (?:suffices|enough) to (?:consider|treat|take)"
+        "such that, for some, for such, for (?:these|those), by symmetry, (?:suffices|enough) to (?:consider|treat|"
+        "take)"
     ),
-    rf"{_any('consider, considering, choose, choosing, chosen, pick, picking, take, taking, let, fix, given, for, only')}{_WORD}{{0,5}}{_QUALITIES}",
-    rf"for T {_WORD}?{_QUALITIES}|for T (?:in|between|near|outside) |(?:on|outside|inside|near) (?:the (?:set|interval|region|ball) )?T ",
-    rf"{_any('let, letting, fix, fixing, set, setting, put, putting, define, defining, take, taking, where, denote, choose, choosing, pick, picking')}"
+    rf"{_any('consider, considering, chosen, take, taking, let, fix, given')}{_WORD}{{0,5}}{_QUALITIES}",
+    rf"(?:for |only ){_WORD}{{0,2}}{_QUALITIES}",
+    rf"for T {_WORD}?{_QUALITIES}|for T (?:in|between|near|outside) |(?:on|outside|inside|near) (?:the (?:set|"
+    rf"interval|region|ball) )?T ",
+    rf"{_any('let, letting, fix, fixing, set, setting, put, putting, define, defining, take, taking, where')}"
     rf"{_WORD}{{0,3}}T {_any('be, is, are, to, as, so, denotes?, the, equal, in')}",
-    r"(?:choose|choosing|pick|picking) |(?:write|writing) T for |denot(?:e|ing) (?:by )?T |there (?:is|are) (?:an? |some )",
+    rf"under (?:the )?{_WORD}{{0,3}}R |in the {_any('former, latter, regime, region')}|as soon as ",
+    rf"{_any('additional, extra, stronger')}{_any('assumption, condition, hypothesis')}",
+    rf"{_any('after, upon, up to, possibly')}{_any('replacing, swapping, exchanging, scaling, a shift, a translation')}",
+    r"replac(?:e|ing) T (?:by|with) T (?!in )",
+    r"(?:choose|choosing|pick|picking) (?!R )|(?:choose|choosing|pick|picking|take|taking) R so that ",
+    r"(?:write|writing) T for |denot(?:e|ing) (?:by )?T |there (?:is|are) (?:an? |"
+    r"some )",
 )
 # With one of these, a sentence may not assert its relations.
 UNASSERTING = _pattern(
     _any(
         "not, cannot, never, nor, either, or, would, might, may, false, wrong, fails?, untrue, incorrect, erroneous, "
-        "violat(?:e|es|ed|ing), equivalent, equivalently, iff, (?:suffices?|enough|sufficient) to (?:show|prove|check|verify|have|establish), whether, [?], "
-        "(?:want|need|wish|like|have|remains|aim|goal is) to (?:show|prove|check|verify|have), must (?:show|prove|check)"
+        "violat(?:e|es|ed|ing), equivalent, equivalently, iff, (?:suffices?|enough|sufficient) to (?:show|prove|check|"
+        "verify|have|establish), whether, [?], "
+        "(?:want|need|wish|like|have|remains|aim|goal is) to (?:show|prove|check|verify|have), must (?:show|prove|"
+        "check)"
     )
 )
+ORNAMENTS = {"'"} | _words(
+    r'` " “ ” ‘ ’ \paragraph \subparagraph \underline \uline \textsf \textsl \square \blacksquare'
+)
+ADVERBS = _words("even actually still again just simply immediately")
+PREPOSITIONS = _words("at with for given")  # a display after one is asserted, unless it is about a symbol
+NUMERALS = {
+    text: str(number)
+    for series in ("i ii iii iv v vi vii viii", "a b c d e f g h")
+    for number, text in enumerate(series.split(), 1)
+}
 OF_EVENTS = _words("probability event events conditioning conditioned conditionally")  # a random relation may be local
 CITING = _words("assumption assumptions condition conditions")  # with a number, they stand outside the result
 SPOKEN_REMARKS = _words("for if when whenever where with provided")  # at a chain's end, they go on with the sentence
@@ -213,10 +263,10 @@ APPLYING = _words("apply applying applied use using invoke invoking")  # their "
 REDEFINING = _words("redefine redefining redefined reassign")
 SUPPOSING = _words("suppose supposing assume assuming")  # their relation may come much later
 CONDITIONAL = (NAMING | RANGING | PLUGGING | SUPPOSING) - {"to", "here", "write"} | _words(
-    "case if when whenever unless provided some such satisfying"
+    "case if when whenever unless provided some such satisfying say were once require requires requiring impose"
 )
 TRANSPARENT = _words(
-    "that and or in a an the point points vector vectors number fixed -"
+    "that and or in by a an the point points vector vectors number fixed -"
 )  # the word before still counts
 # A relation such as "t = 0" is a step, and no condition, only after one of these.
 ASSERTING = _words(
@@ -224,5 +274,7 @@ ASSERTING = _words(
     "that follows find now also finally moreover clearly shows consequently particular whence ie , : know see "
     "conclude deduce observe note notice recall indeed obviously means contradicts contradicting but forces"
 )
-USING = _words("using use used uses by from fact assumption hypothesis")  # so is an inequality after one of these
+USING = _words(
+    "using use used uses by from fact assumption hypothesis bound inequality estimate"
+)  # so is an inequality after one of these
 SUBSTITUTING = _words("gives give yields yield shows leads")  # "t = 1" before one of these is a condition

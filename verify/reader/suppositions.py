@@ -12,7 +12,7 @@ from verify.reader.formulas import Node
 from verify.reader.introductions import Introductions, subject_names
 from verify.reader.prose import Item, Maths, Word
 from verify.reader.sentences import formula_of, formulas_in, parse_sentence
-from verify.reader.tokens import NotUnderstood, Unread
+from verify.reader.tokens import NotUnderstood, Token, Unread
 from verify.terms import Op, Term, build, substitute
 
 _ORDERS = (Op.LE, Op.LT, Op.GE, Op.GT)
@@ -132,3 +132,13 @@ class Suppositions:
         is_passage = not rest or rest[0].text == "→"
         said = [] if is_passage else self.facts.formulas(self.facts.links(formula_of(at)))
         return (value, said) if value.free and all(map(self._is_natural, value.free)) else None
+
+    def divisors(self, items: Sequence[Item]) -> list[tuple[Term, Token]]:
+        """To divide by a norm may be to assume that it is not zero."""
+        found = []
+        for _, end in cues.spans(wording.DIVIDING, items):
+            with suppress(Unread):
+                divisor = self.term(items[end])
+                if any(part.op is Op.NORM for part in divisor.subterms()):
+                    found.append((build.unequal(divisor, 0), items[end].token))
+        return found
