@@ -30,11 +30,19 @@ def _rewritten(tokens: Tokens, position: int, before: Tokens, depth: int) -> tup
         for _ in range(dropped):
             end = argument(tokens, end)[1]
         inside, end = argument(tokens, end) if is_kept else ((), end)
-        return undecorated([each for each in inside if each.text != "$"], depth), end
+        inside = undecorated([each for each in inside if each.text != "$"], depth)
+        is_switched = text_at(inside, skip_blanks(inside, 0)) in notation.FONT_SWITCHES
+        return _group(token.spelt("{"), inside, token.spelt("}")) if is_switched else inside, end
     if text in ("\\underbrace", "\\overbrace"):
         return _without_brace(tokens, position, before, depth)
     if text in _STACKS:
         return _unstacked(tokens, position, depth)
+    if text == "\\xrightarrow":
+        above, after = argument(tokens, option(tokens, end)[1])
+        if [notation.NAMES.get(each.text) for each in above if not each.is_blank][-1:] == ["∞"]:
+            return [token.spelt("\\to")], after
+    if text in notation.VULGAR_FRACTIONS:
+        return [token.spelt(each) for each in ("\\frac", *notation.VULGAR_FRACTIONS[text])], end
     if text == "{":
         inside, end = argument(tokens, position)
         if end > position + 1:

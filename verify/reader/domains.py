@@ -165,7 +165,9 @@ def _left(formula: Term, known: list[Term], scope: "Scope") -> Iterator[Domain]:
 
 
 def _lies_in(point: Term, region: Term, known: Sequence[Term]) -> bool:
-    if build.member(point, region) in known:
+    if build.member(point, region) in known or build.subset(build.whole(build.domain_of(region)), region) in known:
+        return True
+    if point.op is Op.APPLY and build.is_sequence(point.args[0]) and _stays_in(point.args[0], region, known):
         return True
     for each in known:
         if each.op is Op.HAS and each.data in (properties.minimizer.name, properties.subgradient.name):
@@ -180,6 +182,24 @@ def _lies_in(point: Term, region: Term, known: Sequence[Term]) -> bool:
         is_between = weight is not None and _is_weight(weight, known)
         return is_between and _lies_in(x, region, known) and _lies_in(y, region, known)
     return False
+
+
+def _stays_in(sequence: Term, region: Term, known: Sequence[Term]) -> bool:
+    """All its terms are said to lie in the set, or it starts there and each later term is a projection."""
+    starts = False
+    steps = []
+    for each in known:
+        is_general = each.op is Op.FORALL
+        while each.op in (Op.FORALL, Op.IMPLIES):
+            each = each.args[1]
+        if each.op in (Op.MEMBER, Op.EQ) and each.args[0].op is Op.APPLY and each.args[0].args[0] is sequence:
+            if each.op is Op.MEMBER and each.args[1] is region:
+                if is_general and each.args[0].args[1].op is Op.VARIABLE:
+                    return True
+                starts |= not each.args[0].args[1].free
+            elif each.op is Op.EQ and is_general:
+                steps.append(each.args[1])
+    return starts and bool(steps) and all(each.op is Op.PROJECTION and each.args[0] is region for each in steps)
 
 
 def _is_weight(t: Term, known: Sequence[Term]) -> bool:

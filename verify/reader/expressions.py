@@ -12,7 +12,7 @@ from verify.reader import names, products, ranging, regions
 from verify.reader.chance import Chance
 from verify.reader.extremes import Extremes
 from verify.reader.formulas import Node
-from verify.reader.notation import ELEMENTARY, INDEX_LETTERS, NUMBER_LETTERS, OPERATOR_LETTERS, UNSUPPORTED
+from verify.reader.notation import ELEMENTARY, NUMBER_LETTERS, OPERATOR_LETTERS, UNSUPPORTED
 from verify.reader.products import Value, as_value, pointwise
 from verify.reader.scope import UNDECLARED, Scope, is_random, typed_at
 from verify.reader.scripts import require_plain_norm, scripted
@@ -21,6 +21,7 @@ from verify.reader.usage import indexed
 from verify.terms import REAL, Map, Op, Operator, Space, Term, as_term, build, euclidean
 
 MAX_DIMENSION = 64
+_TRANSPOSED = ([("sup", "T")], [("sup", "⊤")])
 
 
 class Expressions:
@@ -33,6 +34,7 @@ class Expressions:
 
     def _value(self, node: Node) -> Value:
         node = ranging.gathered(node) if node.kind in ("term", "product") else node
+        node = ranging.with_minima(node, self.scope) if node.kind in ("sum", "term") else node
         match node.kind:
             case "sum":
                 return self._sum(ranging.with_reaches(node, self.scope))
@@ -51,11 +53,8 @@ class Expressions:
         return products.multiplied(self._operands(node), node.token)
 
     def _sum(self, node: Node) -> Term:
-        total, bound = self.term(node.args[0]), set()
-        for before, sign, summand in zip(node.args[::2], node.args[1::2], node.args[2::2], strict=False):
-            bound |= ranging.bound_by(before, "inf", "min")
-            if bound & ranging.free_letters(summand):
-                raise Unread("cannot tell how far inf or min reaches: put brackets round it", sign.token)
+        total = self.term(node.args[0])
+        for sign, summand in zip(node.args[1::2], node.args[2::2], strict=True):
             value = self.term(summand)
             with typed_at(sign.token):
                 total = products.added(Op.ADD if sign.text == "+" else Op.SUB, total, value)
@@ -100,7 +99,7 @@ class Expressions:
         with typed_at(factor.token):
             if factor.is_name(*ELEMENTARY):
                 return self._elementary(factor, rest)
-            if rest and _is_mixed_number(factor, rest[0]):
+            if rest and names.is_mixed_number(factor, rest[0]):
                 question = "this may be a mixed number or a product: write + or \\cdot"
                 if self.scope.choose(f"mixed {factor} {rest[0]}", 2, question, factor.token) == 1:
                     return [self.term(factor) + self.term(rest.popleft())]
@@ -111,7 +110,8 @@ class Expressions:
             if (below := self.extremes.projected_on(factor)) or factor.is_name("prox"):
                 operator = self.extremes.projection(below) if below else self.extremes.prox(factor)
                 if not rest or not rest[0].is_bracket("()", "[]", "\\{\\}"):
-                    return [operator]
+                    is_point = bool(rest) and rest[0].atom.kind == "letter" and len(rest) == 1
+                    return [products.applied(operator, self.term(rest.popleft())) if is_point else operator]
                 bracket = rest.popleft()
                 point = self._point(bracket, build.domain_of(operator))
                 return [self._scripted(products.applied(operator, point), bracket.scripts)]
@@ -129,6 +129,9 @@ class Expressions:
     def _applied(self, head: Term, bracket: Node, written: Node) -> Term | None:
         """None if the bracket is only the next factor."""
         symbol = _symbol_of(head)
+        if head in self.scope.guessed and head.name[0] in "λσκρ" and head.sort == REAL:
+            if isinstance(self.term(bracket.atom).sort, Operator):
+                raise unsupported("eigenvalues and singular values", written.token)
         if symbol in self.scope.guessed and symbol.name[0] not in NUMBER_LETTERS and written.atom.kind == "letter":
             if not isinstance(head.sort, Map):
                 message = f"{symbol.name.rstrip('_')} is not declared: is it a number or a function?"
@@ -138,6 +141,8 @@ class Expressions:
                 raise unsupported("the conjugate of a function", written.token)
         if not isinstance(head.sort, Map | Operator):
             return None
+        if bracket.atom.args[0].is_name("·") and "·" not in self.scope.symbols:
+            return head
         point = self._point(bracket, head.sort.domain)
         return (
             None
@@ -179,6 +184,8 @@ class Expressions:
         name = factor.atom.text
         if name in ("∇", "∂"):
             return self._derivative(factor, rest)
+        if name == "·" and name in self.scope.symbols:
+            return self.scope.symbols[name]
         if name == "inf":
             return self.extremes.least(factor, rest)
         if name in ("max", "min") and not factor.scripts and rest and rest[0].is_bracket("()", "\\{\\}", "[]"):
@@ -195,7 +202,9 @@ class Expressions:
         raise unsupported(UNSUPPORTED.get(name, f"the function {name}"), factor.token)
 
     def _derivative(self, sign: Node, rest: deque[Node]) -> Value:
-        if sign.scripts and not _is_of_variable(sign, rest):
+        if sign.is_name("∇") and [(each.kind, each.args[0].text) for each in sign.scripts if each.args] in _TRANSPOSED:
+            return products.Row(as_value(self._derivative(sign.atom, rest), sign.token))
+        if sign.scripts and not names.is_of_variable(sign, rest):
             raise unsupported("second and partial derivatives", sign.token)
         written = _next(rest, sign)
         f = as_value(self._factor(written), written.token)
@@ -217,6 +226,14 @@ class Expressions:
             scripts = names.ordered_scripts(factor)
             if scripts and scripts[0].kind == "sub" and (point := self.chance.law(scripts[0].args[0])) is not None:
                 return self._scripted(self.chance.in_mean_square(factor, point), tuple(scripts[1:]))
+            if (
+                factor.is_bracket("‖‖")
+                and "·" not in self.scope.symbols
+                and any(each.is_name("·") for each in factor.walk())
+            ):
+                point = build.fresh("u", self.scope.only_space("·", factor.token), *self.scope.symbols.values())
+                with self.scope.binding({"·": point}):
+                    return build.function(point, self.term(factor))
             value = self._atom(factor.atom)
             if factor.is_bracket("‖‖", "||", "⟨⟩") and scripts and scripts[0].kind == "sub":
                 below = scripts.pop(0)
@@ -231,9 +248,10 @@ class Expressions:
             if self.scope.is_function(name) and suffix in ("*", "′") and name + suffix not in self.scope.symbols:
                 break
             name, scripts = name + suffix, scripts[1:]
+        is_base = name == "e" or (self.scope.is_declared(name) and self.scope.value_sort(name) == REAL)
         for script in scripts:
             if (script.kind == "sub" and not names.suffix(script)) or (
-                script.kind == "sup" and name != "e" and _is_iteration(script.args[0])
+                script.kind == "sup" and not is_base and names.is_iteration(script.args[0])
             ):
                 raise unsupported("sequences with this kind of index", factor.token)
         if name not in self.scope.symbols and name in ("e", "π", "I", "𝐈"):
@@ -254,7 +272,7 @@ class Expressions:
             name = f"{factor.atom.text}_"
         else:
             scripts = [script for script in scripts if not names.suffix(script)]
-        if any(script.kind == "sup" and _is_iteration(script.args[0]) for script in scripts):
+        if any(script.kind == "sup" and names.is_iteration(script.args[0]) for script in scripts):
             raise unsupported("sequences with this kind of index", factor.token)
         value = self.scope.symbols.get(name[:-1] + (names.suffix(first) or "_?"))  # a start that is not random
         if value is None:
@@ -289,7 +307,7 @@ class Expressions:
                 case "root":
                     return build.elementary("sqrt", self.term(node.args[0]))
                 case "integral":
-                    return self._integral(node)
+                    return ranging.integral(node, self.scope, self.term)
                 case "ranging" if node.args[0].is_name("E"):
                     return self.chance.mean(node.args[0], node.args[1])
                 case "ranging":
@@ -336,15 +354,6 @@ class Expressions:
             raise Unread("this must be a vector", node.token)
         return value
 
-    def _integral(self, node: Node) -> Term:
-        *scripts, integrand, letter = node.args
-        limits = {script.kind: self.term(script.args[0]) for script in scripts if script.args}
-        if len(scripts) != 2 or limits.keys() != {"sub", "sup"}:
-            raise unsupported("an integral without two limits", node.token)
-        t = build.fresh(letter.text, REAL, *self.scope.symbols.values())
-        with self.scope.binding({letter.text: t}):
-            return build.integral(build.function(t, self.term(integrand)), limits["sub"], limits["sup"])
-
     def set(self, node: Node) -> Term:
         if space := self.space(node):
             return build.whole(space)
@@ -385,26 +394,7 @@ def _symbol_of(value: Term) -> Term:
     return value.args[0] if value.op in (Op.APPLY, Op.AT) and build.is_sequence(value.args[0]) else value
 
 
-def _is_of_variable(sign: Node, rest: deque[Node]) -> bool:
-    """∇_x f(x), where the subscript can only name the whole argument."""
-    if not sign.is_name("∇") or [each.kind for each in sign.scripts] != ["sub"] or len(rest) < 2:
-        return False
-    name = names.name_of(sign.scripts[0].args[0])
-    return name is not None and rest[1].is_bracket("()") and names.name_of(rest[1].atom.args[0]) == name
-
-
-def _is_mixed_number(whole: Node, part: Node) -> bool:
-    digits = [each.text for each in (whole, *part.args) if each.kind == "number" and each.text.isdigit()]
-    return part.kind == "fraction" and len(digits) == 3 and int(digits[1]) < int(digits[2])
-
-
 def _next(rest: deque[Node], owner: Node) -> Node:
     if not rest:
         raise Unread(f"{owner.token.text} lacks its argument", owner.token)
     return rest.popleft()
-
-
-def _is_iteration(exponent: Node) -> bool:
-    """As in x^{(k)}."""
-    is_bracketed = exponent.is_bracket("()", "[]") and not exponent.scripts
-    return is_bracketed and names.mentioned(exponent) <= INDEX_LETTERS | {"t"} and exponent.args[0].kind != "term"

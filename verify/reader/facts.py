@@ -9,12 +9,12 @@ from verify.reader import chance, comparisons, domains, names, ranging, regions
 from verify.reader.expressions import Expressions
 from verify.reader.extremes import Problem, after_leading, is_argmin, leading
 from verify.reader.formulas import Node
-from verify.reader.notation import INDEX_LETTERS, MATRIX_ORDERS, OPS, ORDERS, UNSUPPORTED
+from verify.reader.notation import INDEX_LETTERS, MATRIX_ORDERS, OPERATOR_LETTERS, OPS, ORDERS, UNSUPPORTED
 from verify.reader.products import applied
 from verify.reader.scope import Scope, typed_at
 from verify.reader.tokens import NotUnderstood, Unread, unsupported
 from verify.reader.usage import is_counting
-from verify.terms import REAL, Map, Operator, Sort, Space, Subset, Term, as_term, build, euclidean
+from verify.terms import REAL, Map, Op, Operator, Sort, Space, Subset, Term, as_term, build, euclidean
 
 
 class Link(NamedTuple):
@@ -44,7 +44,9 @@ class Facts:
                 listed.append(part)
                 continue
             current = [self._link(*link) for link in names.links(part)]
-            if [link.sign.text for link in current] == [":", "→"]:
+            if [link.sign.text for link in current] == [":", "↦"] and current[1].right.is_name("R"):
+                current = [current[0]._replace(target=current[1].right)]
+            elif [link.sign.text for link in current] == [":", "→"]:
                 current = [current[0]._replace(target=regions.as_interval(current[1].right, self.scope))]
             elif [link.sign.text for link in current] == [":", "⊂", "→"]:  # f : C ⊂ H → ℝ
                 found.append(current[1])
@@ -89,6 +91,11 @@ class Facts:
             return REAL
         if sign == "∈" and (point := self.expressions.chance.law(right)) is not None:
             return self.scope.value_sort(name) if self.scope.is_function(name) else Map(build.domain_of(point), REAL)
+        if sign == "∈" and right.is_name("S") and right.scripts:
+            above = names.ordered_scripts(right)[-1]
+            side = self.expressions.coordinate_space(above.args[0]) if above.kind == "sup" else None
+            is_matrix = name[0] in OPERATOR_LETTERS  # for a vector, it is a sphere
+            return Operator(side, side) if side and is_matrix else None
         space = self.expressions.space(right)
         if space is None and len(regions.sides(right)) > 1:
             space = euclidean(len(regions.sides(right)))
@@ -188,6 +195,11 @@ class Facts:
             with typed_at(link.sign.token):
                 yield comparisons.with_running(link.left, link.sign, link.right, self.expressions)
             return
+        if sign == "=" and (name := names.name_of(link.left)) and name.startswith("dom "):
+            sides = self.set(link.left), self.set(link.right)
+            with typed_at(link.sign.token):
+                yield from (build.subset(*each) for each in (sides, sides[::-1]) if each[1].op is not Op.WHOLE)
+            return
         left = self.set(link.left) if sign == "⊂" else self.expressions.term(link.left)
         with typed_at(link.sign.token):
             if sign == "∈":
@@ -242,6 +254,8 @@ class Facts:
         if is_argmin(domain):
             f, region = self._problem(domain)
             yield properties.minimizer(f, point, on=domains.region_of(f, self.scope) if region is None else region)
+        elif domain.is_name("S") and isinstance(point.sort, Operator):
+            yield from comparisons.in_cone(point, domain)
         elif any(each.is_name("∂") for each in domain.walk()):
             yield self._subgradient(point, domain)
         elif (random := self.expressions.chance.law(domain)) is not None:
@@ -300,7 +314,7 @@ class Facts:
         name = names.name_of(head)
         if link.sign.text not in ("=", ":=") or name is None or self.is_marked_function(name):
             return None
-        if self.scope.usage.sequence_of(head):
+        if self.scope.usage.sequence_of(head) or name.startswith("dom "):
             return None
         if not rest:
             return Definition(name, (), link)

@@ -108,10 +108,16 @@ def _node(tree: lark.Tree[lark.Token] | lark.Token, lexemes: Sequence[Lexeme]) -
             return Node("chain", first.token, "", (first.args[0], Node("RELATION", first.args[1].token, "∈"), counted))
     if kind == "bracket" and first.text == "\\{" and (counted := _range(args[1].parts("formula"))):
         return counted
+    if kind == "bracket" and first.text == "⟨" and [each.text for each in args[1].parts("chain")[1::2]] == ["∣"]:
+        args = (first, Node("formula", args[1].token, "", args[1].args[::2]), args[2])
+    if kind == "product":
+        args = _with_gradients(args)
     match kind:
+        case "factor" if len(args) == 1 and first.kind == "group" and first.args[0].kind == "factor":
+            return first.args[0]
         case "formula" | "chain" | "sum" | "term" | "product" | "factor" if len(args) == 1:
             return first
-        case "group" if first.kind in ("letter", "number", "name"):
+        case "group" if first.kind in ("letter", "number", "name", "bracket"):
             return first
         case "number" | "letter" | "name" | "mark" | "prime":
             return Node(kind, first.token, first.text)
@@ -120,6 +126,20 @@ def _node(tree: lark.Tree[lark.Token] | lark.Token, lexemes: Sequence[Lexeme]) -
         case "sign" | "sup" | "sub" | "fraction" | "root" | "integral":
             return Node(kind, first.token, first.text if kind == "sign" else "", args[1:])
     return Node(kind, first.token, "", args)
+
+
+def _with_gradients(factors: Sequence[Node]) -> tuple[Node, ...]:
+    """The braces of ∇{f(x)} are not printed."""
+    found: list[Node] = []
+    for factor in factors:
+        if found and found[-1].is_name("∇") and factor.atom.kind == "group" and factor.atom.args[0].kind == "product":
+            *start, last = factor.atom.args[0].args
+            found += start
+            factor = (
+                Node("factor", last.token, "", (*last.parts("factor"), *factor.scripts)) if factor.scripts else last
+            )
+        found.append(factor)
+    return tuple(found)
 
 
 def _range(entries: Sequence[Node]) -> Node | None:

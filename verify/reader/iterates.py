@@ -130,7 +130,7 @@ def _is_raised(stated: Sequence[_Use], proved: Sequence[_Use]) -> bool:
         return is_usual or any(map(_stands_as_vector, found)) or any(_is_stepped(use) for use in stated if use in found)
     if not is_usual or any(map(_stands_as_number, bare)):
         return False
-    return not letter.isascii() and letter != "θ" or any(map(_stands_as_vector, found)) or any(map(_is_placed, uses))
+    return (not letter.isascii() and letter != "θ") or any(map(_stands_as_vector, found)) or any(map(_is_placed, uses))
 
 
 def _is_transposed(use: _Use) -> bool:

@@ -52,8 +52,14 @@ def lex(tokens: Tokens) -> list[Lexeme]:
     for at, (bar, letter) in enumerate(pairwise(lexemes)):
         if bar.text == "|" and letter.text in notation.FILTRATION_LETTERS and _terminal(lexemes, at + 2) == "SUB":
             lexemes[at] = Lexeme("RELATION", "∣", bar.token)
+    for at, lexeme in enumerate(lexemes):
+        if lexeme.text == "·" and _is_placeholder(lexemes, at):
+            lexemes[at] = lexeme._replace(terminal="NAME")
+        elif lexeme.text in ("R", "𝐑") and _is_real_line(lexemes, at):
+            lexemes[at] = Lexeme("NAME", "R", lexeme.token)
     for level in _levels(lexemes):
-        _pair_bars(lexemes, level)
+        if not _parts_inner_product(lexemes, level):
+            _pair_bars(lexemes, level)
     _levels(lexemes)
     return lexemes
 
@@ -101,6 +107,23 @@ def _lexemes(tokens: Tokens, depth: int) -> list[Lexeme]:
             found.append(_simple(token))
         position = end
     return found
+
+
+def _is_placeholder(lexemes: list[Lexeme], at: int) -> bool:
+    """The dot of f(·) or ‖·‖, and not that of ‖x‖·‖y‖."""
+    before, after = _terminal(lexemes, at - 1), _terminal(lexemes, at + 1)
+    if before == "BAR":
+        is_first = sum(each.text == lexemes[at - 1].text for each in lexemes[:at]) % 2 == 1
+        return is_first and after in ("BAR", "SIGN") and _terminal(lexemes, at - 2) not in ("LETTER", "CLOSE")
+    return before in ("OPEN", "_COMMA") and after in ("CLOSE", "_COMMA")
+
+
+def _is_real_line(lexemes: list[Lexeme], at: int) -> bool:
+    """A plain or bold R where only a set can stand. In x ∈ R, a plain R may be any set."""
+    before = lexemes[at - 1].text if at else ""
+    if before == "→":
+        return any(each.text == ":" for each in lexemes[:at]) and sum(each.text in ("R", "𝐑") for each in lexemes) > 1
+    return before in ("∈", "⊂", ":") and (_terminal(lexemes, at + 1) == "SUP" or lexemes[at].text == "𝐑")
 
 
 def _too_deep(token: Token) -> Unread:
@@ -159,7 +182,7 @@ def _styled(command: Token, inside: Tokens, depth: int) -> list[Lexeme]:
     if command.text in notation.BLACKBOARD:
         return [Lexeme("NAME", word, command)]
     is_word = word.isalpha() and (command.text in notation.UPRIGHT or word.lower() in notation.WORDS)
-    if is_word and (len(word) > 1 or (command.text == "\\operatorname" and word in notation.MEANS)):
+    if is_word and (len(word) > 1 or word == "E" or (command.text, word) == ("\\operatorname", "P")):
         return [Lexeme("NAME", notation.WORDS.get(word.lower(), word), command)]
     found = _with_words_joined(_lexemes(inside, depth + 1))
     if command.text in notation.UPRIGHT:
@@ -168,6 +191,8 @@ def _styled(command: Token, inside: Tokens, depth: int) -> list[Lexeme]:
     elif command.text in notation.ACCENTS:
         if [each.terminal for each in found if each.terminal not in ("_LBRACE", "_RBRACE")] == ["LETTER"]:
             return [Lexeme("LETTER", found[len(found) // 2].text + notation.ACCENTS[command.text], command)]
+        if word == "0" and command.text == "\\vec":
+            return found
         if [each[:2] for each in found] == [("NAME", "R")]:
             return [Lexeme("NAME", "R" + notation.ACCENTS[command.text], command)]
         if [each.terminal for each in found[:3]] == ["LETTER", "SUB", "_LBRACE"] and len(found) == 5:
@@ -228,6 +253,8 @@ def _simple(token: Token) -> Lexeme:
         return Lexeme("LETTER", text, token)
     if text in ("\\underbrace", "\\overbrace"):
         raise Unread("cannot tell whether this brace is meant as brackets: write them", token)
+    if text in (";", "\\xrightarrow", "\\forall", "∀", *notation.ARROWS):
+        raise unsupported(f"{text} within a formula", token)
     if text == "\\not":
         raise unsupported("a relation struck out with \\not", token)
     if text[1:].isalpha():
@@ -280,6 +307,18 @@ def _levels(lexemes: list[Lexeme]) -> list[list[int]]:
     if opened:
         raise Unread(f"this {opened[-1].token.text} is never closed", opened[-1].token)
     return [level for level in (*finished, *bars) if level]
+
+
+def _parts_inner_product(lexemes: list[Lexeme], bars: list[int]) -> bool:
+    """The lone bar of ⟨x | y⟩ becomes a comma."""
+    depth = 0
+    for lexeme in reversed(lexemes[: bars[0]]) if len(bars) == 1 and lexemes[bars[0]].text == "|" else ():
+        depth += (lexeme.terminal in ("CLOSE", "_RBRACE")) - (lexeme.terminal in ("OPEN", "_LBRACE"))
+        if depth < 0:
+            if lexeme.text == "⟨":
+                lexemes[bars[0]] = lexemes[bars[0]]._replace(terminal="_COMMA")
+            return lexeme.text == "⟨"
+    return False
 
 
 def _pair_bars(lexemes: list[Lexeme], bars: list[int]) -> None:

@@ -1,9 +1,9 @@
 """Which scripts belong to a symbol's name: x_0, L_f, x^*, x' and x^+ are names, and x^2 is not."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from verify.reader.formulas import Node
-from verify.reader.notation import LETTERS, ORDERS
+from verify.reader.notation import INDEX_LETTERS, LETTERS, ORDERS
 from verify.reader.tokens import Tokens
 
 _MARKS = {"*": "*", "+": "⁺", "-": "⁻", "†": "†", "♯": "♯", "∘": "°", "**": "**", "++": "⁺⁺"}
@@ -16,6 +16,8 @@ def suffix(script: Node) -> str | None:
     inside = script.args[0]
     if inside.kind == "mark":
         return _MARKS.get(inside.text)
+    if script.kind == "sup" and inside.kind == "name" and inside.text.isalpha() and len(inside.text) > 2:
+        return f"^{inside.text}"  # x^{new}
     parts = inside.parts("product")
     if script.kind == "sub" and all(part.kind in ("letter", "number", "name") for part in parts):
         return "_" + "".join(part.text for part in parts)
@@ -75,3 +77,22 @@ def could_declare(node: Node) -> bool:
             if sign.text in ORDERS and (name_of(left) or (left.kind in ("number", "sign") and name_of(right))):
                 return True
     return False
+
+
+def is_of_variable(sign: Node, rest: Sequence[Node]) -> bool:
+    """∇_x f(x), where the subscript can only name the whole argument."""
+    if not sign.is_name("∇") or [each.kind for each in sign.scripts] != ["sub"] or len(rest) < 2:
+        return False
+    name = name_of(sign.scripts[0].args[0])
+    return name is not None and rest[1].is_bracket("()") and name_of(rest[1].atom.args[0]) == name
+
+
+def is_mixed_number(whole: Node, part: Node) -> bool:
+    digits = [each.text for each in (whole, *part.args) if each.kind == "number" and each.text.isdigit()]
+    return part.kind == "fraction" and len(digits) == 3 and int(digits[1]) < int(digits[2])
+
+
+def is_iteration(exponent: Node) -> bool:
+    """As in x^{(k)}."""
+    is_bracketed = exponent.is_bracket("()", "[]") and not exponent.scripts
+    return is_bracketed and mentioned(exponent) <= INDEX_LETTERS | {"t"} and exponent.args[0].kind != "term"

@@ -30,9 +30,11 @@ LETTER_VARIANTS = {"ϵ": "ε", "ϕ": "φ", "ϑ": "θ", "ϱ": "ρ"}
 
 RELATIONS = _table(
     r"≤ \le \leq \leqslant \leqq ⩽ ≦; ≥ \ge \geq \geqslant \geqq ⩾ ≧; < \lt; > \gt; =; ≠ \ne \neq; ∈ \in; ∉ \notin;"
-    r"⊂ \subset \subseteq ⊆; → \to \rightarrow \longrightarrow ⟶; : \colon; := \coloneqq \coloneq \triangleq ≔ ≜ ≝;"
+    r"⊂ \subset \subseteq \subseteqq ⊆;"
+    r"→ \to \rightarrow \longrightarrow ⟶; : \colon; := \coloneqq \coloneq \triangleq ≔ ≜ ≝;"
     r"∣ \mid; ≈ \approx \simeq; ∼ \sim; ≲ \lesssim; ≳ \gtrsim; ≪ \ll; ≫ \gg; ↦ \mapsto;"
-    r"⪯ \preceq \preccurlyeq ≼; ⪰ \succeq \succcurlyeq ≽; ≺ \prec; =: \eqqcolon ≕; ≻ \succ; ≡ \equiv; ⊥ \perp"
+    r"⪯ \preceq \preccurlyeq ≼; ⪰ \succeq \succcurlyeq ≽; ≺ \prec; =: \eqqcolon ≕; ≻ \succ; ≡ \equiv; ⊥ \perp;"
+    r"∝ \propto; ← \leftarrow \gets; ⊃ \supset \supseteq ⊇"
 )
 OPS = {"≤": Op.LE, "<": Op.LT, "≥": Op.GE, ">": Op.GT, "=": Op.EQ, ":=": Op.EQ, "=:": Op.EQ, "≠": Op.NE}
 ORDERS = frozenset("≤≥<>")
@@ -62,19 +64,24 @@ UNSUPPORTED = {
     "C": "complex numbers",
     **dict.fromkeys(["limsup", "liminf"], "upper and lower limits"),
     **dict.fromkeys(["∪", "∩", "∖", "∅"], "operations on sets"),
+    "⊕": "other products and sums",
+    "binom": "binomial coefficients",
+    "·": "a dot for an argument, except in a norm or as f(·)",
 }
 _OTHER_FUNCTIONS = "argmin tan cot arctan arcsin arccos det dim ker max min inf sup arg lim limsup liminf"
 NAMES = {"\\" + name: name for name in (*ELEMENTARY, *_OTHER_FUNCTIONS.split())} | _table(
     r"∇ \nabla; ∂ \partial; ∘ \circ; ∞ \infty; … \dots \ldots \cdots \dotsc \dotsb ⋯; ± \pm \mp; !; ∃ \exists;"
-    r"∪ \cup; ∩ \cap; ∖ \setminus; ∅ \emptyset"
+    r"∪ \cup; ∩ \cap; ∖ \setminus; ∅ \emptyset \varnothing; ⊕ \oplus \otimes \odot \bigcap \bigcup;"
+    r"binom \binom \choose"
 )
 NAMES |= {"\\ln": "log", "\\sum": "sum", "∑": "sum", "\\prod": "prod", "∏": "prod", "\\Pr": "P"}
-NAMES |= {"ℝ": "R", "ℕ": "N", "ℤ": "Z", "ℚ": "Q", "ℂ": "C", "𝔼": "E", "ℙ": "P", "𝟙": "1"}
+NAMES |= {"\\Re": "R", "ℝ": "R", "ℕ": "N", "ℤ": "Z", "ℚ": "Q", "ℂ": "C", "𝔼": "E", "ℙ": "P", "𝟙": "1"}
 # Other spellings of upright words, in lower case.
 WORDS = _table("argmin; argmax; prox; proj; dom; Var var; log ln; op")
 MEANS = ("E", "P", "Var")
 
 FRACTIONS = _commands("frac dfrac tfrac cfrac nicefrac sfrac")
+VULGAR_FRACTIONS = {"½": "12", "⅓": "13", "⅔": "23", "¼": "14", "¾": "34", "⅛": "18"}
 ROOTS = frozenset({"\\sqrt", "√"})
 INTEGRALS = frozenset({"\\int", "∫"})
 ACCENTS = {"\\bar": "\u0304", "\\overline": "\u0304", "\\hat": "\u0302", "\\widehat": "\u0302", "\\vec": "\u20d7"}

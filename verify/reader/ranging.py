@@ -1,4 +1,4 @@
-"""Sums and limits: how far they reach, and their terms."""
+"""Sums, limits, integrals and minima: how far they reach, and their terms."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -89,6 +89,32 @@ def with_reaches(node: Node, scope: Scope) -> Node:
         end = at + 1 + 2 * reach
         parts[at:end] = [gathered(parts[at], parts[at + 1 : end])]
     return replace(node, args=tuple(parts))
+
+
+def with_minima(node: Node, scope: Scope) -> Node:
+    """min_u a(u) + b(u) reaches over all that follows, if u has no other meaning. Otherwise it needs brackets."""
+    for at in range(0, len(node.args) - 2, 2):
+        bound = bound_by(node.args[at], "inf", "min")
+        if not any(bound & free_letters(later) for later in node.args[at + 2 :: 2]):
+            continue
+        operator, *factors = node.args[at].parts("product")
+        is_added = node.kind == "sum" and (at == 0 or node.args[at - 1].text == "+")
+        if not (is_added and factors and operator.is_name("inf", "min") and bound.isdisjoint(scope.symbols)):
+            raise Unread("cannot tell how far inf or min reaches: put brackets round it", node.args[at + 1].token)
+        body = joined("sum", [joined("product", factors), *node.args[at + 1 :]])
+        whole = joined("product", [operator, Node("bracket", body.token, "()", (body,))])
+        return joined("sum", [*node.args[:at], whole])
+    return node
+
+
+def integral(node: Node, scope: Scope, read: Read) -> Term:
+    *scripts, integrand, letter = node.args
+    limits = {script.kind: read(script.args[0]) for script in scripts if script.args}
+    if len(scripts) != 2 or limits.keys() != {"sub", "sup"}:
+        raise unsupported("an integral without two limits", node.token)
+    t = build.fresh(letter.text, REAL, *scope.symbols.values())
+    with scope.binding({letter.text: t}):
+        return build.integral(build.function(t, read(integrand)), limits["sub"], limits["sup"])
 
 
 def with_arguments(node: Node, scope: Scope) -> Node:

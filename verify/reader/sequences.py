@@ -9,7 +9,7 @@ from verify.reader.formulas import Node
 from verify.reader.notation import LISTED_INDEX
 from verify.reader.tokens import Token, Unread, unsupported
 from verify.reader.usage import indexed
-from verify.terms import REAL, Op, Sort, Space, Term, build
+from verify.terms import REAL, Op, Sort, Space, Term, as_term, build
 from verify.terms.build import OUTCOME
 
 
@@ -94,6 +94,8 @@ class Sequences:
             domains.require_whole(formula, self.scope)
             return formula
         formula = domains.restricted(formula, self.scope, is_assumed=True)
+        for count in self._counts(formula):
+            self.scope.declare(count.name, REAL, at)
         loose = self.loose([formula])
         declared = [each for each in formula.free if self.scope.is_index(each) and each not in loose]
         for index in loose + (sorted(_stepped(formula) & set(declared), key=str) if is_recurrence else []):
@@ -103,6 +105,21 @@ class Sequences:
             if not is_open or self.scope.choose(f"every {index.name}", 2, question, at) == 0:
                 formula = build.forall([index], formula, [build.natural(index), *self.least(index, formula, at)])
         return formula
+
+    def _counts(self, formula: Term) -> list[Term]:
+        """The n of "for all i ∈ [n]" or "the n weights add up to 1" is one number. That of a recurrence may be any."""
+        parts = list(formula.subterms())
+        if any(part.op is Op.EQ and _is_term(part.args[0]) for part in parts):
+            return []
+        stepped = {symbol for part in parts if _is_term(part) for symbol in part.args[1].free}
+        ends = {part.args[2] for part in parts if part.op is Op.SUM}
+        return [
+            each
+            for each in self.loose([formula])
+            if each not in stepped
+            if each.name in self.usage.counts
+            or (each in ends and (formula.op is Op.EQ or each.name in self.usage.unquantified))
+        ]
 
     def least(self, index: Term, formula: Term, at: Token, *, is_written: bool = False) -> list[Term]:
         """Where an index starts, so that x_{k−1} exists, and where it ends in a finite list."""
@@ -129,10 +146,13 @@ class Sequences:
                     raise unsupported("a random recurrence whose left side is not the next term alone", at)
 
     def naturals(self, formulas: Sequence[Term]) -> list[Term]:
-        """That each free index is a natural number, unless the formulas say so already."""
+        """That each free index is a natural number and no list is empty, unless the formulas say so already."""
         free = frozenset().union(*(formula.free for formula in formulas))
         found = [build.natural(each) for each in sorted(free, key=str) if self.scope.is_index(each)]
-        return [each for each in found if each not in formulas]
+        for first, last, _ in self.scope.spans.values():
+            if last in free and first is not as_term(0) and (first <= last) not in formulas:
+                found.append(last >= first)
+        return [each for each in dict.fromkeys(found) if each not in formulas]
 
 
 def _is_term(part: Term) -> bool:

@@ -39,7 +39,7 @@ def _overrun(term: Term, known: frozenset[Term], spans: Spans, seen: set[Term]) 
     seen.add(term)
     if _is_listed(term, spans):
         (first, last, _), at = spans[term.args[0]], term.args[1]
-        if (at not in (first, last) and not (_is_below(first, at, known) and _is_below(at, last, known))) or (at in (first, last) and not _is_below(first, last, known)):
+        if not (_is_below(first, at, known) and _is_below(at, last, known)):
             yield term.args[0]
     elif term.op is Op.IMPLIES:
         inner = known | frozenset(_bounds(term.args[0]))

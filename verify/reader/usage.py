@@ -26,6 +26,7 @@ class Usage:
     may_start_at_one: bool = False
     spans: dict[str, Node] = field(default_factory=dict)  # the range of each sequence that is listed as x_1, …, x_n
     summed: dict[str, dict[str, Node]] = field(default_factory=dict)  # the sums that give each index a range
+    counts: set[str] = field(default_factory=set)  # the n of [n] and 1, …, n
     partial: set[str] = field(default_factory=set)  # the functions whose "dom" is written
     differentiated: set[str] = field(default_factory=set)  # the names that follow ∇
 
@@ -83,6 +84,8 @@ class Usage:
             if (term := indexed(part)) and term[1].text == LISTED_INDEX and term[1].args:
                 if str(self.spans.setdefault(term[0], term[1].args[0])) != str(term[1].args[0]):
                     self.spans[term[0]] = Node("range", part.token)  # two ranges, of which neither can be taken
+            if part.kind == "range":
+                self.counts |= names.mentioned(part)
             if part.kind == "letter" and part.text.startswith("dom "):
                 self.partial.add(part.text.removeprefix("dom "))
             if part.kind == "product":
