@@ -10,8 +10,11 @@ from verify.reader.syntax import Body, Clause
 from verify.reader.tokens import NotUnderstood, Token
 
 _DIFFERENTIABLE = {"smooth", "Lipschitz gradient", "differentiable", "continuously differentiable", "PL"}
-_OF_FUNCTIONS = _DIFFERENTIABLE | {"function", "objective", "strongly convex", "strictly convex", "Lipschitz"}
+OF_FUNCTIONS = _DIFFERENTIABLE | {"function", "objective", "strongly convex", "strictly convex", "Lipschitz"}
 _LETTER = r"(?:\\(?:mathbf|bm|boldsymbol|vec) (?:\{[^{}]+\}|\\\w+ |\w)|\\[a-z]+ |[^\W\d_])"
+_CLOSING = {"(": ")", "[": "]"}
+_DEFINED_FUNCTION = re.compile(r"[^()]+\([^()]+\)|[fhFJ]|\\(phi|varphi|psi|Phi|ell) ")
+FIRST_TERM = re.compile(r"[^_^=]+[_^]\W*[01]\b")
 _TERM = re.compile(
     rf"(?P<base>\{{{_LETTER}\}}|{_LETTER})(?P<open>_\{{|\^\{{[(\[]?|_|\^)(?P<index>[ijkntKNT]|\d)"
     r"(?P<close>(?<=[{(\[].)(?:[+-]1)?[)\]]?\}|(?<=[_^].))"
@@ -28,7 +31,7 @@ class Iterates:
 
     def at(self, index: str, base: str = "") -> str:
         bracket = self.opening[2:]
-        return f"{base or self.base}{self.opening[0]}{{{bracket}{index}{dict(zip('([', ')]', strict=True)).get(bracket, '')}}}"
+        return f"{base or self.base}{self.opening[0]}{{{bracket}{index}{_CLOSING.get(bracket, '')}}}"
 
 
 def _terms(text: str) -> list[Iterates]:
@@ -39,6 +42,7 @@ def _terms(text: str) -> list[Iterates]:
 @dataclass
 class Antecedents:
     formulas: Sequence[str] = ()  # all those of the statement
+    has_method: bool = False  # the statement names one
     functions: dict[str, bool] = field(default_factory=dict)  # whether each is said to be differentiable
     sets: dict[str, None] = field(default_factory=dict)
     point: str | None = None  # the last that was named alone
@@ -56,12 +60,23 @@ class Antecedents:
                 self.sets[subject] = None
             elif (
                 relations[:1] == [":"]
-                or meanings & _OF_FUNCTIONS
+                or meanings & OF_FUNCTIONS
                 or ("convex" in meanings and subject in ("f", "g", "h"))
             ):
                 self.functions[subject] = self.functions.get(subject, False) or bool(meanings & _DIFFERENTIABLE)
+            elif relations[:1] in (["="], [":="]) and _DEFINED_FUNCTION.fullmatch(subject):
+                self.functions.setdefault(subject.partition("(")[0], False)
             elif relations[:1] == ["∈"] or "vector" in meanings:
                 self.point = subject if len(unit.subjects) == 1 else None
+
+    def defines(self, subject: str) -> bool:
+        """Whether a formula or a method of the statement gives this symbol or sequence its value."""
+        terms = _terms(subject)
+        start = f"{terms[0].base}{terms[0].opening[0]}" if terms else subject
+        rules = [text.partition("=")[0] for text in self.formulas if "=" in text]
+        return (bool(terms) and self.has_method) or any(
+            each.startswith(start) and not FIRST_TERM.match(each) for each in rules
+        )
 
     def function(self, at: Token) -> str:
         return self.problem[0] if self.problem else _only(self.functions, "function", at)

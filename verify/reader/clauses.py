@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 
 from verify.reader import names
 from verify.reader.facts import Definition
@@ -68,6 +69,9 @@ class Clauses(Quantifiers):
             with suppress(Unread):
                 self.facts.expressions.space(part)
         clauses = [clause for body in bodies for clause in (*self._unquantified(body), *body.guards)]
+        factors = [part.args for node in nodes for part in node.walk() if part.kind == "product"]
+        pairs = [pair for each in factors for pair in pairwise(each)]
+        self.descriptions.differentiated = {names.name_of(f) for sign, f in pairs if sign.is_name("∇")}
         defined = {each.name for node in nodes for each in self._equations(node)}
         for clause in sorted(clauses, key=lambda each: "subset" not in meanings(each.description)):
             for subject in subjects_of(clause) if declares_early(clause.description) else ():
@@ -112,7 +116,7 @@ class Clauses(Quantifiers):
         shared = list(clauses)
         for position in reversed(range(len(shared) - 1)):
             clause, following = shared[position], shared[position + 1]
-            is_telling = meanings(following.description) != {"number"}
+            is_telling = meanings(following.description) not in ({"number"}, {"constant"})
             if not clause.description and following.description and not following.is_singular and is_telling:
                 tails = [
                     [str(part) for part in each.subjects[0].parts("formula")[-1].parts("chain")[1:]]

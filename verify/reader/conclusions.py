@@ -41,6 +41,7 @@ class Conclusions:
         """`formulas` has all those of the statement."""
         self.clauses, self.scope, self.formulas = clauses, clauses.scope, formulas
         self.found: list[Claimed] = []
+        self.added: list[tuple[Term, Token]] = []  # hypotheses for the later conclusions only
         self.unread: list[Conclusion] = []
         self.doubts: list[Fault] = []
         self.step_doubts: list[Fault] = []
@@ -52,7 +53,7 @@ class Conclusions:
         for claim in sentence.claims:
             if claim.bound & guessed:
                 self.doubts.append(doubt("this “for all” may also govern the conclusion before it", claim.token))
-        conditions: list[tuple[Term, Token]] = []
+        conditions = list(self.added)
         for body in (*sentence.commands, *sentence.provisos):
             if body.mood != "let" or body in sentence.provisos:
                 self._foresee(sentence)
@@ -139,10 +140,7 @@ class Conclusions:
 
     def _directions(self, sentence: Sentence) -> list[Conclusion]:
         """Each side implies the next, and the last implies the first."""
-        sides = [
-            [domains.restricted(formula, self.scope) for body in side for formula in self._side(body)]
-            for side in sentence.sides
-        ]
+        sides = [[formula for body in side for formula in self._side(body)] for side in sentence.sides]
         for formulas, side in zip(sides, sentence.sides, strict=True):
             if not formulas:
                 raise NotUnderstood("this side of the equivalence states nothing that can be checked", side[0].token)
@@ -154,7 +152,8 @@ class Conclusions:
             following = (position + 1) % len(sides)
             label = "⇒⇐"[position] if len(sides) == 2 else f"({position + 1}) ⇒ ({following + 1})"
             at = sentence.sides[following][0].token
-            found.append(Conclusion(label, at, build.all_of(sides[following]), tuple(given)))
+            assumed = tuple(domains.restricted(each, self.scope, is_assumed=True) for each in given)
+            found.append(Conclusion(label, at, domains.restricted(build.all_of(sides[following]), self.scope), assumed))
         return found
 
     def _side(self, body: Body) -> list[Term]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from verify.reader.antecedents import Antecedents
+from verify.reader.antecedents import OF_FUNCTIONS, Antecedents
 from verify.reader.formulas import Node
 from verify.reader.parsing import Tree
 from verify.reader.phrases import CONSTANTS_OF, FORMULAS, MEASURED, RELATIONAL
@@ -15,6 +15,8 @@ from verify.reader.tokens import NotUnderstood, Token
 # The roles of a clause. They differ only in a conclusion, which claims what is SAID and assumes what is GIVEN.
 SAID, GIVEN, ASIDE = "said", "given", "aside"
 _DEFINITE = {"minimizer", "projection", "infimum", "minimum", *CONSTANTS_OF}  # "where x* is …" can only be a gloss
+_APPLIED = re.compile(r"[^()+-]+\((\w|\\\w+ (\{\w\})?)\)")  # f(x), where f is meant
+_SELF_EXPLAINING = re.compile(r"(\\in |∈|=).*(\\partial |∂|arg|proj|\\[Pp]i _|Π_|\\inf )")
 _PROJECTOR = re.compile(
     r"(?:.*proj.*|\\[Pp]i |[πΠP]|\\mathcal \{?P\}?)_\{?(.+?)\}?(?:\((?:\\cdot |·)\))?", re.IGNORECASE
 )
@@ -122,7 +124,13 @@ class Describing:
     ) -> None:
         """Adds that the subjects are so, with any relation that they are written with."""
         at = subjects[0].token
+        description = [self._plain(words, subjects) for words in description]
         said = {meaning for words in description for meaning in words.meanings}
+        if said & {"convex", "concave", "nonexpansive", *OF_FUNCTIONS} and all(
+            _APPLIED.fullmatch(each) for unit in subjects for each in unit.subjects
+        ):
+            self.describe(group, role, [unit for unit in subjects if unit.terminal != "TERM"] or subjects, [])
+            subjects = [written(each.partition("(")[0], at) for unit in subjects for each in unit.subjects]
         role = GIVEN if role == ASIDE and said & _DEFINITE else role
         classes = [unit.description for unit in subjects if unit.description]
         for unit in subjects:
@@ -141,13 +149,27 @@ class Describing:
             group.add(role, Clause(tuple(nodes), tuple(phrases), singular))
         group.add(role, *formulas)
 
+    def _plain(self, words: Words, subjects: Sequence[Unit]) -> Words:
+        """Without the words that only name what a formula says."""
+        names = [each for unit in subjects if unit.terminal != "EQUATION" for each in unit.subjects]
+        if "label" in words.meanings and not all(map(self.antecedents.defines, names)):
+            raise NotUnderstood("nothing here says how this is computed", subjects[0].token)
+        if "minimizer" in words.meanings and words.meanings & {"role", "label"}:
+            raise NotUnderstood("“optimal” is not understood here", subjects[0].token)
+        idle = {"label", "role"}
+        if not words.complements and all(_SELF_EXPLAINING.search(unit.source) for unit in subjects):
+            idle |= {"minimizer", *RELATIONAL}
+        return replace(
+            words, qualities=[each for each in words.qualities if not each.is_known or each.meaning not in idle]
+        )
+
     def _typing(self, words: Words, subject: str, at: Token) -> Node:
         if words.shape:
             return written(r"<subject> \in \mathbb{R}^{<shape>}", at, subject=subject, shape=words.shape).node
         return written(r"<subject> : <from> \to <to>", at, subject=subject, **words.complements).node
 
     def _phrase(self, words: Words, at: Token) -> Phrase | None:
-        qualities = [each for each in words.qualities if each.meaning != "label" or not each.is_known]
+        qualities = list(words.qualities)
         complements = dict(words.complements)
         if complements.keys() >= {"from", "to"}:
             del complements["from"], complements["to"]
@@ -179,7 +201,7 @@ class Describing:
 
     def _related(self, words: Words, subject: str, at: Token) -> list[Clause]:
         """For "g is a subgradient of f at x" and its like."""
-        [meaning, *others] = words.meanings - {"arbitrary", "label"}
+        [meaning, *others] = words.meanings - {"arbitrary"}
         parts = dict(words.complements)
         if meaning == "projection" and "on" in parts:
             parts["onto"] = parts.pop("on")

@@ -44,6 +44,7 @@ class Descriptions:
     def __init__(self, facts: Facts) -> None:
         self.facts, self.scope = facts, facts.scope
         self.extended: set[str] = set()  # the functions that may take the value +∞
+        self.differentiated: set[str | None] = set()  # those whose gradient is written
         self._strict: set[Term] = set()  # those with at most one minimizer
         self._unnamed: list[Term] = []
 
@@ -241,7 +242,11 @@ class Descriptions:
         unknown = NotUnderstood(f"the property “{meaning}” of {sort} is not understood", quality.token)
         if not quality.is_known:
             raise unknown
-        if meaning in NOUNS:
+        if meaning == "constant" and (value.op is not Op.VARIABLE or said & OF_SEQUENCES):
+            raise unknown
+        if meaning in ("bounded", "bounded below") and "by" in phrase.complements:
+            yield self._bounded(value, quality, phrase)
+        elif meaning in NOUNS:
             values = sort.codomain if isinstance(sort, Map) else sort
             is_real = meaning not in ("number", "objective") or isinstance(sort, Operator) or values == REAL
             if not isinstance(sort, NOUNS[meaning]) or not is_real:
@@ -265,10 +270,10 @@ class Descriptions:
                 properties.minimizer, value, self._fresh("x_min", build.domain_of(value)), self._where(phrase)
             )
         elif meaning in EXTENDED and isinstance(sort, Map) and sort.codomain == REAL:
-            domain = self.scope.domains.get(value)
+            finite = self.scope.domains.get(value)
             if meaning == "proper":
-                yield from [properties.nonempty_set(domain.region)] if domain else []
-            elif domain:
+                yield from [properties.nonempty_set(finite.region)] if finite else []
+            elif finite:
                 raise NotUnderstood(f"“{meaning}” is left out for a function with a domain", quality.token)
             elif said.isdisjoint(FINITE - {"number"}):
                 if said.isdisjoint({"convex", "strictly convex", "strongly convex"}):
@@ -287,6 +292,17 @@ class Descriptions:
             yield from self._property(value, quality, phrase, later)
         else:
             raise unknown
+
+    def _bounded(self, value: Term, quality: Quality, phrase: Phrase) -> Term:
+        """A function is bounded below by a number, or a gradient is bounded by one."""
+        self.facts.declare_number(phrase.complements["by"])
+        bound = self.scope.inferring(lambda: self.facts.expressions.term(phrase.complements["by"]))
+        if quality.meaning == "bounded" and (f := _function_of_gradient(value)) is not None:
+            return self._on(properties.bounded_derivative, f, bound, self._where(phrase))
+        if quality.meaning == "bounded" or not isinstance(value.sort, Map) or "on" in phrase.complements:
+            raise NotUnderstood("this bound is not understood", quality.token)
+        point = build.fresh("u", value.sort.domain, value, bound)
+        return build.forall([point], applied(value, point) >= bound)
 
     def _where(self, phrase: Phrase) -> Node | None:
         """None for the whole space."""
@@ -328,6 +344,8 @@ class Descriptions:
                 )
                 return
         domain = self._where(phrase)
+        if definition is properties.differentiable and value.op is Op.VARIABLE and value.name in self.differentiated:
+            domain = None  # to write its gradient is to assume that it is differentiable everywhere
         if domain is not None and not definition.has_domain:
             raise NotUnderstood(f"“{quality.meaning}” on a subset is not understood", quality.token)
         if "on" not in phrase.complements and definition.has_domain:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from verify.reader.phrases import ASSUMING_LIST, EQUIVALENT, HEDGING, REMARKING
+from verify.reader.phrases import ASSUMING_LIST, CONDITIONING, COUNTING, EQUIVALENT, HEDGING, REMARKING
 from verify.reader.phrasing import source, spoken
 from verify.reader.prose import Item, Maths, Word
 
@@ -85,7 +85,18 @@ def unlisted(sentences: Sequence[Sequence[Item]], opener: str = "then") -> list[
             found += _spelt_out(lead, entries, opener)
             lead, entries = [], []
             found += [Written(rest)] if rest else []
-    return found + _spelt_out(lead, entries, opener)
+    return _with_glosses(found + _spelt_out(lead, entries, opener))
+
+
+def _with_glosses(sentences: Sequence[Written]) -> list[Written]:
+    """ "Here x is …" goes on with the sentence before it, as ", where x is …"."""
+    found: list[Written] = []
+    for each in sentences:
+        if found and not found[-1].is_entry and _text(each.items, 0) in ("here", "where"):
+            at, rest = each.items[0].token, each.items[1 + (_text(each.items, 1) == ",") :]
+            each = Written([*found.pop().items, Word(",", at), Word("where", at), *rest])
+        found.append(each)
+    return found
 
 
 def _introduces(items: Sequence[Item]) -> bool:
@@ -118,8 +129,11 @@ def is_remark(items: Sequence[Item]) -> bool:
     said = list(spoken(items))
     words = [_text(said, at) or "$" for at in range(len(said))]
     formulas = [item for item in said if isinstance(item, Maths)]
-    if not HEDGING.isdisjoint(words):
-        return False
+    text = " ".join(words)
     related = [each for each in formulas if each.relations and not _ORDER_OF.search(source(each.tokens))]
     is_asymptotic = any(_ORDER_OF.search(source(each.tokens)) for each in formulas)
-    return not related and (is_asymptotic or bool(REMARKING.match(" ".join(words))))
+    if HEDGING.search(text):
+        return False
+    if is_asymptotic and COUNTING.search(text):
+        return True
+    return not related and not CONDITIONING.search(text) and (is_asymptotic or bool(REMARKING.match(text)))

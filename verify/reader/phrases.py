@@ -13,13 +13,14 @@ _PHRASES = {
     "OPENER": {
         "let": "(now|) (let|fix|consider|take|pick|choose|run), (we|let us) (fix|consider|take|pick|choose|run), "
         "(suppose|assume) (that|) we (run|are given|take|choose|use), we use",
-        "define": "(now|we|let us|) (define|set|put|write)",
+        "define": "(now|we|let us|) (define|set|put|write), (we|let us) denote",
         "assume": "(now|we|let us|) (assume|suppose), we (also|further) (assume|suppose)",
     },
     "GIVEN": {"let": "given, given any", "assume": "assuming, supposing, given that"},
     "THAT": {"assume": "that"},
     "IF": {"if": "if, when, whenever, provided (that|), (as|so) long as, under the (assumption|condition) that"},
-    "THEN": {"then": "then, hence, thus, therefore, consequently, in particular, (show|prove|verify) that"},
+    "THEN": {"then": "then, (show|prove|verify) that"},
+    "HENCE": {"then": "hence, thus, therefore, consequently, in particular, so, as a (consequence|result)"},
     "ALSO": {"also": "also, moreover, furthermore, further, in addition, additionally, finally, necessarily, always"},
     "HAVE": {
         "have": "we (then|also|always|) (have|get|obtain), one (then|also|) (has|gets|obtains), it (holds|follows), "
@@ -27,7 +28,7 @@ _PHRASES = {
     },
     "STATEMENT": {
         "statement": "(following|) (inequality|inequalities|bound|bounds|estimate|estimates|identity|property|"
-        "properties|condition|conditions|statements|relation|recursion|recurrence)"
+        "properties|condition|conditions|statements|relation|recurrence)"
     },
     "HOLDS": {"holds": "(holds|hold) (true|), (is|are) (satisfied|true|valid)"},
     "IFF": {"iff": r"iff, if and only if, (exactly|precisely) when, \iff, \Leftrightarrow, \Longleftrightarrow, ⇔, ⟺"},
@@ -54,14 +55,15 @@ _PHRASES = {
     "PRONOUN": {"it": "it"},
     "ITS": {"its": "its"},
     "ARTICLE": {"a": "a, an, some, another"},
-    "THE": {"the": "the"},
-    "NUMERAL": {"some": "two, three"},
+    "THE": {"the": "the, their"},
+    "NUMERAL": {"some": "two, three, pair of, pairs of"},
     "ON": {"on": "on, over, defined on"},
     "IN": {"in": "in, with values in"},
     "OF": {"of": "of"},
     "TO": {"to": "to"},
     "AT": {"at": "at"},
     "ONTO": {"onto": "onto"},
+    "BOUND_BY": {"by": "by"},
     "FROM": {"from": "from"},
     "BY": {"by": "(generated|produced|given|defined|obtained|computed) (recursively|) (by|as|via) (running|)"},
     "WITH_CONSTANT": {
@@ -87,13 +89,16 @@ _PHRASES = {
         "projected subgradient": f"projected subgradient (descent|) {_METHOD}, projected subgradient descent",
         "proximal point": f"proximal point {_METHOD}",
     },
-    "STEP": {"label": f"{_SIZE}, (step sizes|stepsizes)"},
+    "STEP": {"role": f"{_SIZE}, (step sizes|stepsizes)"},
     "START": {"start": "(started|starting|initialized|initialised) (at|from|with), (initial|starting) (point|iterate)"},
     "APPLIED": {"on": "applied to, run on, for (minimizing|minimising)"},
     "NTH": {"label": "th (iterate|iteration)"},
-    # These three are taken out of a sentence before it is parsed.
+    # These are taken out of a sentence before it is parsed.
     "SURELY": {"surely": "almost surely, a.s., with probability one, with probability 1"},
     "LIKELY": {"likely": "with probability at least"},
+    "BOTH": {"both": "both, itself, simultaneously"},
+    "AFTER": {"after": "after"},  # as in "after k steps"
+    "DENOTE": {"define": "(we|let us|) denote by"},  # "denote by x …" is "let x be …"
     "AS": {"as": "as"},
     "MEASURED": {  # these take a constant
         "smooth": "smooth",
@@ -142,7 +147,8 @@ _PHRASES = {
         "arbitrary": "arbitrary, fixed, (possibly|) not necessarily convex, possibly (nonconvex|non convex)",
         "function": "function, map, mapping, operator",
         "objective": "functional, (objective|loss|cost) (function|)",
-        "number": "real, real valued, real number, number, scalar, constant",
+        "number": "real, real valued, real number, number, scalar",
+        "constant": "constant",
         "vector": "vector, point, element",
         "subset": "subset",
         "space": "(real|) hilbert space",
@@ -166,9 +172,10 @@ _PHRASES = {
         "measure": "probability measure, probability distribution",
         "integer": "integer",
         "natural": "natural number",
-        # These say what a symbol is for, and nothing about its value.
+        "role": "parameter, index, iteration, quantity, weight, tolerance",  # these say nothing about a value
+        # These say that a formula elsewhere in the statement defines the symbol.
         "label": "iterate, update (rule|), updated, next, new, resulting, corresponding, buffer, momentum, method, "
-        "iteration, gradient step, finite sum, sum, average, residual, quantity, parameter, index, composition",
+        "gradient step, finite sum, sum, average, residual, composition, quadratic, recursion",
     },
     "PLURAL": {
         "function": "functions, maps, mappings, operators",
@@ -183,11 +190,12 @@ _PHRASES = {
         "variable": "variables",
         "integer": "integers",
         "natural": "natural numbers",
-        "label": "iterates, updates, iterations, parameters",
+        "label": "iterates, updates",
+        "role": "iterations, steps, parameters, weights",
     },
     # No rule takes these, since they change what the words around them say.
     "OR": {"or": "or"},
-    "RESERVED": {"reserved": "no, non, nor, neither, either, except, unless, but, only, almost"},
+    "RESERVED": {"reserved": "no, non, nor, neither, either, except, unless, but, only, almost, fixed (point|points)"},
 }
 
 
@@ -256,6 +264,12 @@ REMARKING = re.compile(
     r"(this|that|which) (means|says|shows|is (a|an|the|called|known))\b|in (other )?words|we (call|say|refer)|"
     r"(informally|intuitively|geometrically)\b"
 )
-HEDGING = frozenset(
-    ["if", "when", "whenever", "provided", "assume", "assumes", "assumed", "assuming", "assumption", "suppose", "supposing", "where", "here", "under", "only", "unless", "except", "for", "with", "require", "requires", "required", "need", "needs", "must", "let", "given", "long", "case", "valid", "holds"]
+HEDGING = re.compile(
+    r"\b(if|when|whenever|provided|assum\w+|suppos\w+|hypothes\w+|where|here|under|only|unless|except|let|given|long|"
+    r"case|valid|holds|true|must)\b"
 )
+# These may bring one too, but not in a sentence that counts iterations.
+CONDITIONING = re.compile(r"\b(for|with|requir\w+|need\w*)\b")
+COUNTING = re.compile(r"\b(iterations|steps|evaluations)\b")
+# A sentence with one of these adds to what came before.
+ADDING = frozenset({"also", "addition", "additionally", "moreover", "further", "furthermore"})

@@ -127,9 +127,13 @@ def units(items: Sequence[Item]) -> list[Unit]:
                     break
             terminal, meaning = phrase or ("WORD" if item.text.isalpha() else "RESERVED", "")
             unit = Unit(terminal, item.text if terminal in ("WORD", "RESERVED") else meaning, item.token)
-            found[-1:] = _in_context(found[-1], unit, item.text) if found else [unit]
+            found[-1:] = _in_context(found[-1], unit, item.text) if found else [_first(unit, item.text)]
         position += length
     return _without_brackets(found)
+
+
+def _first(unit: Unit, word: str) -> Unit:
+    return unit._replace(terminal="OPENER", meaning="define") if (word, unit.terminal) == ("denote", "BE") else unit
 
 
 def _in_context(last: Unit, unit: Unit, word: str) -> list[Unit]:
@@ -138,6 +142,10 @@ def _in_context(last: Unit, unit: Unit, word: str) -> list[Unit]:
         return [last, unit._replace(terminal="QUALITY", meaning="subset")]
     if word == "given" and unit.terminal == "GIVEN" and last.terminal in ("BE", "ARTICLE", "EVERY", "FORALL"):
         return [last, unit._replace(terminal="QUALITY", meaning="arbitrary")]
+    if unit.terminal == "STEP" and last.terminal == "WITH_CONSTANT":  # "with constant step size"
+        return [last._replace(terminal="HAVING", meaning="such"), unit]
+    if word == "denote" and unit.terminal == "BE" and last.terminal in ("AND", "COMMA"):
+        return [last, unit._replace(terminal="OPENER", meaning="define")]
     if unit.terminal in ("MEASURED", "FEATURE"):
         if last.terminal == "TERM" and not _FUNCTION.fullmatch(last.source):
             return [last._replace(terminal="CONSTANT"), unit]

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from verify.reader import names
+from verify.reader.antecedents import FIRST_TERM
 from verify.reader.describing import ASIDE, GIVEN, SAID, Describing, Group, Words
 from verify.reader.notation import COUNTING_LETTERS
 from verify.reader.parsing import Tree
@@ -15,6 +17,8 @@ from verify.reader.tokens import NotUnderstood, Token
 
 ITEMS = ("notation", "existence", "motion", "problem", "predication", "elision", "run", "noun_phrase")
 _PREDICATES = ("being", "having", "satisfying", "minimizing", "converging", "belonging", "existing")
+_NAMING = {"label", "role", "sequence", "vector"}
+_STEP = re.compile(r"(\\(eta|gamma|alpha|tau) |[ηγατh])(_.+)?")
 
 
 class Predicates(Describing):
@@ -103,8 +107,13 @@ class Predicates(Describing):
         group.add(role, Body("assume", own.token, clauses, own.ranges, own.guards))
 
     def quantify(self, group: Group, tree: Tree) -> None:
-        for quantifier in tree.all("quantifier"):
-            for phrase in quantifier.all("noun_phrase"):
+        for quantifier in tree.all("quantifier", "last"):
+            phrases = quantifier.all("noun_phrase")
+            for first, second in pairwise(phrases):
+                is_bare = first.children[-1].rule == "TERM" and first.children[-1].unit.source not in COUNTING_LETTERS
+                if is_bare and re.search(r"(\\in |∈)(?!\\mathbb |ℝ|H$)|[<>≤≥]|\\[lg]e", second.unit.source):
+                    raise NotUnderstood("cannot tell whether this range is of both symbols", second.unit.token)
+            for phrase in phrases:
                 self._variables(group, phrase)
 
     def _variables(self, group: Group, tree: Tree) -> list[Unit]:
@@ -128,14 +137,16 @@ class Predicates(Describing):
         symbols = tree.units(*FORMULAS)
         words = self.words(group, role, tree.one("nominal"), tree.all("complement"))
         if origin := tree.one("origin"):
-            if words.meanings - {"label", "sequence"}:
+            if words.meanings - _NAMING:
                 raise NotUnderstood("this needs a symbol", tree.unit.token)
             self._origin(group, role, None, origin)
             return []
         if tree.one("ITS"):
             self.possess(words, tree.unit.token)
-        if tree.one("THE") and words.meanings <= {"label", "vector", "sequence"} and not words.complements:
-            words = Words()  # "the point y" names y, and does not declare it
+        if tree.one("THE") and words.meanings <= _NAMING and not words.complements:
+            words.qualities = [
+                each for each in words.qualities if each.meaning == "label"
+            ]  # "the point y" names y, and does not declare it
         is_plural = len(symbols[0].subjects) > 1  # then the noun does not reach the formulas after it
         for position, unit in enumerate(symbols):
             self.describe(group, role, [unit], [] if position and is_plural else [words], singular=True)
@@ -228,7 +239,7 @@ class Predicates(Describing):
         description = self.description(group, role, described) if described else []
         origins = [*tree.all("origin"), *(part for part in parts if part.rule == "origin")]
         if origins:
-            description = [each for each in description if each.meanings - {"label", "sequence", "vector"}]
+            description = [each for each in description if each.meanings - _NAMING]
         if any(part.rule == "RESPECTIVELY" for part in tree.walk()) and len(bare := _bare(subjects)) > 1:
             if len(bare) != len(description):
                 raise NotUnderstood("cannot tell what “respectively” pairs", tree.unit.token)
@@ -238,7 +249,7 @@ class Predicates(Describing):
         else:
             self.describe(group, role, subjects, description, singular=bool(parts) and parts[0].rule == "ARTICLE")
         for origin in origins:
-            self._origin(group, role, _one(subjects)[0], origin)
+            self._origin(group, role, _named(subjects), origin)
         for conditions in tree.all("conditions"):
             self._nested(group, role, conditions)
         for modifier in tree.all("modifier"):
@@ -257,7 +268,7 @@ class Predicates(Describing):
         for conditions in tree.all("conditions"):
             self._nested(group, role, conditions)
         for origin in tree.all("origin"):
-            self._origin(group, role, _one(subjects)[0], origin)
+            self._origin(group, role, _named(subjects), origin)
         for start in tree.all("start"):
             self._start(group, role, _one(subjects)[0], start)
 
@@ -271,7 +282,7 @@ class Predicates(Describing):
             elif symbols and words.meanings & {"minimizer", "infimum", "minimum"}:
                 words.complements.setdefault("of", _one(subjects)[0])
                 self.describe(group, role, symbols, [words])
-            elif symbols and words.meanings <= {"label", "number"} and symbols[0].terminal == "RANGE":
+            elif symbols and words.meanings <= {"role", "number", "constant"} and symbols[0].terminal == "RANGE":
                 self.describe(group, role, symbols, [])
             elif not symbols and words.meanings == {"minimizer"}:
                 self.describe(group, role, subjects, [replace(words, qualities=[Quality("attains", at)])])
@@ -290,6 +301,8 @@ class Predicates(Describing):
         steps = [unit for step in tree.all("step") for unit in step.units(*FORMULAS)]
         for unit in steps:
             self.describe(group, role, [unit], [])
+        others = [step.children[-1].unit for step in tree.all("step") if not step.one("STEP")]
+        steps = [unit for unit in steps if unit not in others or _STEP.fullmatch(unit.subjects[0])]
         targets = [self.object(group, role, target) for target in tree.all("target")]
         for start in tree.all("start"):
             named = self._start(group, role, named, start)
@@ -309,7 +322,7 @@ class Predicates(Describing):
     def _start(self, group: Group, role: str, named: str | None, tree: Tree) -> str | None:
         """Gives a name of the sequence, if there is one."""
         point = self.object(group, role, tree)
-        if re.search(r"[_^]\W*[01]\W*$", point) and (named is None or re.split("[_^]", point)[0] in named):
+        if FIRST_TERM.match(point) and (named is None or re.split("[_^]", point)[0] in named):
             return named or point
         iterates = self.antecedents.iterates(named, "", tree.unit.token)
         first = iterates.at(self.antecedents.first_index(iterates))
@@ -319,7 +332,18 @@ class Predicates(Describing):
 
 def _bare(units: Sequence[Unit]) -> list[Unit]:
     """The symbols alone, for saying more about them."""
-    return [written(subject, unit.token) for unit in units for subject in unit.subjects]
+    found = []
+    for unit in units:
+        is_defined = unit.terminal == "EQUATION" and re.match(r"[^()=+-]+\([^()]+\):?=", unit.source)
+        is_listed = re.search("dots|…", unit.source)
+        subjects = [unit.source.partition("(")[0]] if is_defined else unit.subjects
+        found += [written(each, unit.token) for each in ([",".join(subjects)] if is_listed else subjects)]
+    return found
+
+
+def _named(units: Sequence[Unit]) -> str:
+    """One sequence, which may be written as x_1, x_2, …."""
+    return units[0].subjects[0] if len(units) == 1 and re.search("dots|…", units[0].source) else _one(units)[0]
 
 
 def _one(units: Sequence[Unit]) -> list[str]:

@@ -58,11 +58,12 @@ NOUNS: dict[str, type | tuple[type, ...]] = {
     "number": (Space, Operator, Map),
     "arbitrary": object,
     "variable": Space,
+    "constant": Space,
     "sequence": object,
 }
 OF_SEQUENCES = {"sequence", "adapted", "converges", "filtration"}
 OF_RANDOM = {"random", "square-integrable", "adapted", "measurable"}
-OF_NUMBERS = {"number", "positive", "negative", "nonnegative", "integer", "natural", "variable"}
+OF_NUMBERS = {"number", "constant", "positive", "negative", "nonnegative", "integer", "natural", "variable"}
 OF_OBJECTIVES = {"smooth", "BG", "PL", "convex", "concave", "strongly convex", "bounded below"}
 OF_OBJECTIVES |= {"proper", "Lipschitz gradient", "strictly convex", "strongly concave", "objective", "attains"}
 OF_MAPS = {"function", "Lipschitz", "continuous", "differentiable", "continuously differentiable"}
@@ -78,7 +79,7 @@ UNNAMED = {"Lipschitz gradient": "L_some", "Lipschitz": "K_some", "BG": "K_some"
 UNNAMED |= {"strongly convex": "μ_some", "strongly concave": "μ_some", "PL": "μ_some"}
 PLACED = ("vector", "subset", "sequence", "variable")  # these may be "in" or "of" a set
 PREPOSITIONS = {"minimizer": {"of", "on"}, "subset": {"of", "in"}, "vector": {"in"}, "function": {"on"}}
-PREPOSITIONS |= {"objective": {"on"}, "attains": {"on"}}
+PREPOSITIONS |= {"objective": {"on"}, "attains": {"on"}, "bounded below": {"by"}, "bounded": {"by"}}
 PREPOSITIONS |= {"sequence": {"in"}, "variable": {"in"}, "adapted": {"to"}, "converges": {"to"}}
 
 

@@ -117,7 +117,7 @@ class Quantifiers(Assertions):
         return self.facts.formulas(links)
 
     def claimed(self, body: Body, hypotheses: Sequence[Term]) -> tuple[list[Term], list[Term]]:
-        """The guards of its quantifiers, and what it claims. Their variables stay free, so that the proof can use them."""
+        """The guards of its quantifiers, and what it claims. Their variables stay free, for the proof to use."""
         if body.probability and self._is_within_event(body, body.probability):
             return [], [self._likely(body, body.probability)]
         bound = self.bound_names(body.ranges)

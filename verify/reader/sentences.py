@@ -5,22 +5,28 @@ from dataclasses import replace
 from itertools import pairwise
 
 from verify.reader import parsing
-from verify.reader.antecedents import Antecedents
+from verify.reader.antecedents import FIRST_TERM, Antecedents
 from verify.reader.describing import ASIDE, SAID, Group
 from verify.reader.formulas import Node
+from verify.reader.notation import COUNTING_LETTERS
 from verify.reader.parsing import Tree
+from verify.reader.phrases import PHRASES
 from verify.reader.phrasing import Unit, formula_of, formulas_in, source, spoken, units
 from verify.reader.predicates import Predicates
-from verify.reader.prose import Item, Maths
+from verify.reader.prose import Item, Maths, Word
 from verify.reader.ranging import tends_to_infinity
 from verify.reader.syntax import Body, Clause, Sentence, is_before
 from verify.reader.tokens import MAX_SENTENCE_ITEMS, NotUnderstood, Unread, unsupported
 
 __all__ = ["Body", "Clause", "Sentence", "formula_of", "formulas_in", "parse_sentence", "spoken", "units"]
 
+_METHOD_NAMES = [" ".join(words) for words, (terminal, _) in PHRASES.items() if terminal == "METHOD"]
+
 
 def antecedents_for(items: Sequence[Item]) -> Antecedents:
-    return Antecedents([source(item.tokens) for item in spoken(items) if isinstance(item, Maths)])
+    text = " ".join(item.text if isinstance(item, Word) else "$" for item in items)
+    has_method = any(f" {name} " in f" {text} " for name in _METHOD_NAMES)
+    return Antecedents([source(item.tokens) for item in spoken(items) if isinstance(item, Maths)], has_method)
 
 
 def parse_sentence(written: Sequence[Item], antecedents: Antecedents | None = None) -> Sentence:
@@ -39,7 +45,7 @@ def parse_sentence(written: Sequence[Item], antecedents: Antecedents | None = No
     sentence = _Builder(antecedents or antecedents_for(items)).sentence(parsing.parse(found))
     for probability in likely:
         bodies = [*sentence.commands, *sentence.claims, *sentence.provisos]
-        thens = [unit.token for unit in found if unit.terminal in ("THEN", "HAVE")]
+        thens = [unit.token for unit in found if unit.terminal in ("THEN", "HENCE", "HAVE")]
         is_claimed = not sentence.commands or any(is_before(then, probability.token) for then in thens)
         body = sentence.claim if is_claimed else bodies[0] if len(bodies) == len(bodies[0].clauses) == 1 else None
         is_late = any(is_before(each.token, probability.token) for each in sentence.provisos)
@@ -50,7 +56,7 @@ def parse_sentence(written: Sequence[Item], antecedents: Antecedents | None = No
 
 
 def _without_adverbs(written: list[Unit]) -> tuple[list[Unit], list[Node]]:
-    """Takes out "almost surely", "as k → ∞" and "with probability at least p", and gives each p."""
+    """Takes out "almost surely", "as k → ∞", "after k steps" and "with probability at least p", and gives each p."""
     found: list[Unit] = []
     likely = []
     rest = written[::-1]
@@ -62,7 +68,13 @@ def _without_adverbs(written: list[Unit]) -> tuple[list[Unit], list[Node]]:
             likely.append(rest.pop().node)
         elif unit.terminal == "AS" and operand and tends_to_infinity(operand) and has_limit:
             rest.pop()
-        elif unit.terminal != "SURELY":
+        elif unit.terminal == "AFTER" and _counts_steps(rest[:-3:-1]):
+            del rest[-2:]
+        elif unit.terminal == "DENOTE" and rest and rest[-1].maths:
+            found += [unit._replace(terminal="OPENER", meaning="let"), rest.pop(), Unit("BE", "be", unit.token)]
+        elif unit.terminal == "START" and not found and rest and FIRST_TERM.match(rest[-1].source):
+            found.append(unit._replace(terminal="OPENER", meaning="let"))
+        elif unit.terminal not in ("SURELY", "BOTH"):
             has_limit |= unit.terminal == "CONVERGES" or bool(unit.maths and unit.maths.relations == ["→"])
             is_repeated = found and unit.terminal == found[-1].terminal and unit.terminal in ("COMMA", "AND")
             found += [] if is_repeated else [unit]
@@ -70,6 +82,11 @@ def _without_adverbs(written: list[Unit]) -> tuple[list[Unit], list[Node]]:
         if rest and rest[-1].terminal == "COMMA" and (not found or found[-1].terminal in ("COMMA", "THEN", "OPENER")):
             rest.pop()
     return found, likely
+
+
+def _counts_steps(following: Sequence[Unit]) -> bool:
+    kinds = [(unit.terminal, unit.meaning) for unit in following]
+    return kinds == [("TERM", ""), ("PLURAL", "role")] and following[0].source in COUNTING_LETTERS
 
 
 class _Builder(Predicates):
@@ -106,7 +123,7 @@ class _Builder(Predicates):
                 if not self.is_claiming and len(found) > 1 and _is_restated(tree, part):
                     _mark_restated(found[-2], part)
                 is_led = part.children[0].rule == "leading" or before.rule == "COLON"
-                if len(found) > 1 and not is_led and not tree.one("IFF"):
+                if len(found) > 1 and not is_led:
                     _share_quantifier(found[:-1], found[-1])
         return found
 

@@ -8,6 +8,7 @@ from verify.reader import names
 from verify.reader.clauses import Clauses
 from verify.reader.conclusions import Conclusion, Conclusions
 from verify.reader.listing import is_remark, unlisted
+from verify.reader.phrases import ADDING
 from verify.reader.phrasing import formulas_in
 from verify.reader.prose import Item, Word, sentences
 from verify.reader.qualities import EXTENDED, FINITE, OF_SETS, SET_LETTERS, meanings
@@ -93,7 +94,7 @@ class _Reader:
             try:
                 if isinstance(each.sentence, Unread):
                     raise each.sentence
-                self._sentence(each.sentence, is_last=position == len(parsed) - 1, is_entry=each.is_entry)
+                self._sentence(each.sentence, each, parsed[position + 1 :])
             except Unread as error:
                 self.clauses.salvage(each.items, error.fault)
                 if each.is_assumed:
@@ -192,22 +193,29 @@ class _Reader:
             self.conclusions.unread.append(Conclusion("", items[0].token, fault=error.fault))
         self.statement.unread.append(error.fault)
 
-    def _sentence(self, sentence: Sentence, *, is_last: bool, is_entry: bool) -> None:
+    def _sentence(self, sentence: Sentence, parsed: _Parsed, later: Sequence[_Parsed]) -> None:
+        is_last = not later
+        is_followed = bool(later) and isinstance(later[0].sentence, Sentence) and bool(later[0].sentence.claims)
+        is_added = any(isinstance(item, Word) and item.text in ADDING for item in parsed.items)
         if sentence.claim is None:
             for command in sentence.commands:
                 if command.mood == "if":
                     raise NotUnderstood("this “if” has no “then”", command.token)
                 formulas = self.clauses.assumed(command)
+                if self.has_concluded and is_added and is_followed and command.mood == "assume":
+                    self.conclusions.added += [(formula, command.token) for formula in formulas]
+                    continue
                 if self.has_concluded and (is_last or any(each.op is not Op.DEFINED for each in formulas)):
                     raise unsupported("a hypothesis after a conclusion", command.token)
                 self.statement.hypotheses += [(formula, command.token) for formula in formulas]
             return
-        if not sentence.is_announced and not is_last and not self.has_concluded:
+        goes_on = is_followed and _first_word(later[0].items) in ADDING
+        if not sentence.is_announced and not is_last and not goes_on and not self.has_concluded:
             raise NotUnderstood("cannot tell whether this is assumed or claimed", sentence.claim.token)
         if not self.has_concluded:
             self.statement.at = sentence.claim.token
         self.has_concluded = True
-        self.conclusions.read(sentence, self.statement.formulas, is_entry=is_entry)
+        self.conclusions.read(sentence, self.statement.formulas, is_entry=parsed.is_entry)
         self.statement.is_likely |= bool(sentence.claim.probability)
 
     def _conclude(self) -> None:
