@@ -105,22 +105,17 @@ def evidence(outcome: Outcome, *, with_reasons: bool = True) -> Iterator[Remark 
 
 def _counterexample(found: Counterexample, name: str, meets: str, with_reasons: bool) -> Iterator[Remark]:
     yield Remark(f"{name} in dimension {found.dimension}:", values=found.values)
+    if found.nonpositive:
+        names = " and ".join(found.nonpositive)
+        warning = f"The hypotheses bound {names} only from above, and no such instance was found with {names} positive."
+        yield Remark(warning, style="yellow")
+        yield Remark("For a step size, the missing hypothesis is", missing_signs(found), style="yellow")
     sides = (found.left, found.right) if found.left or found.right else None
     if with_reasons and found.holds:
         yield Remark(f"It meets {meets}:", holds=found.holds)
         yield Remark("It breaks", found.relation, sides=sides, plot=found.plot, script=found.script)
     else:
         yield Remark(f"It meets {meets}, and breaks", found.relation, sides=sides, plot=found.plot, script=found.script)
-    if found.nonpositive:
-        yield Remark(sign_warning(found), missing_signs(found), style="yellow")
-
-
-def sign_warning(found: Counterexample) -> str:
-    names = " and ".join(found.nonpositive)
-    return (
-        f"The hypotheses bound {names} only from above, and the search found no such instance with {names} positive. "
-        "For a step size, the missing hypothesis is"
-    )
 
 
 def missing_signs(found: Counterexample) -> str:

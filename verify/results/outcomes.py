@@ -6,8 +6,6 @@ from enum import IntEnum, StrEnum
 
 from verify.results.instances import Counterexample, Trials
 
-SKIPPED = "skipped on request"  # the cause of what a `verify: skip` comment leaves unchecked
-
 
 class Verdict(StrEnum):
     PROVED = "proved"
@@ -161,7 +159,7 @@ class Result:
     def named(self) -> list[tuple[str, Outcome]]:
         """`outcomes`, as a report calls them."""
         steps = [(f"step {number}", step) for number, step in enumerate(self.steps, 1)]
-        parts = [(f"part {part.label or number}", part) for number, part in enumerate(self.parts, 1)]
+        parts = [(f"part {each.label.removeprefix('part ') or n}", each) for n, each in enumerate(self.parts, 1)]
         return steps if self.is_chain else [*steps, *parts, ("the claim", self.claim)]
 
     def place_of(self, outcome: Outcome) -> str:
