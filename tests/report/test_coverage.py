@@ -17,7 +17,7 @@ from verify.report.as_scripts import to_scripts
 from verify.report.detail import write_whole
 from verify.report.page import plain_text
 from verify.report.summary import write_summary
-from verify.results import SKIPPED, Counterexample, Outcome, Problem, Report, Result, Status, Verdict
+from verify.results import Counterexample, Outcome, Problem, Report, Result, Status, Verdict
 
 FOUND = Counterexample(1, (("a", "−3"),), "a > 0", "−3", "0", script="pass")
 PROVED = Outcome("a ≤ a", 3, Verdict.PROVED, column=1)
@@ -43,7 +43,7 @@ def lost(number, file="p.tex"):
 PAPER = Report(
     (*map(lost, range(7)), result("maybe", SUSPECT, SUSPECT), result("good"), result("slip", PROVED, PROVED, REFUTED)),
     chains=(chain(PROVED, replace(SUSPECT, instance=None)),),
-    unchecked=(Problem("a bare display", "p.tex", 50), Problem("skipped", "p.tex", 60, cause=SKIPPED)),
+    unchecked=(Problem("a bare display", "p.tex", 50), Problem("a `verify: skip` comment", "p.tex", 60)),
 )
 
 
@@ -102,6 +102,7 @@ def test_json_counts_coverage_and_each_place_of_a_cause_once():
     document = json.loads(to_json(PAPER))
     assert document["coverage"] == {
         "statements": {"found": 10, "read": 3, "decided": 2},
+        "parts": {"found": 0, "read": 0, "decided": 0},
         "steps": {"found": 3, "read": 3, "decided": 2},
         "chains": 1,
         "chain_steps": {"found": 2, "read": 2, "decided": 1},

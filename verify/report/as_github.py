@@ -30,7 +30,7 @@ def to_github(report: Report, *, only_refuted_fails: bool) -> str:
         first = cause.first
         words = [
             first.message,
-            *([f"{coverage.ADD if first.fix else coverage.OR_SKIP} {cause.fix}"] if cause.fix else []),
+            *([f"{cause.advice} {cause.fix}"] if cause.fix else []),
         ]
         title = f"{cause.count:,}× {cause.heading}"
         lines.append(_command("notice", title, words, first.file, first.line, first.column))
@@ -41,7 +41,7 @@ def _failures(result: Result) -> Iterator[str]:
     if fate := erratum(result):
         yield _command("error", result.id, [fate.words], result.file, result.line)
         return
-    for name, outcome in faults(result):
+    for name, outcome in coverage.findings(result):
         if outcome.verdict in (Verdict.REFUTED, Verdict.VACUOUS):
             yield _outcome("warning" if result.is_chain else "error", result, name, outcome)
 

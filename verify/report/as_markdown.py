@@ -71,7 +71,7 @@ def _coverage(report: Report, every: bool) -> Iterator[str]:
         yield _list(
             f"**{cause.count:,}×** {_text(cause.heading)}\n  - {_text(cause.example)}"
             + (f": {_code(cause.quotation)}" if cause.quotation else "")
-            + (f"\n  - {coverage.ADD} {_code(cause.fix)}" if cause.first.fix else "")
+            + (f"\n  - {cause.advice} {_code(cause.fix)}" if cause.first.fix else "")
             for cause in listed
         )
         if general := coverage.general_fixes(listed):

@@ -6,13 +6,13 @@ from pathlib import PurePath
 
 from verify.report.evidence import told
 from verify.report.page import counted
-from verify.results import SKIPPED, Outcome, Problem, Report, Result, Verdict, place
+from verify.results import Outcome, Problem, Report, Result, Verdict, place
 
 HEADINGS = ("coverage", "found", "read", "decided")
 MOST_CAUSES = 8
 LEAST_OF_RUNNING_TEXT = 2
 LONGEST_QUOTATION = 60
-ADD = "Fix:"
+COMPLETE = "verify: complete"
 OR_SKIP = "Where no fix is given, reword the text, or leave its result out by putting before it:"
 SKIP = "verify: skip"
 INCLUDE = "an include"  # how the cause starts, for one that was not followed
@@ -28,6 +28,7 @@ class Tally:
 @dataclass(frozen=True)
 class Coverage:
     statements: Tally
+    parts: Tally
     steps: Tally
     chains: int
     chain_steps: Tally
@@ -48,6 +49,13 @@ class Cause:
     @property
     def heading(self) -> str:
         return self.words if self.in_result else f"{self.words} (outside the results)"
+
+    @property
+    def advice(self) -> str:
+        if not self.first.fix:
+            return OR_SKIP
+        # It lifts a doubt by the author's word alone, so a careless use could bring a false refutation.
+        return "Fix, if the result needs no other hypothesis:" if COMPLETE in self.fix else "Fix:"
 
     @property
     def example(self) -> str:
@@ -88,10 +96,11 @@ def has_gaps(report: Report) -> bool:
 
 
 def measure(report: Report) -> Coverage:
-    skipped = sum(each.cause == SKIPPED for each in report.unchecked)
+    skipped = sum(SKIP in each.message for each in report.unchecked)
     includes = sum(each.cause.startswith(INCLUDE) for each in report.unchecked)
     return Coverage(
         _tally([result.claim for result in report]),
+        _tally([part for result in report for part in result.parts]),
         _tally([step for result in report for step in result.steps]),
         len(report.chains),
         _tally([step for chain in report.chains for step in chain.steps]),
@@ -109,7 +118,8 @@ def _tally(outcomes: Sequence[Outcome]) -> Tally:
 
 def rows(report: Report) -> list[tuple[str, ...]]:
     found = measure(report)
-    tallies = {"statements": found.statements, "steps of their proofs": found.steps}
+    parts = {"parts of their claims": found.parts} if found.parts.found else {}
+    tallies = {"statements": found.statements, **parts, "steps of their proofs": found.steps}
     if found.chains:
         tallies[f"steps of {counted(found.chains, 'chain')} in running text"] = found.chain_steps
     return [(name, f"{each.found:,}", f"{each.read:,}", f"{each.decided:,}") for name, each in tallies.items()]

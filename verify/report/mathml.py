@@ -14,7 +14,7 @@ from verify.report.page import inert
 LONGEST_UNBROKEN = 24  # characters within brackets: about half of a phone's line
 TOKEN = re.compile(
     r"(?P<lowered>[₀-₉]+)|(?P<raised>[⁰¹²³⁴-⁹]+|[*′]+)|(?P<mn>[0-9]+(?:\.[0-9]+)?)"
-    r"|(?P<mi>[A-Za-z][A-Za-z0-9_]*[A-Za-z0-9]|[^\W_]|[∞∇∂])|(?P<mo>.)"
+    r"|(?P<mi>[A-Za-z][A-Za-z0-9_]*[A-Za-z0-9]|[^\W_][\u0300-\u036f]*|[∞∇∂])|(?P<mo>.)"
 )
 OPENING, CLOSING = "([⟨", ")]⟩"
 TIGHT = "·∘-"
@@ -117,7 +117,7 @@ def _boxes(row: Row, *, may_break: bool) -> list[_Box]:
             boxes.append(_Box(_tag("mn", token[0]), len(token[0])))
         elif token["mi"]:
             upright = ' mathvariant="normal"' if token[0] in "∇∂" else ""
-            word = token[0] if len(token[0]) > 1 else ""
+            word = token[0] if len(token[0]) > 1 and token[0].isascii() else ""
             boxes.append(_Box(_tag("mi", token[0], attributes=upright), len(token[0]), word=word))
         elif token[0] in CLOSING and (opened := [n for n, box in enumerate(boxes) if box.sign in tuple(OPENING)]):
             start = opened[-1]

@@ -97,7 +97,7 @@ def write_coverage(page: Page, report: Report, *, every: bool) -> None:
             if cause.quotation:
                 page.line(f"“{cause.quotation}”", 3, "dim")
             if cause.first.fix:
-                page.row(Text(inert(f"{INDENT * 3}{coverage.ADD} {cause.fix}"), "cyan"))  # unwrapped, to be copied
+                page.row(Text(inert(f"{INDENT * 3}{cause.advice} {cause.fix}"), "cyan"))  # unwrapped, to be copied
         if general := coverage.general_fixes(listed):
             page.line(coverage.OR_SKIP, 1)
             page.line(" or ".join(general), 3, "cyan")
@@ -119,8 +119,8 @@ def summarise(report: Report, *, brief: bool, shown: Arrangement | None = None) 
     rows = [Row(_cells(result, name), result.status, result) for name, result in listed]
     if folded:
         rows.append(Row(_folded_cells(folded), Status.SUCCESS, None))
-    if shown and shown.is_condensed:  # what a reader must know of a proved claim, without the fine print of its steps
-        return rows, [note for name, result in listed for note in _caveats(result, name)]
+    if shown and shown.is_condensed:  # without the fine print of results that are not proved anyway
+        listed = [(name, result) for name, result in listed if result.verdict is Verdict.PROVED]
     return rows, [note for name, result in listed for note in notes_on(result, name)]
 
 
@@ -158,11 +158,13 @@ def _folded_cells(results: Sequence[Result]) -> tuple[str, ...]:
 
 
 def _steps(results: Sequence[Result]) -> str:
-    """The gravest verdict among the steps, and how many have it."""
+    """The gravest verdict among the steps, or else among the claim's parts, and how many have it."""
     verdicts = Counter(step.verdict for result in results for step in result.steps)
+    kind = "" if verdicts else "parts "
+    verdicts = verdicts or Counter(part.verdict for result in results for part in result.parts)
     for verdict in (*GRAVEST_FIRST, Verdict.PROVED):
         if verdicts[verdict]:
-            return f"{verdicts[verdict]}/{verdicts.total()} {verdict}"
+            return f"{verdicts[verdict]}/{verdicts.total()} {kind}{verdict}"
     return "-"
 
 
@@ -189,7 +191,7 @@ def _caveats(result: Result, name: str) -> list[str]:
 def notes_on(result: Result, name: str) -> list[str]:
     """What `proved` alone would leave unsaid."""
     proved = [outcome for outcome in result.outcomes if outcome.verdict is Verdict.PROVED]
-    notes = _caveats(result, name) if result.ok else []
+    notes = _caveats(result, name)
     if conditions := dict.fromkeys(condition for outcome in proved for condition in outcome.conditions):
         notes.append(f"{name}: checked where {' and '.join(conditions)}")
     untested = [called for called, each in result.named if each.verdict is Verdict.PROVED and not each.tested]

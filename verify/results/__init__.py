@@ -2,7 +2,6 @@
 
 from verify.results.instances import Counterexample, Trials
 from verify.results.outcomes import (
-    SKIPPED,
     Certificate,
     Outcome,
     Problem,
@@ -15,7 +14,6 @@ from verify.results.outcomes import (
 )
 
 __all__ = [
-    "SKIPPED",
     "Certificate",
     "Counterexample",
     "Outcome",
