@@ -41,6 +41,8 @@ def contexts(written, file="a.tex"):
         (r"Let $a > 7$. Then, under \ref{five}, $a \ge 0$.", [5, 7]),
         (r"Assume Condition (B1). Then $a \ge 0$.", [4]),
         (r"Let $a > 7$. Then $a \ge 0$ under Assumption 1.", [1, 7]),
+        (r"[Under Assumption 1] Assume (A1). Then $a \ge 0$.", [1]),
+        (r"[Under Assumption 2] Assume (A1). Then $a \ge 0$.", None),
         (CLAIM, None),
         (r"Let $a > 7$. Under Assumption 9, $a \ge 0$.", None),
         (r"Let $a > 7$ and suppose that \ref{absent} holds. Then $a \ge 0$.", None),
@@ -84,6 +86,12 @@ def test_the_hypotheses_of_another_result(first, mention, bounds):
     assert contexts(lemma(first) + lemma(rf"Under {mention}, $a \ge 2$."))[1] == bounds
 
 
+def test_a_claim_within_a_proof_may_share_its_hypotheses():
+    proof = rf"\begin{{proof}} First, {lemma()} \begin{{proof}} Clear. \end{{proof}} Done. \end{{proof}}"
+    assert contexts(lemma() + proof + lemma()) == [[], None, []]
+    assert contexts(f"**Lemma.** {CLAIM}\n\n*Proof.* First:\n\n**Claim.** {CLAIM}", "a.md") == [[], None]
+
+
 def test_a_numbered_equation():
     written = r"Consider the bound \begin{equation} a > 3. \label{e} \end{equation}"
     assert contexts(written + lemma(r"Suppose that \eqref{e} holds. Then $a \ge 0$.")) == [[3]]
@@ -125,16 +133,20 @@ def test_running_text_parts_and_comments_in_a_report(tmp_path):
         "\\def\\R{\\mathbb{R}}\n"
         "% verify: assume $c \\in \\R$\n% verify: check\n\\[ c^2 \\ge c \\]\n"
         + lemma(r"Let $a \in \R$. Then $a^2 \ge 0$.")
-        + "\\input{proof}\n\\[ (t + 1)^2 = t^2 + 2t + 1 \\le t \\]\n\\[ s = 2 \\]\n% verify: chek\n"
+        + "\\input{proof}\n\\[ (t + 1)^2 = t^2 + 2t + 1 \\le t \\]\n\\[ s = 2 \\]\n"
+        + lemma(r"Let $u \in \R$. Then $u > 1$ if and only if $u^2 > 1$.").replace("}", "}\n% verify: complete\n", 1)
+        + "% verify: chek\n"
     )
     report = verify.check(tmp_path / "a.tex", trials=200, jobs=1)
     assert [(each.id, each.line, each.verdict) for each in report] == [
         ("display-1", 4, "refuted"),
         ("lemma-1", 5, "proved"),
+        ("lemma-2", 9, "refuted"),
     ]
+    assert ([part.verdict for part in report[2].parts], report[2].steps) == (["proved", "refuted"], ())
     assert [(step.file, step.line) for step in report[1].steps] == [(str(tmp_path / "proof.tex"), 2)]
     [chain] = report.chains
     assert [(step.line, step.verdict) for step in chain.steps] == [(7, "proved"), (7, "undecided")]
     assert [(each.line, each.fix) for each in report.unchecked] == [(8, "% verify: check")]
-    assert [(each.line, "did you mean `verify: check`" in each.message) for each in report.problems] == [(9, True)]
-    assert len(reader.read_document(tmp_path / "a.tex", access=reader.Access(comments=False)).entries) == 1
+    assert [(each.line, "did you mean `verify: check`" in each.message) for each in report.problems] == [(12, True)]
+    assert len(reader.read_document(tmp_path / "a.tex", access=reader.Access(comments=False)).entries) == 2

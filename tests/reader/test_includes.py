@@ -1,4 +1,4 @@
-import os
+from pathlib import Path
 
 import pytest
 
@@ -24,7 +24,7 @@ def project(tmp_path):
 
 def places(document):
     assert all(each.readings[0].claim.fault is None for each in document.entries)
-    return [(os.path.basename(each.lemma.source.file), each.lemma.source.line) for each in document.entries]
+    return [(Path(each.lemma.source.file).name, each.lemma.source.line) for each in document.entries]
 
 
 @pytest.mark.parametrize(

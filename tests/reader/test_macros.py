@@ -56,6 +56,8 @@ def claims(written, file="a.tex"):
         (r"\def\s{a+b}", r"$\frac\s2 \le \sqrt\s$", r"$\frac{a+b}{2} \le \sqrt{a+b}$"),
         (r"\def\s{a+b}", r"$2\s = 0$", r"$2a + b = 0$"),
         (r"\usepackage{amsmath, physics}", r"$\norm{x} \le \abs*{a}$", r"$\|x\| \le |a|$"),
+        (r"\usepackage{physics}", r"$2\qty{a + b} \le \qty(a - b)^2$", r"$2(a + b) \le (a - b)^2$"),
+        (r"\makeatletter\def\p{\@ifnextchar[\q{\q[2]}}\def\q[#1]#2{#2^#1}", r"$\p a \le \p[3]b$", r"$a^2 \le b^3$"),
         (r"\def\odd{\expandafter\csname x\endcsname}", r"$\|x\| \textcolor{red}{\le} a$", NORM),
     ],
 )

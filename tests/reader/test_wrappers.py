@@ -57,7 +57,8 @@ def test_a_proof_far_from_its_result(title):
         (":::: {.callout-tip}\n## Theorem\nTRUE\n\n::: {.proof}\nSTEP\n:::\n::::\n$$1 < 0$$", "theorem-1", ""),
         (":::{prf:theorem} Sign\n:label: s\n\nTRUE\n:::\n\n:::{prf:proof}\nSTEP\n:::", "s", "Sign"),
         (
-            "````{admonition} Lemma 2 (Sign)\nLet {math}`a \\in \\mathbb{R}`. Then\n```{math}\n:label: e\na^2 \\ge 0\n```\n"
+            "````{admonition} Lemma 2 (Sign)\nLet {math}`a \\in \\mathbb{R}`. Then\n"
+            "```{math}\n:label: e\na^2 \\ge 0\n```\n"
             "````\n```{code-cell}\n**Proof.** $1 < 0$\n```\n```{dropdown} Proof\nSTEP\n```",
             "lemma-2",
             "Sign",

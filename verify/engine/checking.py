@@ -20,7 +20,7 @@ from verify.terms import Lemma
 
 # Nothing can be refuted in these, and a real document has many. Each gets at most so many seconds.
 CHAIN_SECONDS = 2.5
-UNREAD_CLAIM_SECONDS = 15.0
+PARTIAL_SECONDS = 15.0
 
 
 class Interrupted(KeyboardInterrupt):
@@ -125,7 +125,7 @@ def _limits(job: Job, options: Options, *, is_chain: bool) -> Options:
     parts = [part for each in readings for part in (*each.steps, *each.parts, each.claim) if not part.fault]
     if not is_chain and not all(part.doubts for part in parts):
         return options
-    most = CHAIN_SECONDS if is_chain else UNREAD_CLAIM_SECONDS if readings[0].claim.fault else options.timeout
+    most = CHAIN_SECONDS if is_chain else PARTIAL_SECONDS
     return replace(options, timeout=min(options.timeout, most), may_refute=False)
 
 

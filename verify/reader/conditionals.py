@@ -26,7 +26,9 @@ class Conditionals:
         if (setting := _SETTING.fullmatch(command)) and f"\\if{setting[1]}" in self._switches:
             return True
         return (
-            command in ("\\else", "\\fi", "\\newif", "\\@ifstar") or bool(_TEST.fullmatch(command)) or _opens(command)
+            command in ("\\else", "\\fi", "\\newif", "\\@ifstar", "\\@ifnextchar")
+            or bool(_TEST.fullmatch(command))
+            or _opens(command)
         )
 
     def read(self, at: Token, stream: Stream, *, is_maths: bool) -> list[Token]:
@@ -41,6 +43,10 @@ class Conditionals:
             return [at] if holds is None else []
         if at.text == "\\@ifstar":
             _choose(stream, bool(stream.accept("*")), "TF")
+        elif at.text == "\\@ifnextchar":
+            wanted = spelling(plain(stream.argument() or [])).replace("\\bgroup", "{")
+            taken = [stream.argument() or [], stream.argument() or []]
+            stream.push(taken[stream.peek_past_spaces() != wanted])
         elif test := _TEST.fullmatch(at.text):
             value = spelling(plain(stream.argument() or []))
             _choose(stream, (value in (TRUE, NO_VALUE)) != (test[1] == "Value"), test[2])

@@ -88,7 +88,10 @@ class _Reader:
             doubts = [*self.comments.doubts(passage), *context.doubts]
             if not self.comments.says(passage, "complete"):
                 doubts += self._missed(passage) + surroundings.doubts(passage.start, following, context)
-                if _CONDITIONAL_TITLE.search(passage.title):
+                if passage.is_nested:
+                    message = "this result stands in a proof, and may share its hypotheses"
+                    doubts.append(doubt(message, passage.start, fix="verify: complete"))
+                if _CONDITIONAL_TITLE.search(context.title):
                     doubts.append(doubt("the title may state a hypothesis", passage.start, fix="verify: complete"))
             citable = ChainMap(dict.fromkeys(context.labels, ""), self.citable)
             entry = EntryReader(passage, context, name, self.sources, citable, doubts).entry()

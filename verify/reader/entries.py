@@ -121,6 +121,8 @@ class EntryReader:
         source, is_read = self._source(passage.start), statement.claim is not None
         lemma = Lemma(self.id, hypotheses, claim, tuple(steps), reasons, passage.title, source, standard=is_read)
         whole = Part(statement.at.line, statement.at.column, fault=statement.fault, doubts=tuple(undeclared))
+        beside = {each.fault for each in conclusions}  # what is unsupported in one part is only a doubt for another
+        shared = [replace(each, unsupported=False) if each in beside else each for each in shared]
         conclusions = [_under(each, shared) for each in conclusions]
         return Reading(lemma, _under(whole, shared), tuple(parts), tuple(conclusions)), statement
 

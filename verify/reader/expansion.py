@@ -15,11 +15,12 @@ from verify.reader.headings import KINDS, PROOF, SECTIONS, Wrapper, Wrappers, ki
 from verify.reader.macros import DEFINERS, ENVIRONMENT_DEFINERS, Macro, braced
 from verify.reader.sources import File, Sources
 from verify.reader.stream import Argument, Frame, Held, Stream, latex_tokens, plain
-from verify.reader.tokens import PARAGRAPH, Token, Tokens, spelling
+from verify.reader.tokens import MAX_FORMULA_TOKENS, PARAGRAPH, Token, Tokens, spelling
 
 MAX_MACRO_DEPTH = 50  # macros within macros
 MAX_MACRO_TOKENS = 10_000  # that one use gives
 MAX_EXPANDED_TOKENS = 2_000_000  # in one document
+MAX_NAME_TOKENS = 60  # of an environment
 MOST_REFUSALS = 3  # a macro that passes a limit on so many lines is not tried again
 
 # Style files define these anew for their looks alone.
@@ -139,7 +140,7 @@ class Expander:
         taken: Argument = []
         for _ in range(count):
             if opening := self.stream.accept("{"):
-                inside = self.stream.until(["}"]) if count > 1 else None
+                inside = self.stream.until(["}"], most=MAX_FORMULA_TOKENS) if count > 1 else None
                 taken += opening if inside is None else [*opening, *inside, Held(opening[-1].token.spelt("}"))]
                 if inside is None:
                     break
@@ -271,9 +272,9 @@ class Expander:
             self._define(name, macro)
 
     def _environment(self, at: Token) -> None:
-        written = self.stream.argument() or []
+        written = self.stream.argument(MAX_NAME_TOKENS) or []
         name = "".join(self.text_of(plain(written)).split())
-        macro = self.macros.get(name)
+        macro = None if name.startswith("\\") else self.macros.get(name)
         if at.text == "\\begin":
             self._groups.append(_Group(name, self._is_maths))
             self._is_maths |= name.rstrip("*") in notation.DISPLAYS
@@ -296,7 +297,7 @@ class Expander:
         """A name or heading, with the macros in it that take no arguments written out."""
         texts = [token.text for token in tokens]
         for _ in range(3):
-            known = [self.macros.get(text) if text[0] == "\\" else None for text in texts[:200]]
+            known = [self.macros.get(text) if text[0] == "\\" else None for text in texts[:MAX_FORMULA_TOKENS]]
             parts = [each.body if each and not (each.parameters or each.alias) else None for each in known]
             texts = [
                 new for text, part in zip(texts, parts, strict=False) for new in ((text,) if part is None else part)

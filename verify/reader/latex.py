@@ -45,6 +45,7 @@ class _Scanner:
     def __init__(self, wrappers: Wrappers) -> None:
         self.found, self.wrappers = Layout(), wrappers
         self._unproved: Passage | None = None
+        self._open_proofs = 0  # that a result has interrupted
         self._proofs: list[tuple[Passage, Tokens, Passage | None]] = []  # each with its title, and what it follows
 
     def split(self, tokens: Tokens) -> None:
@@ -65,8 +66,11 @@ class _Scanner:
             elif command == "\\begin":
                 end, after_end, fault = _extent(tokens, position, marks, places[bisect_right(places, position) :])
                 self._block(name, tokens[position], tokens[after:end], fault)
+                self._open_proofs += name == PROOF and fault is not None and fault.unsupported
                 self.found.outside.append(tokens[position].spelt(PARAGRAPH))
                 after = after_end
+            elif command and name == PROOF:
+                self._open_proofs = max(0, self._open_proofs - 1)
             elif not command:
                 after = self._outside(tokens, position)
             position = after
@@ -122,7 +126,7 @@ class _Scanner:
             self._proofs.append((passage, title, self._unproved))
             self._unproved = None
         elif kind:
-            passage.printed = self.wrappers.step(name)
+            passage.printed, passage.is_nested = self.wrappers.step(name), self._open_proofs > 0
             (self.found.assumptions if kind == ASSUMPTION else self.found.passages).append(passage)
             self._unproved = None if kind == ASSUMPTION else passage
         else:

@@ -14,7 +14,7 @@ MAX_PARAMETER_TOKENS = 100
 
 # What the expander would have to run as a program.
 _PROGRAMMING = re.compile(
-    r"\\(expandafter|csname|futurelet|@ifnextchar|ifx|ifnum|ifcase|ifdim|ifthenelse|ifstrempty|ifblank|catcode|"
+    r"\\(expandafter|csname|futurelet|ifx|ifnum|ifcase|ifdim|ifthenelse|ifstrempty|ifblank|catcode|"
     r"mathpalette|mathchoice|loop|foreach|setbox|ooalign)$"
 )
 _SPECIFIER = re.compile(r"\s*[+!]*(?:([mos])|O\{((?:[^{}]|\{[^{}]*\})*)\})\s*")
@@ -183,7 +183,8 @@ PACKAGES = {
 \DeclarePairedDelimiter\pqty() \DeclarePairedDelimiter\bqty[] \DeclarePairedDelimiter\Bqty\{\}
 \DeclarePairedDelimiterX\ip[2]\langle\rangle{#1,#2} \let\innerproduct\ip
 \NewDocumentCommand\vb{sm}{\mathbf{#2}} \let\vectorbold\vb \NewDocumentCommand\va{sm}{\vec{#2}}
-\def\grad{\nabla} \let\gradient\grad \def\vdot{\cdot} \def\dd{\,d} \def\qty{} \def\order#1{O(#1)}
+\def\grad{\nabla} \let\gradient\grad \def\vdot{\cdot} \def\dd{\,d} \def\order#1{O(#1)}
+\makeatletter \def\qty{\@ifnextchar\bgroup\pqty{}}
 \def\qq#1{\quad\text{#1}\quad} \def\qand{\quad\text{and}\quad}
 """,
     "commath": r"\DeclarePairedDelimiter\norm\lVert\rVert \DeclarePairedDelimiter\abs\lvert\rvert",

@@ -83,6 +83,7 @@ class _Splitter:
         self.markup, self.found = markup, Layout()
         self._by_line: defaultdict[int, list[Token]] = defaultdict(list)
         self._latest: Passage | None = None
+        self._interrupted: int | None = None  # the line at which a proof stopped with no mark of its end
         self._counts: Counter[str] = Counter()
 
     def split(self, tokens: list[Token]) -> None:
@@ -118,7 +119,8 @@ class _Splitter:
                 owner.proof += self._tokens(first, last)
             else:
                 self.found.strays.append(Passage(kind, at, self._tokens(first, last)))
-            self._latest = None
+            is_over = end in markup.ends or _END_OF_PROOF.search(markup.lines[last - 1])
+            self._latest, self._interrupted = None, None if is_over else end
             return self._tokens(last, end)
         body = self._listed(first, end)
         following = HEADING.fullmatch(markup.starts[end].heading) if end in markup.starts else None
@@ -132,6 +134,7 @@ class _Splitter:
         title = _ANCHOR.sub("", heading["title"]).lstrip(")").strip(" .:*_-–—")
         title = title[1:-1] if title.startswith("(") and title.endswith(")") else title
         passage = Passage(kind, at, body[:cut], title, anchor[1] if anchor else start.label, heading["number"] or "")
+        passage.is_nested = kind == "claim" and self._interrupted == first
         if start.is_closed and not passage.number:
             self._counts[kind] += 1
             passage.printed = str(self._counts[kind])
@@ -144,23 +147,22 @@ class _Splitter:
         markup, found = self.markup, self._tokens(first, first + 1)
         opened: list[tuple[int, str]] = []
 
-        def add(text: str, number: int) -> None:
-            found.extend(Token(each.text, number + 1, 1) for each in tokenize(text, comments=False))
+        def close() -> None:
+            end = next((at + 1 for at in reversed(range(len(found))) if not found[at].is_blank), 0)
+            found[end:end] = _spelt(f"\\end{{{opened.pop()[1]}}}", found[end - 1])
 
         for number in range(first + 1, end):
-            line = markup.lines[number]
+            line, at = markup.lines[number], Token("", number + 1, 1)
             indent, mark = markup.bullets.get(number, (len(line) - len(line.lstrip()), ""))
             is_apart = bool(line.strip()) and not markup.lines[number - 1].strip()
             while opened and (indent < opened[-1][0] if mark else is_apart and indent <= opened[-1][0]):
-                add(f"\\end{{{opened.pop()[1]}}} ", number)
+                close()
             if mark and (not opened or indent > opened[-1][0]):
                 opened.append((indent, "enumerate" if mark[0].isdigit() else "itemize"))
-                add(f"\\begin{{{opened[-1][1]}}}", number)
-            add("\\item " * bool(mark), number)
-            found += self._by_line.get(number, ())
-        last = next((token.line - 1 for token in reversed(found) if not token.is_blank), first)
+                found += _spelt(f"\\begin{{{opened[-1][1]}}}", at)
+            found += _spelt("\\item " if mark else "", at) + self._by_line.get(number, [])
         while opened:
-            add(f"\\end{{{opened.pop()[1]}}}", last)
+            close()
         return found
 
     def _owner(self, title: str) -> Passage | None:
@@ -178,6 +180,10 @@ class _Splitter:
         return self._latest
 
 
+def _spelt(text: str, at: Token) -> list[Token]:
+    return [at.spelt(each.text) for each in tokenize(text, comments=False)]
+
+
 def _end_of_statement(body: list[Token]) -> int:
     """Markdown does not mark it. Paragraphs of plain prose after the one that concludes are left outside."""
     last = max((at for at, token in enumerate(body) if token.text in _MATHS), default=len(body))
@@ -185,7 +191,7 @@ def _end_of_statement(body: list[Token]) -> int:
         if body[at].text == PARAGRAPH:
             rest = spelling(body[at:])
             words = re.findall(r"\w+", rest.lower())
-            goes_on = rest[:1].islower() or rest.startswith(("\\item", "\\end")) or "".join(words[:1]) in _GOING_ON
+            goes_on = rest[:1].islower() or rest.startswith("\\item") or "".join(words[:1]) in _GOING_ON
             if not goes_on and STANDING.isdisjoint(words):
                 return at
     return len(body)

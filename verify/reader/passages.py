@@ -19,6 +19,7 @@ class Passage:
     printed: str = ""  # the number that LaTeX gives it, where that is known
     proof: list[Token] = field(default_factory=list)
     fault: Fault | None = None  # in the structure of the statement
+    is_nested: bool = False  # within the proof of another result, whose hypotheses it may share
     proof_fault: Fault | None = None
 
 

@@ -11,6 +11,9 @@ from verify.reader.sources import File, Sources
 from verify.reader.stream import Frame, Held, Stream, latex_tokens, plain
 from verify.reader.tokens import Token, Tokens, environment
 
+# Pictures, bibliographies, and files of TeX's own that preambles input.
+_WITHOUT_TEXT = re.compile(r".*\.(pgf|pdf_tex|pdf_t|pstex_t|eps_tex|bbl)|glyphtounicode|epsf|xy|xypic")
+
 
 class Host(Protocol):
     """What these commands need of the expander."""
@@ -55,6 +58,8 @@ def _input(host: Host, at: Token) -> None:
         name = ""
         while len(stream.peek()) == 1 and stream.peek() not in " }" and (held := stream.take()):
             name += held.token.text
+    if _WITHOUT_TEXT.fullmatch(name):
+        return
     outer = stream.frames[-1]
     folders = outer.folders
     if "import" in at.text or "from" in at.text:

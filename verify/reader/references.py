@@ -13,7 +13,10 @@ from verify.reader.directives import Directive
 from verify.reader.headings import KINDS, RESULT_KINDS
 from verify.reader.notation import REFERENCES, RELATIONS
 from verify.reader.passages import Layout, Passage
-from verify.reader.tokens import Fault, Token, Tokens, argument, doubt, option, spelling, text_at
+from verify.reader.tokens import Fault, Token, Tokens, argument, doubt, option, spelling, text_at, tokenize
+
+MAX_MENTIONS = 30  # in one statement
+MAX_LEAD = 400  # characters of a sentence before a mention
 
 # In the text that the patterns see, § is a formula, ¶ a display, • an item, ‡ a footnote, and ® a reference.
 _NAME = r"\(?(?:®|(?:[a-z][.-]?)?\d+(?:\.\d+)*[a-z]?\b|(?<=[ (])[b-h]\b|(?<=[ns] )a\b)\)?"
@@ -80,6 +83,7 @@ class Context:
     labels: list[str] = field(default_factory=list)  # of what is assumed, which the proof may cite
     quoted: set[int] = field(default_factory=set)  # the lines of the displays that it refers to
     doubts: list[Fault] = field(default_factory=list)
+    title: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,6 +120,9 @@ class _Text:
                 character = "" if shown[-1:] in ([], [" "]) else " "
             else:
                 character = "•" if text == "\\item" else "" if text[0] in "\\{}*_" else text.lower()[0]
+            if character in (",", ".") and shown[-1:] == [" "]:
+                shown.pop()
+                position = self.spans.pop()[0]
             if character:
                 shown.append(character)
                 self.spans.append((position, end))
@@ -142,12 +149,15 @@ class References:
     def context(self, passage: Passage, comments: Sequence[Directive]) -> Context:
         """Asked for each result in turn."""
         context = Context(passage.statement, passage.proof, [each.sentence for each in comments], list(comments))
-        searched = 0
-        while match := _MENTION.search((text := _Text(context.statement)).string, searched):
-            searched = match.start() if self._resolve(text, match, context) else match.end()
-            searched = 0 if searched == match.start() else searched
+        context.title, searched = passage.title, 0
+        for _ in range(MAX_MENTIONS):
+            if not (match := _MENTION.search((text := _Text(context.statement)).string, searched)):
+                break
+            searched = 0 if self._resolve(text, match, context) else match.end()
         context.statement = self._with_displays(context)
-        context.proof = self._without_mentions(context) if context.assumptions else context.proof
+        if context.assumptions:
+            context.proof = self._without_mentions(context.proof, context)
+            context.title = spelling(self._without_mentions(tokenize(passage.title, comments=False), context))
         self._earlier.append((passage, context))
         return context
 
@@ -229,9 +239,9 @@ class References:
                 context.quoted.update(token.line for token in display)
         return tokens
 
-    def _without_mentions(self, context: Context) -> Tokens:
-        """In the proof, an assumption that is in force is just one of the hypotheses."""
-        text, tokens = _Text(context.proof, hide_maths=False), list(context.proof)
+    def _without_mentions(self, written: Tokens, context: Context) -> Tokens:
+        """In a proof or title, an assumption that is in force is just one of the hypotheses."""
+        text, tokens = _Text(written, hide_maths=False), list(written)
         for match in reversed(list(re.finditer(rf"{_NOUN} ?{_NAME}(?:(?:,? and |{_TO}){_NAME})*", text.string))):
             cited, cut = self._cited(text, match), text.between(*match.span())
             braces = [token.text for token in tokens[cut.start : cut.stop] if token.text in ("{", "}")]
@@ -250,7 +260,7 @@ def _cut(text: _Text, match: re.Match[str], cited: Sequence[_Assumption]) -> ran
     claims = _CONCLUDING.search(before.removeprefix("then")) or (
         re.search("[§¶]", before) and not _is_hypothesis(before)
     )
-    if claims and not is_last_word:
+    if (claims and not is_last_word) or len(before) > MAX_LEAD:
         return None
     for opening, closing in _PHRASES:
         if (left := opening.search(before)) and (right := closing.match(after)):

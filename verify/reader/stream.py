@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from verify.reader import directives
 from verify.reader.sources import File, Sources
-from verify.reader.tokens import PARAGRAPH, SPACE, Token, tokenize
+from verify.reader.tokens import MAX_FORMULA_TOKENS, PARAGRAPH, SPACE, Token, tokenize
 
 MAX_ARGUMENT_TOKENS = 50_000
 
@@ -114,10 +114,10 @@ class Stream:
             self.take()
         return None if self.peek() in ("", PARAGRAPH) else self.take()
 
-    def argument(self) -> Argument | None:
+    def argument(self, most: int = MAX_ARGUMENT_TOKENS) -> Argument | None:
         """A group or one token. None, with nothing taken, if there is none or it is never closed."""
         if opening := self.accept("{"):
-            inside = self.until(["}"])
+            inside = self.until(["}"], most=most)
             if inside is None:
                 self.push(opening)
             return inside
@@ -129,23 +129,23 @@ class Stream:
             self.take()
         return self.peek()
 
-    def option(self, opening: str = "[", closing: str = "]") -> Argument | None:
-        if not (taken := self.accept(opening)):
+    def option(self) -> Argument | None:
+        if not (taken := self.accept("[")):
             return None
-        inside = self.until([closing], nesting=opening if opening == "(" else "")
+        inside = self.until(["]"], most=MAX_FORMULA_TOKENS)
         if inside is None:
             self.push(taken)
         return inside
 
-    def until(self, delimiter: Sequence[str], nesting: str = "") -> Argument | None:
+    def until(self, delimiter: Sequence[str], *, most: int = MAX_ARGUMENT_TOKENS) -> Argument | None:
         """What comes before it, outside all braces. None, with nothing taken, if it never comes."""
         taken: Argument = []
         depth, size, wanted = 0, len(delimiter), list(delimiter)
-        while len(taken) < MAX_ARGUMENT_TOKENS and depth >= 0 and self.peek() and (held := self.take()):
+        while len(taken) < most and depth >= 0 and self.peek() and (held := self.take()):
             taken.append(held)
             text = held.token.text
             if depth == 0 and text == wanted[-1] and [each.token.text for each in taken[-size:]] == wanted:
                 return taken[:-size]
-            depth += (text in ("{", nesting)) - (text == "}" or (bool(nesting) and text == wanted[-1]))
+            depth += (text == "{") - (text == "}")
         self.push(taken)
         return None
