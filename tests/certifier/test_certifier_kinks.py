@@ -164,6 +164,14 @@ def test_a_late_member_of_a_sequence_of_functions_is_checked():
     assert not shown(b.forall([k], p.convex(fs(k)), [natural(k), k >= 50]), values)
 
 
+def test_the_index_may_be_quantified_after_the_point():
+    values = {fs: Functions((vee(-1), vee(), vee(), vee(slope=2))), n: fmpq(2)}
+    for last, expected in (n, True), (n + 1, False):
+        inside = b.forall([k], fs(k)(x) >= 0, [natural(k), k >= 1, k <= last])
+        assert bool(shown(b.forall([x], inside), values)) == expected
+    assert not shown(b.forall([x], b.forall([k], fs(1)(x) <= 0, [natural(k)]), [x <= k]), values | {k: -ONE})
+
+
 def test_subgradients_go_on_for_ever_within_the_slopes():
     def values(function):
         slopes = Sequence((), Recurrence(k, 0, gradient(f, xs(k)), allows_kinks=True))

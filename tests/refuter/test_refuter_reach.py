@@ -21,6 +21,7 @@ a, c, k, t, L, mu = (b.variable(name) for name in "acktLμ")
 theta, eta, D = b.variable("θ", G), b.variable("η", G), b.variable("D", Subset(G))
 X, N = b.variable("X", Map(OUTCOMES, REAL)), b.variable("N", Family(OUTCOMES, G, H))
 NETWORK = function(theta, b.class_of(function(w, N(w)(theta))))
+f, g, S = b.variable("f", Map(REAL, REAL)), b.variable("g", Map(REAL, REAL)), b.variable("S", Subset(REAL))
 LONG_SUM = X(w) + a * b.variable("p") + c + k + t + L + mu
 v = b.variable("v", square_integrable_space(REAL))
 OPEN = b.forall([theta, eta], member(theta + eta, D), [member(theta, D), norm(eta) <= 1])
@@ -40,6 +41,14 @@ def mean(body):
 
 FALSE_CLAIMS = {
     "an open set": goal(OPEN, member(theta, D), norm(theta) <= 1),
+    "a minimizer on a union": goal(p.minimizer(f, a, on=S), member(c, S), gradient(f, a) * (c - a) >= 0),
+    "a negative modulus": goal(p.strongly_convex(f, mu), a < 0, p.strongly_convex(function(t, a * f(t)), a * mu)),
+    "a function that is a gradient": goal(
+        b.forall([t], equal(gradient(f, t), g(t))), p.strongly_convex(f, 3), p.lipschitz(g, 3)
+    ),
+    "a remainder that probe points let through": goal(
+        b.forall([t], norm(f(t) - f(a) - c * (t - a)) <= L * norm(t - a) ** 2), equal(gradient(f, a), 2 * c)
+    ),
     "an outcome that only has to be defined": goal(b.has_mean(X), b.forall([w], X(w) <= X(w) ** 2)),
     "a kink under an integral": goal(b.integral(function(t, norm(t - a)), 0, 1) >= fmpq(1, 3)),
     "a tie between transcendental values": goal(mean(LONG_SUM) < mean(of("log", of("exp", LONG_SUM)))),
@@ -65,6 +74,11 @@ def test_a_closed_set_with_an_edge_is_not_open(side):
     assert certify(FALSE_CLAIMS["an open set"], instance((None, None))).left == "2"
     with pytest.raises(NotCertified, match="whole domain"):
         certify(FALSE_CLAIMS["an open set"], instance(side))
+
+
+def test_a_singular_form_is_not_bounded_below_on_all_of_l2():
+    rank_one = b.forall([v], mean(X(w) * b.version(v)(w)) ** 2 >= c * norm(v) ** 2)
+    assert run_trials(goal(rank_one, c > 0, c >= 0), Settings(trials=500)).admissible == 0
 
 
 def test_a_point_that_may_be_undefined_is_not_in_the_whole_space():

@@ -152,9 +152,22 @@ SLIPS = {
         *(p.subgradient(MEAN, x, total(gs(i)) / scale) for scale in (1, n)),
     ),
     "a bound on every summand's gradient": (
-        *([], (*COUNT, b.forall([i, u], norm(gradient(fs(i), u)) <= M, [natural(i), i >= 1, i <= n]))),
+        *([], (*COUNT, b.forall([u, i], norm(gradient(fs(i), u)) <= M, [natural(i), i >= 1, i <= n]))),
         *(norm(gradient(MEAN, x)) <= M / n, norm(gradient(MEAN, x)) <= M),
     ),
+    "a bound on the variance": (
+        *([], (*COUNT, b.forall([u], total(sq(gradient(fs(i), u) - gradient(MEAN, u))) / n <= s**2))),
+        *(total(sq(gradient(fs(i), x))) / n <= sq(gradient(MEAN, x)) + s**2 / scale for scale in (2, 1)),
+    ),
+    "a composite with a kink": (
+        *([], (p.convex(r), p.minimizer(function(u, sq(u - y) + r(u)), x), p.subgradient(r, x, g))),
+        *(equal(g, 2 * (y - x)), p.subgradient(r, x, 2 * (y - x))),
+    ),
+    "a tangent inequality on a set": (
+        *([], (*CONVEX, b.forall([x, y], f(y) >= f(x) + inner(gradient(f, x), y - x), [member(x, C), member(y, C)]))),
+        *(p.convex(f), p.convex(f, on=C)),
+    ),
+    "a half-line": ([], (*CONVEX, p.minimizer(f, x, on=C), p.strongly_convex(f, 1)), f(x) <= f(y), member(x, C)),
     "positive steps": ([], (b.forall([k], 1 / k > 0, [natural(k), k >= 1]), a > 0), a >= 1, a >= 0),
     "terms that keep their sign": (
         *([], (always(equal(ws(k + 1), ws(k) / 2)), always(ws(k) >= 0))),

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from verify.properties import constant_value
 from verify.terms import Op, Term, unnamed
+from verify.terms.build import forall
 
 MAX_OFFSET = 3  # of c in an index k + c
 
@@ -42,6 +43,25 @@ def is_over_naturals(formula: Term) -> bool:
         body = body.args[1]
     guards = conjuncts(body.args[0]) if body.op is Op.IMPLIES else ()
     return any(guard.op is Op.NATURAL and guard.args[0] is k for guard in guards)
+
+
+def index_first(formula: Term) -> Term:
+    """An equivalent of a universal statement over one index and some points, as ∀k ∈ ℕ (… ⇒ ∀x (… ⇒ …))."""
+    variables, guards, body = list[Term](), list[Term](), formula
+    while body.op in (Op.FORALL, Op.IMPLIES):
+        is_guard, (first, body) = body.op is Op.IMPLIES, body.args
+        if is_guard:
+            guards += conjuncts(first)
+        elif first in variables or first in formula.free:
+            return formula  # moving it would capture a variable
+        else:
+            variables.append(first)
+    indices = [k for k in variables if any(guard.op is Op.NATURAL and guard.args[0] is k for guard in guards)]
+    if len(indices) != 1 or len(variables) == 1:
+        return formula
+    points = [x for x in variables if x is not indices[0]]
+    outer = [guard for guard in guards if guard.free.isdisjoint(points)]
+    return forall(indices, forall(points, body, [guard for guard in guards if guard not in outer]), outer)
 
 
 def solutions(equation: Term) -> Iterator[tuple[Term, Term]]:

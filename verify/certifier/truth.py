@@ -8,7 +8,7 @@ from flint import fmpq
 from verify.certifier import bounds, infima, nearest, sets, tails
 from verify.certifier.cases import OPPOSITE
 from verify.certifier.evaluation import Scope
-from verify.certifier.indices import is_over_naturals
+from verify.certifier.indices import index_first, is_over_naturals
 from verify.certifier.instance import Instance
 from verify.certifier.intervals import ZERO, finite
 from verify.certifier.matrices import Vector, is_semidefinite
@@ -69,8 +69,8 @@ def truth(scope: Scope, formula: Term) -> bool:
             return high >= 0 and low <= high.floor() and _shown(low == high)
         case Op.CONVERGES, (f,):
             return tails.limit_of(scope, f, truth) is not None
-        case Op.FORALL, _ if is_over_naturals(formula):
-            return tails.holds_for_naturals(scope, formula, truth)
+        case Op.FORALL, _ if is_over_naturals(counted := index_first(formula)):
+            return tails.holds_for_naturals(scope, counted, truth)
         case Op.FORALL, _:
             return _shown(holds_throughout(scope, formula, {}, truth))
         case Op.EXISTS, (variable, body) if body.op in OPPOSITE:

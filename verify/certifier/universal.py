@@ -14,8 +14,8 @@ from verify.certifier import bounds
 from verify.certifier.calculus import derivative
 from verify.certifier.evaluation import Scope
 from verify.certifier.extent import Extent
-from verify.certifier.indices import conjuncts
-from verify.certifier.intervals import LINE, Box, finite, overlap
+from verify.certifier.indices import conjuncts, is_over_naturals
+from verify.certifier.intervals import LINE, Box, finite, is_point, overlap
 from verify.certifier.matrices import dot, entries
 from verify.certifier.numbers import NotCertified, Number, between, ends, sign
 from verify.certifier.polynomials import is_nonnegative, monomials, on_cells, settled, unknowns
@@ -49,7 +49,7 @@ def holds_throughout(scope: Scope, formula: Term, ranges: Ranges, truth: Truth) 
     """False is not certain. `truth` judges the parts that hold no bound variable."""
     ranges = {variable: boxes for variable, boxes in ranges.items() if variable in formula.free}
     match formula.op, formula.args:
-        case Op.FORALL, (variable, body):
+        case Op.FORALL, (variable, body) if ranges or not is_over_naturals(formula):
             whole = ((LINE,) * scope.instance.dimension(domain_of(variable)),)
             return holds_throughout(scope, body, {**ranges, variable: whole}, truth)
         case _ if not ranges:
@@ -118,7 +118,7 @@ def _within(ranges: Ranges, variable: Term, limits: tuple[Box, ...]) -> Ranges:
 
 def _as_polynomial(scope: Scope, relation: Term, ranges: Ranges) -> bool:
     def check(cell: Box) -> bool:
-        coordinates = iter(unknowns(len(cell)))
+        coordinates = (side[0] if is_point(side) else u for side, u in zip(cell, unknowns(len(cell)), strict=True))
         values = {variable: tuple(next(coordinates) for _ in boxes[0]) for variable, boxes in ranges.items()}
         inner = scope.binding(values, cell)
         small, large, strict = ordered(relation)

@@ -22,6 +22,7 @@ scalars, points, equations   choosing one variable
 genes        drawing and varying genes
 formulas, evaluation   formulas and terms on a batch
 series, quadrature, infima   sums, limits, integrals and infima on a batch
+fitting      a formula as a member of the families
 forms        the worst direction of a quadratic form on L²
 nearest      projections, proximal points and subgradients on a batch
 families     functions and sets on a batch, with their best constants

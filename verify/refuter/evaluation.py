@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,15 +11,14 @@ import numpy as np
 from verify.certifier import Recurrence
 from verify.certifier.calculus import applied, derivative, without_root
 from verify.properties import constant_value
-from verify.refuter import infima, nearest, quadrature, series
+from verify.refuter import fitting, infima, nearest, quadrature, series
 from verify.refuter.arithmetic import HUGE, Array, Floats, Untestable, sizes, transposed
-from verify.refuter.families import SLOPE, VALUE, Boxes, Maps
+from verify.refuter.families import SLOPE, VALUE, Boxes
 from verify.terms import REAL, Map, Op, Operator, Space, Term, is_opaque, unnamed
-from verify.terms.build import codomain_of, domain_of, fresh, is_sequence
+from verify.terms.build import fresh, is_sequence
 
 MAX_DEPTH = 3  # of nested integrals and quantifiers
 MAX_EXPONENT = 10_000
-FIT_CHECKS = (0.37, -2.9, 53.0, -710.0)  # where a formula must agree with the quadratic fitted to it
 
 
 @dataclass(frozen=True)
@@ -57,6 +56,9 @@ class Scope:
     def on_new_axis(self, points: Array) -> Array:
         """Points of shape (point, coordinate), as the values of a variable bound here."""
         return points.reshape(len(points), *[1] * (self.depth + 1), -1, 1)
+
+    def knows(self, variable: Term) -> bool:
+        return variable in self.given or (self.outer is not None and self.outer.knows(variable))
 
     def _around(self, term: Term) -> Scope:
         return self.outer._around(term) if self.outer and term.free.isdisjoint(self.given) else self
@@ -130,7 +132,7 @@ class Scope:
                     return self.estimated(term, *series.looked_up(value(f), value(point)))
                 return _product(value(f).mixing, value(f).profiles(VALUE, value(point)[..., 0])[..., None])
             case Op.LAMBDA | Op.COMPOSE, _ if isinstance(term.sort, Map):
-                return self._fitted(term)
+                return fitting.fitted(self, term)
             case Op.APPLY | Op.COMPOSE, (a, b):
                 return _product(value(a), value(b))
             case Op.GRADIENT | Op.JACOBIAN, (f, point):
@@ -190,47 +192,6 @@ class Scope:
         rounding = (inner.error(applied(f, t)) + np.zeros(nodes.shape)).max(axis=0)
         self._errors[term] = sizes(length) * (error + rounding) + sizes(mean) * self.error(upper - lower)
         return length * mean
-
-    def _fitted(self, f: Term) -> Maps:
-        """A formula as a real sum of quadratics or a linear map; NaN in the trials where it is neither.
-
-        A real function of one variable may also have a kink at zero.
-        """
-        if self.depth:
-            raise Untestable("a property or infimum of a function that depends on a bound variable")
-        n, u = self.dimension(domain_of(f)), fresh("u", domain_of(f), f)
-        checks = np.outer(FIT_CHECKS, 1 + np.arange(n))
-        points = self.on_new_axis(self.arithmetic.array(np.vstack([np.zeros(n), np.eye(n), -np.eye(n), checks])))
-        trials = max((len(given) for given in self.given.values() if isinstance(given, np.ndarray)), default=1)
-        values = self.binding({u: points}).value(applied(f, u)) + 0 * points[..., :1, :] + np.zeros((trials, 1, 1))
-        centre = values[0]
-        ahead, behind = (np.moveaxis(values[start : start + n, ..., 0], 0, -1) for start in (1, n + 1))
-        slopes, curvatures = (ahead - behind) / 2, ahead + behind - 2 * centre
-        curvatures = np.where(abs(curvatures) > 1000 * self.arithmetic.epsilon * abs(ahead), curvatures, 0 * ahead)
-        far, real, kink = points[2 * n + 1 :], codomain_of(f) == REAL, None
-        if real and n == 1 and self._may_kink(f):
-            wide = self.binding({u: 2 * points[1:3]}).value(applied(f, u)).sum(axis=0) - 2 * centre
-            noise = 1000 * self.arithmetic.epsilon * (abs(ahead) + abs(behind))
-            kink, curvatures = (
-                np.where(abs(x) > noise, x, 0 * x) for x in (curvatures - wide / 4, wide / 2 - curvatures)
-            )
-        expected = slopes @ far + (centre + curvatures @ (far * far) / 2 if real else 0)
-        expected = expected if kink is None else expected + kink * abs(far)
-        misfit = sizes(values[2 * n + 1 :] - expected).max(axis=0)
-        spoiled = np.where(misfit <= 1e6 * self.arithmetic.epsilon * sizes(values).max(axis=0), 0, np.nan)
-        slopes, one = slopes + spoiled, slopes[:, 0] * 0 + 1 + spoiled[:, 0]
-        if real:
-            maps = Maps.quadratics(
-                self.arithmetic, centre[:, 0] * one / n, slopes[:, 0], curvatures[:, 0] * one, one[:, None]
-            )
-            return maps if kink is None else replace(maps, kink=kink[:, 0] * one)
-        return Maps.quadratics(self.arithmetic, 0 * one, one, 0 * one, slopes)
-
-    def _may_kink(self, f: Term) -> bool:
-        squared = {term.args[0] for term in f.subterms() if term.op is Op.POW and without_root(term) is not None}
-        sharp = (term for term in f.subterms() if term.op in (Op.NORM, Op.MAX, Op.MIN) and term not in squared)
-        given = (self.given.get(variable) for variable in f.free)
-        return any(term.free - f.free for term in sharp) or any(getattr(g, "kink", None) is not None for g in given)
 
     def _enclosure(self, region: Term) -> Boxes:
         if self.depth:

@@ -145,8 +145,8 @@ def probing(scope: Scope, formula: Term) -> tuple[Scope, Term]:
             points = moved_into(scope, regions[0], points, points[..., :1, :] < 0)
         values[variable], formula = points, formula.args[1]
     for variable in variables:
-        if not any(variable in guard.free for guard in guards):
-            if (form := forms.form_bounded_below(variable, body)) is not None:
+        if (form := forms.form_bounded_below(variable, body)) is not None:
+            if all(map(scope.knows, form.free - values.keys())) and all(variable not in g.free for g in guards):
                 values[variable] = forms.least_direction(scope, form, variable, values)
     for f, point, slope, _ in (guard.args for guard in guards if guard.data == "subgradient"):
         if slope in values and slope not in f.free | point.free:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from zlib import crc32
 
 from verify.certifier import cases, on_outcomes
-from verify.certifier.indices import conjuncts, solutions
+from verify.certifier.indices import conjuncts, index_first, solutions
 from verify.certifier.outcomes import WEIGHTS
 from verify.certifier.recognition import opened, spelled_property
 from verify.certifier.universal import ordered
@@ -14,7 +14,7 @@ from verify.properties import conditions, unfold
 from verify.refuter.equations import formula_for
 from verify.refuter.formulas import WITH_CONSTANT
 from verify.refuter.unrolling import Unrolling, least_horizon, naturals, times
-from verify.terms import REAL, Goal, Map, Op, Operator, Space, Subset, Term, substitute, unnamed
+from verify.terms import REAL, Family, Goal, Map, Op, Operator, Space, Subset, Term, substitute, unnamed
 from verify.terms.build import equal, fresh, implies, infimum, member
 from verify.terms.ops import ORDERS
 from verify.terms.sorts import spaces_of
@@ -57,7 +57,7 @@ def _plain(hypothesis: Term) -> Iterator[Term]:
     if hypothesis.op is Op.DEFINED:
         yield from conditions(hypothesis)
     else:
-        yield hypothesis
+        yield index_first(hypothesis) if any(isinstance(v.sort, Family) for v in hypothesis.free) else hypothesis
 
 
 @lru_cache(maxsize=1 << 14)

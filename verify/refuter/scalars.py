@@ -17,6 +17,8 @@ from verify.terms import REAL, Op, Term
 from verify.terms.build import domain_of, whole
 from verify.terms.ops import ORDERS
 
+FARTHEST = 150  # the size of a probe point
+
 
 class Limit(NamedTuple):
     value: Array
@@ -91,6 +93,9 @@ def _limits(scope: Scope, variable: Term, aim: Term, negative: Array) -> Iterato
         if bounds and not any(variable in guard.free for guard in guards):
             probed, _ = probing(scope, aim)
             met = truth(probed, Term(Op.AND, tuple(guards))).true
+            # The farthest probes only check the limit, so that what grows without bound is seen to have none.
+            for point in probed.given.values():
+                met = met & (sizes(point) < FARTHEST)
             for value, is_upper, strict in (x for bound in bounds for x in _limits(probed, variable, bound, negative)):
                 usable = met & np.isfinite(sizes(value))
                 yield Limit(over_probes(probed, np.where(usable & is_upper, value, FAR)).min(axis=0), np.True_, strict)

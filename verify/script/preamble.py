@@ -113,7 +113,8 @@ def points(dimension, boxes=None):
     for box in boxes or [[(None, None)] * dimension]:
         for i in range(len(line)):
             u = [line[(i * (j + 1) + j) % len(line)] for j in range(dimension)]
-            u = [Min(Max(x, x if low is None else low), x if high is None else high) for x, (low, high) in zip(u, box)]
+            u = [x if low is None else Max(x, low) for x, (low, _) in zip(u, box)]
+            u = [x if high is None else Min(x, high) for x, (_, high) in zip(u, box)]
             found.append(Matrix(u) if dimension > 1 else u[0])
     return found
 ''',

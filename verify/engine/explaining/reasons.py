@@ -66,6 +66,8 @@ def _particular(scope: Scope, formula: Term) -> str | None:
             return f"its value is {_value(scope, value)}"
         case Op.DEFINED, (value,) if value.op is Op.NAMED:
             return "by definition"
+        case Op.DEFINED, (value,) if value.op is Op.AT:
+            return _equation(scope, value.args[1])
         case Op.MEMBER, (point, region):
             return f"{_equation(scope, point)}, and {_region(scope, region)}"
         case Op.SUBSET, (smaller, larger):
