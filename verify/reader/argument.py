@@ -14,6 +14,7 @@ from verify.reader.tokens import Fault, Token
 from verify.terms import Term, build
 
 LOOKAHEAD = 60  # clauses, for the heading that ends a branch
+MAX_OPENINGS, MAX_DEPTH = 300, 20  # past these, headings and suppositions are prose that is not understood
 _RANKS = {"case": 1, "subcase": 2}
 _SUPPOSING = ("supposition", "situation", "conditional", "settling", "remainder")
 _STEPPING = ("inductive", "hypothesis", "passage")
@@ -26,7 +27,7 @@ class Argument:
         self.announced: Term | None = None  # by "we claim that"
         self.has_steps = False
         self._openings = list(map(cues.first_opening, clauses))
-        self._position = 0
+        self._position = self._opened = 0
         self._pending: Open | None = None  # a heading, whose condition may come next
         self._ended: Open | None = None  # the case that "otherwise" would follow
         self._is_listed = False
@@ -48,19 +49,11 @@ class Argument:
         ]
         return list(map(not_understood, awaited))
 
-    def _is_last_word(self, items: Sequence[Item]) -> bool:
-        """As in "By induction, a_k ≤ q^k a_0", which needs no hypothesis."""
-        said = [len(item.relations) for item in items if isinstance(item, Maths) and item.relations]
-        is_last = not any({"R", "D"} & set(cues.shape(later).split()) for _, later in self._later())
-        return (
-            is_last and said[:1] in ([], [1]) and {"hypothesis", "assumption", "step"}.isdisjoint(map(cues.word, items))
-        )
-
     def enter(self, position: int, *, is_new_paragraph: bool) -> list[Item]:
         """Opens what a clause opens, and gives the rest of it."""
         items, branches = self.clauses[position], self.branches
         self._position, self._is_listed = position, self._is_listed and self._pending is not None
-        if (at := cues.says(wording.INDUCTION, items)) and not self._is_last_word(items):
+        if (at := cues.says(wording.INDUCTION, items)) and not cues.says(wording.AFTER_INDUCTION, items):
             self._awaited.setdefault("inductive", at)
         if at := cues.says(wording.SPLITTING, items):
             self._awaited["case"] = at
@@ -77,17 +70,17 @@ class Argument:
             branches.close_cases()
         if cues.says(wording.AFTER_INDUCTION, items) and not any(isinstance(each, Maths) for each in items[:-4]):
             branches.close(branches.innermost("inductive"))
-        while items:
+        while items and self._opened < MAX_OPENINGS and len(branches.open) < MAX_DEPTH:
             found = cues.opening_of(items)
             rest = self._open(found.name, items[found.start : found.end], items[found.end :]) if found.name else None
             if rest is None and self._pending:
                 rest = self._bare_condition(items[cues.starting(wording.LEAD_IN, items) :])
             if rest is None:
                 break
-            items = rest
+            items, self._opened = rest, self._opened + 1
         if any(isinstance(item, Maths) and item.relations for item in items):
             self._pending = None
-        return self._trailing(items)
+        return self._trailing(items) if len(branches.open) < MAX_DEPTH else items
 
     def leave(self, items: Sequence[Item]) -> None:
         """Closes what a clause's words end."""

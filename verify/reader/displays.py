@@ -9,6 +9,7 @@ from verify.reader.tokens import Fault, Token, Tokens, argument, doubt, spelling
 
 __all__ = ["Chain", "pieces", "relation_signs", "top_level", "trimmed"]
 
+MAX_ROW_TOKENS = 5_000
 _FORALL = ("\\forall", "∀")
 _AND = ("\\land", "\\wedge", "∧")
 _JOINING = (
@@ -46,6 +47,9 @@ def relation_signs(tokens: Tokens) -> list[int]:
 def pieces(body: Tokens) -> Iterator[Chain | Token]:
     """Chains, and as tokens the words and punctuation between them. Prose is a chain with nothing but a remark."""
     written = rows(body)
+    if long := next((row for row in written if len(row) > MAX_ROW_TOKENS), None):
+        yield Chain(long[:1], fault=doubt(f"this row has more than {MAX_ROW_TOKENS:,} symbols", long[0]))
+        return
     has_columns = not any(text_at(trimmed(row), 0) in (*RELATIONS, *SIGNS) for row in written[1:])
     parts = [part for row in written for segment in _segments(row) for part in _apart(segment, has_columns)]
     found = [row for row in map(_Row, parts) if row.formula or row.remark or row.stop or row.words]
@@ -156,14 +160,16 @@ def _segments(row: Tokens) -> Iterator[Tokens]:
 
 def _end_of_range(rest: Tokens) -> int:
     """Of the range after a leading ∀."""
-    outer = [at for at in top_level(rest) if any(map(is_solid, rest[:at]))] if len(rest) > 1 else []
+    first = next((at for at, token in enumerate(rest) if is_solid(token)), 0)
+    outer = [at for at in top_level(rest) if at > first]
     has_relation = False
     for index, at in enumerate(outer):
         text = rest[at].text
-        following = [rest[each].text for each in outer[index + 1 :] if is_solid(rest[each])]
         if text in _FORALL or (text in _ENDS_OF_RANGE and (text != "&" or has_relation)):
             return at
-        if text in (",", "\\;", "\\ ", "~") and following and following[0] not in RELATIONS:
+        is_pause = text in (",", "\\;", "\\ ", "~")
+        following = [rest[each].text for each in outer[index + 1 :] if is_solid(rest[each])] if is_pause else []
+        if following and following[0] not in RELATIONS:
             is_listed = following[1:2] in ([","], ["\\in"], ["∈"], [":"], []) or following[0] in _DOTS
             is_open = text_at(trimmed(rest[:at])[-1:], 0) in (*RELATIONS, *_DOTS)
             is_bounded = not has_relation and sum(each in RELATIONS for each in following) > 1

@@ -96,6 +96,8 @@ class Proof:
         if governing := cues.governing(items):
             self.branches.doubt(not_understood(governing))
         hedge = cues.says(wording.UNASSERTING, items)
+        if not self.branches.innermost("contradiction", "case"):
+            hedge = hedge or cues.says(wording.CONTRADICTION, items)
         doubts = [_not_asserted(hedge)] if hedge else []
         announced = [end for _, end in cues.spans(wording.ANNOUNCING, written) if not hedge]
         conditions = cues.conditions(items)

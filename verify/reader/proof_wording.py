@@ -216,7 +216,8 @@ GOVERNING = _pattern(
     rf"{_WORD}{{0,3}}T {_any('be, is, are, to, as, so, denotes?, the, equal, in')}",
     rf"under (?:the )?{_WORD}{{0,3}}R |in the {_any('former, latter, regime, region')}|as soon as ",
     rf"{_any('additional, extra, stronger')}{_any('assumption, condition, hypothesis')}",
-    rf"{_any('after, upon, up to, possibly')}{_any('replacing, swapping, exchanging, scaling, a shift, a translation')}",
+    rf"{_any('after, upon, up to, possibly')}"
+    rf"{_any('replacing, swapping, exchanging, scaling, a shift, a translation')}",
     r"replac(?:e|ing) T (?:by|with) T (?!in )",
     r"(?:choose|choosing|pick|picking) (?!R )|(?:choose|choosing|pick|picking|take|taking) R so that ",
     r"(?:write|writing) T for |denot(?:e|ing) (?:by )?T |there (?:is|are) (?:an? |"
@@ -225,6 +226,7 @@ GOVERNING = _pattern(
 # With one of these, a sentence may not assert its relations.
 UNASSERTING = _pattern(
     _any(
+        "[RD] is (?:impossible|absurd), "
         "not, cannot, never, nor, either, or, would, might, may, false, wrong, fails?, untrue, incorrect, erroneous, "
         "violat(?:e|es|ed|ing), equivalent, equivalently, iff, (?:suffices?|enough|sufficient) to (?:show|prove|check|"
         "verify|have|establish), whether, [?], "

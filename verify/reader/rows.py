@@ -67,7 +67,9 @@ def rows(written: Tokens) -> list[list[Token]]:
         elif command == "{" and text_at(body, end) == "}":
             end += 1
         elif (
-            command == "{" and _is_sign(sign := argument(body, position)[0]) and text_at(body, position - 1) not in "^_"
+            command == "{"
+            and _is_sign(sign := argument(body[position : position + 5], 0)[0])
+            and text_at(body, position - 1) not in "^_"
         ):
             found[-1] += trimmed(sign)
             end = argument(body, position)[1]
