@@ -4,19 +4,17 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from verify.reader.phrases import METHODS
-from verify.reader.phrasing import Unit, written
-from verify.reader.syntax import Body, Clause
+from verify.reader.phrasing import Unit
 from verify.reader.tokens import NotUnderstood, Token
 
 _DIFFERENTIABLE = {"smooth", "Lipschitz gradient", "differentiable", "continuously differentiable", "PL"}
 OF_FUNCTIONS = _DIFFERENTIABLE | {"function", "objective", "strongly convex", "strictly convex", "Lipschitz"}
-_LETTER = r"(?:\\(?:mathbf|bm|boldsymbol|vec) (?:\{[^{}]+\}|\\\w+ |\w)|\\[a-z]+ |[^\W\d_])"
+LETTER = r"(?:\\(?:mathbf|bm|boldsymbol|vec) (?:\{[^{}]+\}|\\\w+ |\w)|\\[a-z]+ |[^\W\d_])"
 _CLOSING = {"(": ")", "[": "]"}
 _DEFINED_FUNCTION = re.compile(r"[^()]+\([^()]+\)|[fhFJ]|\\(phi|varphi|psi|Phi|ell) ")
 FIRST_TERM = re.compile(r"[^_^=]+[_^]\W*[01]\b")
 _TERM = re.compile(
-    rf"(?P<base>\{{{_LETTER}\}}|{_LETTER})(?P<open>_\{{|\^\{{[(\[]?|_|\^)(?P<index>[ijkntKNT]|\d)"
+    rf"(?P<base>\{{{LETTER}\}}|{LETTER})(?P<open>_\{{|\^\{{[(\[]?|_|\^)(?P<index>[ijkntKNT]|\d)"
     r"(?P<close>(?<=[{(\[].)(?:[+-]1)?[)\]]?\}|(?<=[_^].))"
 )
 
@@ -79,10 +77,10 @@ class Antecedents:
         )
 
     def function(self, at: Token) -> str:
-        return self.problem[0] if self.problem else _only(self.functions, "function", at)
+        return self.problem[0] if self.problem else the_only(self.functions, "function", at)
 
     def region(self, at: Token) -> str:
-        return (self.problem and self.problem[1]) or _only(self.sets, "set", at)
+        return (self.problem and self.problem[1]) or the_only(self.sets, "set", at)
 
     def iterates(self, named: str | None, step: str, at: Token) -> Iterates:
         """Those that are named, or else the statement's only sequence."""
@@ -94,7 +92,7 @@ class Antecedents:
                 each for each in terms if any(f"({each.base}{each.opening[0]}" in text for text in self.formulas)
             ]
             terms = [each for each in applied or terms if not step.startswith(each.base)]
-        _only({each.base for each in terms}, "sequence", at)
+        the_only({each.base for each in terms}, "sequence", at)
         index = next((each.index for each in (*_terms(step), *terms) if each.index.islower()), "k")
         return Iterates(terms[0].base, terms[0].opening, index)
 
@@ -103,33 +101,16 @@ class Antecedents:
         indices = {each.index for text in self.formulas for each in _terms(text) if each.base == iterates.base}
         return "1" if "1" in indices and "0" not in indices else "0"
 
-    def method(self, method: Unit, x: Iterates, step: str, targets: Sequence[str]) -> Body:
-        """The recurrence of a named method. `targets` has the function and the set that it is said to run on."""
-        at, rule = method.token, METHODS[method.meaning]
-        is_plain = re.fullmatch(rf"{_LETTER}(_\w|_\{{\w\}})?", step)
-        parts = {"x": x.at(x.index), "step": step if is_plain else f"({step})"}
-        sets = [each for each in targets if each in self.sets]
-        functions = [each for each in targets if each not in self.sets]
-        if "<set>" in rule:
-            parts["set"] = _only(sets, "set", at) if sets else self.region(at)
-        elif sets or (self.problem and self.problem[1]):
-            raise NotUnderstood("cannot tell whether this method projects onto the set", at)
-        if "<r>" in rule:
-            summands = functions[0].split("+") if functions and "+" in functions[0] else list(self.functions)
-            parts["f"] = _only([each for each in summands if self.functions.get(each)], "smooth term", at)
-            parts["r"] = _only([each for each in summands if each != parts["f"]], "proximal term", at)
-        else:
-            parts["f"] = _only(functions, "function", at) if functions else self.function(at)
-        clauses = []
-        if "<g>" in rule:
-            is_named = any(each.base == "g" for text in self.formulas for each in _terms(text))
-            parts["g"] = x.at(x.index, "g" if is_named else "\\hat g")
-            clauses.append(Clause((written(r"<g> \in \partial <f>(<x>)", at, **parts).node,)))
-        clauses.append(Clause((written(f"<next> = {rule}", at, next=x.at(f"{x.index}+1"), **parts).node,)))
-        return Body("let", at, clauses, [written(rf"{x.index} \ge {self.first_index(x)}", at).node])
+    def mentions(self, base: str) -> bool:
+        """Whether the statement has a sequence with this letter."""
+        return any(each.base == base for text in self.formulas for each in _terms(text))
+
+    @property
+    def has_recurrence(self) -> bool:
+        return any(self.defines(each.at(each.index)) for text in self.formulas for each in _terms(text))
 
 
-def _only(candidates: Iterable[str], kind: str, at: Token) -> str:
+def the_only(candidates: Iterable[str], kind: str, at: Token) -> str:
     found = list(candidates)
     if len(found) != 1:
         raise NotUnderstood(f"cannot tell which {kind} is meant here: name it", at)

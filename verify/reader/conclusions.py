@@ -48,7 +48,8 @@ class Conclusions:
         self._governing: set[Term] = set()  # the conditions of the earlier conclusions
         self._ranging: dict[Term, set[Term]] = {}  # the guards of their quantifiers, with the variables of each
 
-    def read(self, sentence: Sentence, hypotheses: Sequence[Term], *, is_entry: bool) -> None:
+    def read(self, sentence: Sentence, hypotheses: Sequence[Term], label: str) -> None:
+        """An entry of a list has a label, and the conditions of the entry before it do not govern it."""
         guessed = {each.name for each in self.scope.guessed} if self.found else set()
         for claim in sentence.claims:
             if claim.bound & guessed:
@@ -62,7 +63,7 @@ class Conclusions:
         if sentence.sides:
             conditions += self._constants(sentence)
         formulas = {formula for formula, _ in conditions}
-        if self._governing - formulas and not is_entry:
+        if self._governing - formulas and not label:
             self.doubts.append(doubt("a conclusion's conditions may also govern the next", sentence.claims[0].token))
         self._governing |= formulas
         for claim in sentence.claims:
@@ -80,7 +81,7 @@ class Conclusions:
                 self._ranging[guard] = {each for each in guard.free if each.name in claim.bound}
             early = [each for each in conditions if not claim.ranges or is_before(each[1], claim.ranges[0].token)]
             placed = [*early, *((guard, claim.token) for guard in guards), *(c for c in conditions if c not in early)]
-            self.found.append(Claimed(placed, parts))
+            self.found.append(Claimed(placed, [replace(p, label=f"{label} {p.label}".strip()) for p in parts]))
 
     def _foresee(self, sentence: Sentence) -> None:
         """The conditions may mention what the claim's quantifiers declare."""

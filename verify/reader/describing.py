@@ -14,7 +14,14 @@ from verify.reader.tokens import NotUnderstood, Token
 
 # The roles of a clause. They differ only in a conclusion, which claims what is SAID and assumes what is GIVEN.
 SAID, GIVEN, ASIDE = "said", "given", "aside"
-_DEFINITE = {"minimizer", "projection", "infimum", "minimum", *CONSTANTS_OF}  # "where x* is …" can only be a gloss
+_DEFINITE = {
+    "least",
+    "minimizer",
+    "projection",
+    "infimum",
+    "minimum",
+    *CONSTANTS_OF,
+}  # "where x* is …" can only be a gloss
 _APPLIED = re.compile(r"[^()+-]+\((\w|\\\w+ (\{\w\})?)\)")  # f(x), where f is meant
 _SELF_EXPLAINING = re.compile(r"(\\in |∈|=).*(\\partial |∂|arg|proj|\\[Pp]i _|Π_|\\inf )")
 _PROJECTOR = re.compile(
@@ -152,6 +159,11 @@ class Describing:
     def _plain(self, words: Words, subjects: Sequence[Unit]) -> Words:
         """Without the words that only name what a formula says."""
         names = [each for unit in subjects if unit.terminal != "EQUATION" for each in unit.subjects]
+        names = [each for each in names if not re.search(r"^[^_^]*[+-]", each)]  # "the sum f + g" spells itself out
+        if "least" in words.meanings:
+            is_value = all(re.match(r"[fFJpm]|\\ell ", each) for unit in subjects for each in unit.subjects)
+            meaning = "minimum" if is_value else "minimizer"
+            words.qualities = [replace(q, meaning=meaning) if q.meaning == "least" else q for q in words.qualities]
         if "label" in words.meanings and not all(map(self.antecedents.defines, names)):
             raise NotUnderstood("nothing here says how this is computed", subjects[0].token)
         if "minimizer" in words.meanings and words.meanings & {"role", "label"}:
@@ -201,7 +213,7 @@ class Describing:
 
     def _related(self, words: Words, subject: str, at: Token) -> list[Clause]:
         """For "g is a subgradient of f at x" and its like."""
-        [meaning, *others] = words.meanings - {"arbitrary"}
+        [meaning, *others] = words.meanings - {"arbitrary", "finite"}
         parts = dict(words.complements)
         if meaning == "projection" and "on" in parts:
             parts["onto"] = parts.pop("on")

@@ -13,6 +13,7 @@ from verify.reader.qualities import (
     DENIABLE,
     EXTENDED,
     FINITE,
+    MONOTONE,
     NOUNS,
     OF_MAPS,
     OF_NUMBERS,
@@ -171,6 +172,8 @@ class Descriptions:
                         self._unnamed = []
                         stated = list(self._said(value, quality, phrase, description[position + 1 :], said))
                         stated = self._with_unnamed(stated, quality, is_open=not is_claimed and not phrase.is_denied)
+                    if quality.meaning in MONOTONE and quality.constant and not is_claimed:
+                        self.scope.doubts.append(doubt("the sign of this constant is not assumed", quality.token))
                     if phrase.is_denied and quality.meaning != "function":
                         if len(stated) != 1:
                             raise NotUnderstood("“not” is not understood here", quality.token)
@@ -262,6 +265,10 @@ class Descriptions:
             if "of" not in phrase.complements:
                 raise NotUnderstood("a minimizer of no named function is not understood", quality.token)
             yield self._on(properties.minimizer, self._function(phrase.complements["of"]), value, self._where(phrase))
+        elif meaning in MONOTONE and isinstance(sort, Map) and sort.domain == sort.codomain != REAL:
+            yield self._monotone(value, quality)
+        elif meaning == "finite" and value.op is Op.INFIMUM:
+            yield properties.bounded_below(value.args[0])
         elif meaning == "unique":
             if "minimizer" not in meanings([phrase]) or self._function(phrase.complements["of"]) not in self._strict:
                 raise NotUnderstood("“unique” is not understood here", quality.token)
@@ -292,6 +299,17 @@ class Descriptions:
             yield from self._property(value, quality, phrase, later)
         else:
             raise unknown
+
+    def _monotone(self, field: Term, quality: Quality) -> Term:
+        x = build.fresh("u", build.domain_of(field), *self.scope.symbols.values())
+        y = build.fresh("v", x.sort, *self.scope.symbols.values())
+        change, least = applied(field, x) - applied(field, y), as_term(0)
+        if quality.meaning != "monotone":
+            if (written := quality.constant) is None:
+                raise NotUnderstood(f"“{quality.meaning}” without a constant is not understood", quality.token)
+            constant = self.scope.inferring(lambda: self.facts.expressions.term(written))
+            least = constant * build.norm(change if quality.meaning == "cocoercive" else x - y) ** 2
+        return build.forall([x, y], build.inner(change, x - y) >= least)
 
     def _bounded(self, value: Term, quality: Quality, phrase: Phrase) -> Term:
         """A function is bounded below by a number, or a gradient is bounded by one."""

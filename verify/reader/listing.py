@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from verify.reader.phrases import ASSUMING_LIST, CONDITIONING, COUNTING, EQUIVALENT, HEDGING, REMARKING
@@ -16,7 +17,12 @@ _ENTRY, _END = "\\item", "\\end"
 
 class Written(NamedTuple):
     items: list[Item]
-    is_entry: bool = False  # of a list, so that the conditions of the entry before it do not govern it
+    label: str = ""  # of an entry of a list, such as "(ii)"
+
+
+@dataclass(frozen=True)
+class _Bullet(Word):
+    name: str = ""
 
 
 def _text(items: Sequence[Item], position: int) -> str:
@@ -37,10 +43,14 @@ def _marked(items: Sequence[Item]) -> Iterator[Item]:
                 yield item
         elif text == _ENTRY and _text(items, end) == "[":
             end = next((at + 1 for at in range(end, len(items)) if _text(items, at) == "]"), end)
-            yield from [item, *(each for each in items[position:end] if isinstance(each, Maths))]
+            name = "".join(_text(items, at) for at in range(position + 1, end) if _text(items, at).isalnum())
+            yield from [
+                _Bullet(_ENTRY, item.token, name if _LABEL.fullmatch(name) else ""),
+                *(each for each in items[position:end] if isinstance(each, Maths)),
+            ]
         elif text == "(" and is_placed and _LABEL.fullmatch(_text(items, end)) and _text(items, end + 1) == ")":
+            yield _Bullet(_ENTRY, item.token, _text(items, end))
             end += 2
-            yield Word(_ENTRY, item.token)
         else:
             yield item
         position = end
@@ -60,7 +70,7 @@ def unlisted(sentences: Sequence[Sequence[Item]], opener: str = "then") -> list[
     """
     found: list[Written] = []
     lead: list[Item] = []
-    entries: list[list[Item]] = []
+    entries: list[Written] = []
     for sentence in sentences:
         pieces: list[list[Item]] = [[]]
         for item in _marked(sentence):
@@ -72,7 +82,8 @@ def unlisted(sentences: Sequence[Sequence[Item]], opener: str = "then") -> list[
             if mark == _ENTRY:
                 if not entries and found and (pieces[0] or _introduces(found[-1].items)):
                     lead = found.pop().items
-                entries += [_trimmed(piece[1:])] if piece[1:] else []
+                name = piece[0].name if isinstance(piece[0], _Bullet) else ""
+                entries += [Written(said, f"({name or len(entries) + 1})")] if (said := _trimmed(piece[1:])) else []
                 continue
             rest = piece[1:] if mark == _END else piece
             if (
@@ -92,7 +103,7 @@ def _with_glosses(sentences: Sequence[Written]) -> list[Written]:
     """ "Here x is …" goes on with the sentence before it, as ", where x is …"."""
     found: list[Written] = []
     for each in sentences:
-        if found and not found[-1].is_entry and _text(each.items, 0) in ("here", "where"):
+        if found and not found[-1].label and _text(each.items, 0) in ("here", "where"):
             at, rest = each.items[0].token, each.items[1 + (_text(each.items, 1) == ",") :]
             each = Written([*found.pop().items, Word(",", at), Word("where", at), *rest])
         found.append(each)
@@ -103,25 +114,27 @@ def _introduces(items: Sequence[Item]) -> bool:
     return any(_text(items, at) in ("following", "tfae") for at in range(len(items)))
 
 
-def _joined(lead: Sequence[Item], entries: Sequence[Sequence[Item]], word: str) -> list[Item]:
-    listed = [item for entry in entries for item in (Word(word, entry[0].token), *entry)]
+def _joined(lead: Sequence[Item], entries: Sequence[Written], word: str) -> list[Item]:
+    listed = [item for entry in entries for item in (Word(word, entry.items[0].token), *entry.items)]
     return [*lead, *listed[1:]]
 
 
-def _spelt_out(lead: list[Item], entries: Sequence[list[Item]], opener: str) -> list[Written]:
+def _spelt_out(lead: list[Item], entries: Sequence[Written], opener: str) -> list[Written]:
     if not entries:
         return [Written(lead)] if lead else []
     for start in range(len(lead)):
         if EQUIVALENT.fullmatch(" ".join(_text(lead, at) or "$" for at in range(start, len(lead)))):
-            return [Written(_joined(lead[:start], entries, "⟺⟺"))] if entries[1:] else [Written(lead + entries[0])]
+            return (
+                [Written(_joined(lead[:start], entries, "⟺⟺"))] if entries[1:] else [Written(lead + entries[0].items)]
+            )
     turns = [at for at in range(1, len(lead)) if _text(lead, at) == "then"]
     is_conditional = any(_text(lead, at) == "if" for at in range(len(lead)))
     if turns and not is_conditional and _text(lead, 0) != "for":  # its definitions must be made only once
         return [Written(_trimmed(lead[: turns[0]])), *_spelt_out(lead[turns[0] :], entries, opener)]
     if ASSUMING_LIST.fullmatch(" ".join(_text(lead, at) or "$" for at in range(len(lead)))):
         lead = [Word("assume", lead[0].token)]
-    lead = lead or [Word(opener, entries[0][0].token)]
-    return [Written(lead + entry, is_entry=True) for entry in entries]
+    lead = lead or [Word(opener, entries[0].items[0].token)]
+    return [Written(lead + entry.items, entry.label) for entry in entries]
 
 
 def is_remark(items: Sequence[Item]) -> bool:

@@ -11,20 +11,24 @@ _MINIMIZER = "(minimizer|minimiser|minimum point|optimum|optimal point|optimal s
 # For each terminal of sentence.peg, each meaning and the ways to write it.
 _PHRASES = {
     "OPENER": {
-        "let": "(now|) (let|fix|consider|take|pick|choose|run), (we|let us) (fix|consider|take|pick|choose|run), "
+        "let": "(now|) (let|fix|consider|take|pick|choose|run|apply), consider (minimizing|minimising), "
+        "(we|let us) (fix|consider|take|pick|choose|run|apply), "
         "(suppose|assume) (that|) we (run|are given|take|choose|use), we use",
         "define": "(now|we|let us|) (define|set|put|write), (we|let us) denote",
         "assume": "(now|we|let us|) (assume|suppose), we (also|further) (assume|suppose)",
     },
-    "GIVEN": {"let": "given, given any", "assume": "assuming, supposing, given that"},
+    "GIVEN": {
+        "let": "given, given any, with the choice, choosing, setting, taking",
+        "assume": "assuming, supposing, given that",
+    },
     "THAT": {"assume": "that"},
     "IF": {"if": "if, when, whenever, provided (that|), (as|so) long as, under the (assumption|condition) that"},
     "THEN": {"then": "then, (show|prove|verify) that"},
     "HENCE": {"then": "hence, thus, therefore, consequently, in particular, so, as a (consequence|result)"},
     "ALSO": {"also": "also, moreover, furthermore, further, in addition, additionally, finally, necessarily, always"},
     "HAVE": {
-        "have": "we (then|also|always|) (have|get|obtain), one (then|also|) (has|gets|obtains), it (holds|follows), "
-        "there holds, it is true, the following (holds|hold|is true|are true)"
+        "have": "we (then|also|always|) (have|get|obtain), one (then|also|) (has|gets|obtains), "
+        "it (then|also|) (holds|follows), there holds, it is true, the following (holds|hold|is true|are true)"
     },
     "STATEMENT": {
         "statement": "(following|) (inequality|inequalities|bound|bounds|estimate|estimates|identity|property|"
@@ -37,10 +41,12 @@ _PHRASES = {
     "THAT_IS": {"that is": "ie, i e, that is ‚, in other words, (or|) equivalently, (meaning|in the sense) that"},
     "BE": {"be": "be, is, are, denote, denotes, stands for"},
     "HAS": {"has": "has, have, admits, admit, possesses"},
-    "SATISFIES": {"satisfies": "satisfy, satisfies, obey, obeys, fulfils, fulfills, guarantees, achieves, ensures"},
+    "SATISFIES": {
+        "satisfies": "satisfy, satisfies, obey, obeys, fulfils, fulfills, guarantees, achieves, ensures, yields, gives"
+    },
     "SATISFYING": {"such": "satisfying, obeying"},
     "AND": {"and": "and, as well as"},
-    "COMMA": {"comma": "‚, ;"},
+    "COMMA": {"comma": "‚", "semicolon": ";"},
     "COLON": {"colon": ":"},
     "FORALL": {"all": r"(for|at) (all|every|each), \forall, ∀", "any": "(for|at) any, for arbitrary"},
     "FOR": {"all": "for"},
@@ -91,6 +97,8 @@ _PHRASES = {
     },
     "STEP": {"role": f"{_SIZE}, (step sizes|stepsizes)"},
     "START": {"start": "(started|starting|initialized|initialised) (at|from|with), (initial|starting) (point|iterate)"},
+    "ONE_STEP": {"step": "(one|a single|a) (step|iteration) of"},
+    "OBTAINED": {"from": "obtained from"},
     "APPLIED": {"on": "applied to, run on, for (minimizing|minimising)"},
     "NTH": {"label": "th (iterate|iteration)"},
     # These are taken out of a sentence before it is parsed.
@@ -112,6 +120,8 @@ _PHRASES = {
         "Lipschitz": "(globally|) lipschitz (continuous|)",
         "UC": "uc",
         "coercive": "coercive",
+        "cocoercive": "cocoercive, co coercive",
+        "strongly monotone": "strongly monotone",
         "measurable": "measurable",
     },
     "FEATURE": {  # what a function has or satisfies. These take a constant too.
@@ -152,8 +162,10 @@ _PHRASES = {
         "vector": "vector, point, element",
         "subset": "subset",
         "space": "(real|) hilbert space",
-        "minimizer": f"(global|) {_MINIMIZER}, global minimum, optimal, "
-        "point (where|at which) it (attains|achieves) its minimum",
+        "minimizer": f"(global|) {_MINIMIZER}, optimal, point (where|at which) it (attains|achieves) its minimum",
+        "least": "(global|) minimum",  # a point or a value
+        "finite": "finite",
+        "monotone": "monotone",
         "unique": "unique",
         "stationary": "(stationary|critical) point",
         "subgradient": "subgradient",
@@ -175,7 +187,7 @@ _PHRASES = {
         "role": "parameter, index, iteration, quantity, weight, tolerance",  # these say nothing about a value
         # These say that a formula elsewhere in the statement defines the symbol.
         "label": "iterate, update (rule|), updated, next, new, resulting, corresponding, buffer, momentum, method, "
-        "gradient step, finite sum, sum, average, residual, composition, quadratic, recursion",
+        "gradient step, proximal point, result, finite sum, sum, average, residual, composition, quadratic, recursion",
     },
     "PLURAL": {
         "function": "functions, maps, mappings, operators",

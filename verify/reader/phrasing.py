@@ -207,3 +207,21 @@ def _kind(maths: Maths) -> str:
         return "EQUATION" if set(maths.relations) <= {"=", ":="} else "FACT"
     is_term = any((names.name_of(each) or "").partition("_")[2] in COUNTING_LETTERS for each in subjects_in(node))
     return "FACT" if is_term and not ORDERS.isdisjoint(maths.relations) else "RANGE"
+
+
+def bare(units: Sequence[Unit]) -> list[Unit]:
+    """The symbols alone, for saying more about them."""
+    found = []
+    for unit in units:
+        is_defined = unit.terminal == "EQUATION" and re.match(r"[^()=+-]+\([^()]+\):?=", unit.source)
+        is_listed = re.search("dots|…", unit.source)
+        subjects = [unit.source.partition("(")[0]] if is_defined else unit.subjects
+        found += [written(each, unit.token) for each in ([",".join(subjects)] if is_listed else subjects)]
+    return found
+
+
+def only(units: Sequence[Unit]) -> list[str]:
+    found = [subject for unit in units for subject in unit.subjects]
+    if len(found) != 1:
+        raise NotUnderstood("cannot tell which symbol this is about", units[0].token)
+    return found

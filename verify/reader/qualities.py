@@ -77,6 +77,7 @@ SET_LETTERS = frozenset("CDKQSXΩ𝓒𝓓𝓚𝓧")  # "C is convex" is of a set
 # The name for a constant that the author does not name. "Smooth" and "coercive" mean other things without one.
 UNNAMED = {"Lipschitz gradient": "L_some", "Lipschitz": "K_some", "BG": "K_some", "LJ": "L_some"}
 UNNAMED |= {"strongly convex": "μ_some", "strongly concave": "μ_some", "PL": "μ_some"}
+MONOTONE = {"monotone", "strongly monotone", "cocoercive"}
 PLACED = ("vector", "subset", "sequence", "variable")  # these may be "in" or "of" a set
 PREPOSITIONS = {"minimizer": {"of", "on"}, "subset": {"of", "in"}, "vector": {"in"}, "function": {"on"}}
 PREPOSITIONS |= {"objective": {"on"}, "attains": {"on"}, "bounded below": {"by"}, "bounded": {"by"}}

@@ -5,16 +5,14 @@ from dataclasses import replace
 from itertools import pairwise
 
 from verify.reader import parsing
-from verify.reader.antecedents import FIRST_TERM, Antecedents
+from verify.reader.adverbs import without_adverbs, without_ellipses
+from verify.reader.antecedents import Antecedents
 from verify.reader.describing import ASIDE, SAID, Group
-from verify.reader.formulas import Node
-from verify.reader.notation import COUNTING_LETTERS
 from verify.reader.parsing import Tree
 from verify.reader.phrases import PHRASES
-from verify.reader.phrasing import Unit, formula_of, formulas_in, source, spoken, units
-from verify.reader.predicates import Predicates
+from verify.reader.phrasing import formula_of, formulas_in, source, spoken, units
+from verify.reader.predicates import ITEMS, Predicates
 from verify.reader.prose import Item, Maths, Word
-from verify.reader.ranging import tends_to_infinity
 from verify.reader.syntax import Body, Clause, Sentence, is_before
 from verify.reader.tokens import MAX_SENTENCE_ITEMS, NotUnderstood, Unread, unsupported
 
@@ -34,7 +32,7 @@ def parse_sentence(written: Sequence[Item], antecedents: Antecedents | None = No
     items = list(spoken(written))
     if len(items) > MAX_SENTENCE_ITEMS:
         raise Unread(f"this sentence has more than {MAX_SENTENCE_ITEMS} words and formulas", items[0].token)
-    found, likely = _without_adverbs(units(items))
+    found, likely = without_adverbs(units(items))
     for item in items:
         if not isinstance(item, Maths) and item.token.is_macro:
             raise unsupported(f"the macro {item.token.text}", item.token)
@@ -42,7 +40,7 @@ def parse_sentence(written: Sequence[Item], antecedents: Antecedents | None = No
         found.pop()
     if not found:
         return Sentence()
-    sentence = _Builder(antecedents or antecedents_for(items)).sentence(parsing.parse(found))
+    sentence = _Builder(antecedents or antecedents_for(items)).sentence(parsing.parse(without_ellipses(found)))
     for probability in likely:
         bodies = [*sentence.commands, *sentence.claims, *sentence.provisos]
         thens = [unit.token for unit in found if unit.terminal in ("THEN", "HENCE", "HAVE")]
@@ -55,40 +53,6 @@ def parse_sentence(written: Sequence[Item], antecedents: Antecedents | None = No
     return sentence
 
 
-def _without_adverbs(written: list[Unit]) -> tuple[list[Unit], list[Node]]:
-    """Takes out "almost surely", "as k → ∞", "after k steps" and "with probability at least p", and gives each p."""
-    found: list[Unit] = []
-    likely = []
-    rest = written[::-1]
-    has_limit = False
-    while rest:
-        unit = rest.pop()
-        operand = rest[-1].node if rest and rest[-1].maths and unit.terminal in ("LIKELY", "AS") else None
-        if unit.terminal == "LIKELY" and operand:
-            likely.append(rest.pop().node)
-        elif unit.terminal == "AS" and operand and tends_to_infinity(operand) and has_limit:
-            rest.pop()
-        elif unit.terminal == "AFTER" and _counts_steps(rest[:-3:-1]):
-            del rest[-2:]
-        elif unit.terminal == "DENOTE" and rest and rest[-1].maths:
-            found += [unit._replace(terminal="OPENER", meaning="let"), rest.pop(), Unit("BE", "be", unit.token)]
-        elif unit.terminal == "START" and not found and rest and FIRST_TERM.match(rest[-1].source):
-            found.append(unit._replace(terminal="OPENER", meaning="let"))
-        elif unit.terminal not in ("SURELY", "BOTH"):
-            has_limit |= unit.terminal == "CONVERGES" or bool(unit.maths and unit.maths.relations == ["→"])
-            is_repeated = found and unit.terminal == found[-1].terminal and unit.terminal in ("COMMA", "AND")
-            found += [] if is_repeated else [unit]
-            continue
-        if rest and rest[-1].terminal == "COMMA" and (not found or found[-1].terminal in ("COMMA", "THEN", "OPENER")):
-            rest.pop()
-    return found, likely
-
-
-def _counts_steps(following: Sequence[Unit]) -> bool:
-    kinds = [(unit.terminal, unit.meaning) for unit in following]
-    return kinds == [("TERM", ""), ("PLURAL", "role")] and following[0].source in COUNTING_LETTERS
-
-
 class _Builder(Predicates):
     def sentence(self, tree: Tree) -> Sentence:
         premises, conclusion = tree.all("premise", "condition", "antecedent"), tree.one("conclusion")
@@ -99,9 +63,14 @@ class _Builder(Predicates):
             self.quantify(outer, leading)
         mood = "assume"
         for premise in premises:
-            is_continued = premise.unit.terminal == "THAT" and mood == "if"
-            mood = "if" if premise.rule == "antecedent" or is_continued else premise.unit.meaning
+            opener = (premise.one("IF", "OPENER", "GIVEN", "THAT") or premise).unit
+            is_continued = opener.terminal == "THAT" and mood == "if"
+            mood = "if" if premise.rule == "antecedent" or is_continued else opener.meaning
+            own = Group(opener.token)
+            for leading in premise.all("leading"):
+                self.quantify(outer if mood == "if" else own, leading)
             groups = self._groups(premise)
+            groups = self._under(own, groups, mood) if own.ranges or own.entries else groups
             if outer.ranges and mood != "if" and premise is premises[0]:
                 groups, outer = self._under(outer, groups, mood), Group(outer.token)
             for group in groups:
@@ -120,6 +89,8 @@ class _Builder(Predicates):
                 found.append(Group(part.unit.token))
                 self.items(found[-1], SAID, part)
                 _require_plain_denial(found[-1], part)
+                if self.is_claiming:
+                    _require_conjunction(part, before if found[1:] and not _is_restated(tree, part) else None)
                 if not self.is_claiming and len(found) > 1 and _is_restated(tree, part):
                     _mark_restated(found[-2], part)
                 is_led = part.children[0].rule == "leading" or before.rule == "COLON"
@@ -134,6 +105,10 @@ class _Builder(Predicates):
         if mood != "assume" and not _bound(outer) <= scripts:
             return [_fixed(outer), *groups]
         for group in groups:
+            if group.witness:
+                raise NotUnderstood(
+                    "not supported: something that exists for each value", group.witness, unsupported=True
+                )
             if group is groups[0] or _bound(outer) & _free(group):
                 group.ranges, group.guards = outer.ranges + group.ranges, outer.guards + group.guards
         return [Group(outer.token, outer.entries), *groups]
@@ -261,9 +236,19 @@ def _require_plain_denial(group: Group, tree: Tree) -> None:
                 raise NotUnderstood("“not … for all” can mean two things: write “for any”", quantifier.unit.token)
 
 
+def _require_conjunction(tree: Tree, joint: Tree | None) -> None:
+    """In "Then A, B", the second may be a condition."""
+    parts = [
+        each for each in (joint or tree, *tree.children) if each.rule in (*ITEMS, "AND", "COMMA", "COLON", "pause")
+    ]
+    last = max(at for at, each in enumerate(parts) if each.rule in ITEMS)
+    if last and parts[last - 1].rule == "COMMA" and parts[last - 1].unit.meaning == "comma":
+        raise NotUnderstood("cannot tell whether this is a condition or another conclusion", parts[last].unit.token)
+
+
 def _is_restated(tree: Tree, group: Tree) -> bool:
     joints = [each for each in tree.children[: tree.children.index(group)] if each.rule not in ("COMMA", "COLON")]
-    return joints[-1].rule == "THAT_IS"
+    return joints[-1].rule in ("THAT_IS", "HENCE")
 
 
 def _mark_restated(group: Group, restatement: Tree) -> None:

@@ -43,7 +43,7 @@ class Statement:
 class _Parsed(NamedTuple):
     items: list[Item]
     sentence: Sentence | Unread
-    is_entry: bool = False
+    label: str = ""  # of an entry of a list
     is_assumed: bool = False  # it comes from outside the statement, and is never a claim
 
 
@@ -115,7 +115,7 @@ class _Reader:
             [item for items in (*outside, *(each.items for each in own)) for item in items]
         )
         parsed = [_Parsed(items, self._assumption(items), is_assumed=True) for items in outside]
-        parsed += [_Parsed(each.items, self._parsed(each.items), each.is_entry) for each in own]
+        parsed += [_Parsed(each.items, self._parsed(each.items), each.label) for each in own]
         for at, notes in (note for passage in (*assumed, tokens) for note in _footnotes(passage)):
             found = [_Parsed(items, self._parsed(items), is_assumed=True) for items in notes]
             if all(isinstance(each.sentence, Sentence) and not each.sentence.claims for each in found):
@@ -198,9 +198,9 @@ class _Reader:
         is_followed = bool(later) and isinstance(later[0].sentence, Sentence) and bool(later[0].sentence.claims)
         is_added = any(isinstance(item, Word) and item.text in ADDING for item in parsed.items)
         if sentence.claim is None:
+            for command in (each for each in sentence.commands if each.mood == "if"):
+                raise NotUnderstood("this “if” has no “then”", command.token)
             for command in sentence.commands:
-                if command.mood == "if":
-                    raise NotUnderstood("this “if” has no “then”", command.token)
                 formulas = self.clauses.assumed(command)
                 if self.has_concluded and is_added and is_followed and command.mood == "assume":
                     self.conclusions.added += [(formula, command.token) for formula in formulas]
@@ -215,7 +215,7 @@ class _Reader:
         if not self.has_concluded:
             self.statement.at = sentence.claim.token
         self.has_concluded = True
-        self.conclusions.read(sentence, self.statement.formulas, is_entry=parsed.is_entry)
+        self.conclusions.read(sentence, self.statement.formulas, parsed.label)
         self.statement.is_likely |= bool(sentence.claim.probability)
 
     def _conclude(self) -> None:
