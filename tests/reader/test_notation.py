@@ -22,6 +22,7 @@ OUTSIDE = "this function may be used at a point outside its domain"
         (r"\boxed{a} + \textcolor{red}{b} - \underbrace{a b}_{\ge 0} \hspace{1em} + [a]_+", "a + b − a·b + max(a, 0)"),
         (r"\|\Pi_C(x) - P_C y\| + \|\operatorname{proj}_C[x]\|", "‖proj_C(x) − proj_C(y)‖ + ‖proj_C(x)‖"),
         (r"\|\text{prox}_{a r}(x) - \mathbf{prox}_{a, r}(y)\|", "‖prox_{a·r}(x) − prox_{a·r}(y)‖"),
+        (r"x^T \frac{y}{2}", "⟨x, y/2⟩"),
         (r"\|\nabla_x f(x)\| + f{(x)}", "‖∇f(x)‖ + f(x)"),
     ],
 )
@@ -48,6 +49,18 @@ def test_spellings(read, written, meant):
 )
 def test_what_is_not_taken_for_something_similar(read, written, cause):
     assert cause in read(rf"{DECLARED} Then ${written} \le 1$.").fault.message
+
+
+def test_an_outer_product_is_an_operator(read):
+    result = read(rf"{DECLARED} Then $\|x y^T\| \le 1$.")
+    assert result.entry.lemma.claim.args[0].args[0].sort.domain.name == "ℝ^n"
+
+
+def test_steps_are_tried_with_an_undeclared_function(read):
+    result = read(r"Then $\|\nabla f(x)\| \ge 0$.", r"We have $f_i(x) \le f(x) + \|\nabla f(x)\|$.")
+    assert "f is not declared" in result.fault.message
+    assert result.steps == ["f_i(x) ≤ f(x) + ‖∇f(x)‖"]
+    assert result.parts[0].doubts
 
 
 def test_a_projection_letter_keeps_a_declared_meaning(read):
@@ -110,10 +123,11 @@ def test_conventions_that_differ_give_two_readings(read):
         assert len(read(rf"{DECLARED} Assume ${written}$. Then $a \le b$.").entry.readings) == 2
 
 
-def test_a_minimum_must_be_attained_before_anything_is_refuted(read):
-    claim = r"Then $f(x) \le \min_y f(y)$."
-    assert "attained" in read(f"{DECLARED} {claim}").doubts[0]
-    assert read(rf"{DECLARED} Assume $x^* \in \arg\min f$. {claim}").doubts == []
+def test_a_minimum_is_attained_and_an_infimum_may_not_be(read):
+    result = read(rf"{DECLARED} Then $f(x) \le \min_y f(y)$.")
+    assert (result.hypotheses, result.doubts) == (["x_min minimizes f"], [])
+    assert read(rf"{DECLARED} Then $f(x) \le \inf_y f(y)$.").hypotheses == []
+    assert "attained" in read(rf"{DECLARED} Then $f(x) \le \min_u f(u) + r(u)$.").doubts[0]
 
 
 ON_A_SET = rf"Let $C \subset H$ be convex. Let $f : C \to {R}$ be convex. Let $x, y \in C$. Let $t \in [0, 1]$. "
@@ -128,7 +142,10 @@ def test_a_function_on_a_set_has_its_properties_there(read):
 
 
 def test_a_point_that_may_leave_the_domain_is_a_doubt(read):
-    assert read(rf"{ON_A_SET} Then $f(2 x) \le f(x)$.").doubts == [OUTSIDE]
+    for point in ("2 x", "x + t (x - y)", "x + y", "t x", "x + 2 t (y - x)", "x + t t (y - x) - t (y - x)"):
+        assert read(rf"{ON_A_SET} Then $f({point}) \le f(x)$.").doubts == [OUTSIDE]
+    for point in ("x + t (y - x)", r"\frac{x + y}{2}"):
+        assert read(rf"{ON_A_SET} Then $f({point}) \le f(x)$.").doubts == []
     assert read(rf"{ON_A_SET} Then $f(x) \ge f^*$.").entry.readings[0].claim.doubts
     assert read(rf"{ON_A_SET} Then $f(\Pi_C(2 x)) \le f(x)$.").doubts == []
 

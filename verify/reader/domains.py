@@ -8,9 +8,11 @@ which the function is used plainly lies in the set.
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from flint import fmpq
+
 from verify import properties
 from verify.reader.tokens import Fault, Token, doubt, unsupported
-from verify.terms import REAL, Op, Term, as_term, build, is_opaque, unnamed, value_at
+from verify.terms import REAL, Op, Term, as_term, build, is_opaque, substitute, unnamed, value_at
 
 if TYPE_CHECKING:
     from verify.reader.scope import Scope
@@ -176,12 +178,50 @@ def _lies_in(point: Term, region: Term, known: Sequence[Term]) -> bool:
     point = unnamed(point)
     if point.op is Op.PROJECTION:
         return point.args[0] is region
-    if point.op is Op.ADD and all(each.op is Op.MUL for each in point.args) and properties.convex_set(region) in known:
-        (s, x), (t, y) = (each.args for each in point.args)
-        weight = s if t is 1 - s else t if s is 1 - t else None
-        is_between = weight is not None and _is_weight(weight, known)
-        return is_between and _lies_in(x, region, known) and _lies_in(y, region, known)
-    return False
+    return properties.convex_set(region) in known and _is_between(point, region, known)
+
+
+def _is_between(point: Term, region: Term, known: Sequence[Term]) -> bool:
+    """A convex combination, whose weights are numbers or are affine in one t from [0, 1]."""
+    if point.op not in (Op.ADD, Op.SUB, Op.MUL, Op.DIV):
+        return False
+    t = next((each for each in sorted(point.free, key=str) if _is_weight(each, known)), None)
+    if t is not None and _degree(point, t) > 1:
+        return False
+    for end in [point] if t is None else [substitute(point, {t: as_term(value)}) for value in (0, 1)]:
+        weights: dict[Term, fmpq] = {}
+        for part, weight in _parts(end, fmpq(1)):
+            weights[part] = weights.get(part, fmpq(0)) + weight
+        is_inside = all(
+            weight == 0 or (weight > 0 and part is not end and _lies_in(part, region, known))
+            for part, weight in weights.items()
+        )
+        if not is_inside or sum(weights.values()) != 1:
+            return False
+    return True
+
+
+def _degree(term: Term, t: Term) -> int:
+    """Or 2, if it is no polynomial in t."""
+    if t not in term.free or term is t:
+        return int(term is t)
+    degrees = [_degree(part, t) for part in term.args]
+    if term.op is Op.MUL:
+        return sum(degrees)
+    return max(degrees) if term.op in (Op.ADD, Op.SUB, Op.NEG) or (term.op is Op.DIV and not degrees[1]) else 2
+
+
+def _parts(point: Term, weight: fmpq) -> Iterator[tuple[Term, fmpq]]:
+    match point.op, point.args:
+        case Op.ADD | Op.SUB, (left, right):
+            yield from _parts(left, weight)
+            yield from _parts(right, weight if point.op is Op.ADD else -weight)
+        case Op.MUL, (number, part) if (factor := properties.constant_value(number)) is not None:
+            yield from _parts(part, weight * factor)
+        case Op.DIV, (part, number) if divisor := properties.constant_value(number):
+            yield from _parts(part, weight / divisor)
+        case _:
+            yield point, weight
 
 
 def _stays_in(sequence: Term, region: Term, known: Sequence[Term]) -> bool:
@@ -203,6 +243,8 @@ def _stays_in(sequence: Term, region: Term, known: Sequence[Term]) -> bool:
 
 
 def _is_weight(t: Term, known: Sequence[Term]) -> bool:
+    if t.sort != REAL:
+        return False
     zero, one = as_term(0), as_term(1)
     is_above = any(each in known for each in (zero <= t, zero < t, t >= zero, t > zero))
-    return t.sort == REAL and is_above and any(each in known for each in (t <= one, t < one))
+    return is_above and any(each in known for each in (t <= one, t < one))

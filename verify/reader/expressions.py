@@ -107,14 +107,10 @@ class Expressions:
                 return [self._scripted(*self.chance.applied(name, factor, rest))]
             if factor.kind == "integral" and factor.args[-1].text in self.scope.measures:
                 return [self.chance.integral(factor, rest)]
-            if (below := self.extremes.projected_on(factor)) or factor.is_name("prox"):
-                operator = self.extremes.projection(below) if below else self.extremes.prox(factor)
-                if not rest or not rest[0].is_bracket("()", "[]", "\\{\\}"):
-                    is_point = bool(rest) and rest[0].atom.kind == "letter" and len(rest) == 1
-                    return [products.applied(operator, self.term(rest.popleft())) if is_point else operator]
-                bracket = rest.popleft()
-                point = self._point(bracket, build.domain_of(operator))
-                return [self._scripted(products.applied(operator, point), bracket.scripts)]
+            if (operator := self.extremes.operator(factor)) is not None:
+                return [self._operated(operator, rest)]
+            if rest and rest[0].is_bracket("()") and (name := self.scope.usage.subject(factor)):
+                self.scope.function_named(name, factor.token, is_applied=True)
             value = self._named(factor, rest) if factor.atom.kind == "name" else self._factor(factor)
             while rest and rest[0].is_name("∘"):
                 sign = rest.popleft()
@@ -125,6 +121,14 @@ class Expressions:
                     break
                 value = self._scripted(applied, rest.popleft().scripts)
         return [value]
+
+    def _operated(self, operator: Term, rest: deque[Node]) -> Value:
+        """A projection or prox takes any kind of bracket, or a last letter."""
+        if rest and rest[0].is_bracket("()", "[]", "\\{\\}"):
+            point = self._point(rest[0], build.domain_of(operator))
+            return self._scripted(products.applied(operator, point), rest.popleft().scripts)
+        is_point = len(rest) == 1 and rest[0].atom.kind == "letter"
+        return products.applied(operator, self.term(rest.popleft())) if is_point else operator
 
     def _applied(self, head: Term, bracket: Node, written: Node) -> Term | None:
         """None if the bracket is only the next factor."""
@@ -207,6 +211,7 @@ class Expressions:
         if sign.scripts and not names.is_of_variable(sign, rest):
             raise unsupported("second and partial derivatives", sign.token)
         written = _next(rest, sign)
+        self.scope.function_named(self.scope.usage.subject(written) or " ", written.token, is_applied=True)
         f = as_value(self._factor(written), written.token)
         if _symbol_of(f) in self.scope.guessed and not isinstance(f.sort, Map):
             name = _symbol_of(f).name.rstrip("_")
@@ -258,7 +263,7 @@ class Expressions:
             self.scope.require_not_lost(name)
             if name == "e" and scripts and scripts[0].kind == "sup":
                 return self._scripted(build.elementary("exp", self.term(scripts[0].args[0])), tuple(scripts[1:]))
-            return self._scripted(self._constant(name, factor.token), tuple(scripts))
+            return self._scripted(self.scope.constant(name, factor.token), tuple(scripts))
         self.scope.function_named(name.rstrip("*"), factor.token)
         symbol = self.scope.lookup(name, factor.token)
         return self._scripted(symbol(build.OUTCOME) if is_random(symbol) else symbol, tuple(scripts))
@@ -284,13 +289,6 @@ class Expressions:
                 self.scope.spans[symbol] = start, end, span.token
             value = symbol(ranging.whole_number(self.term(found[1]), self.scope, found[1]))
         return self._scripted(value(build.OUTCOME) if is_random(value) else value, tuple(scripts))
-
-    def _constant(self, name: str, at: Token) -> Term:
-        if name in ("I", "𝐈"):
-            sorts = [each.sort for each in self.scope.symbols.values() if isinstance(each.sort, Operator)]
-            spaces = {sort.domain for sort in sorts if sort.domain == sort.codomain}
-            return build.identity(spaces.pop() if len(spaces) == 1 else self.scope.only_space(name, at))
-        return build.PI if name == "π" else build.elementary("exp", 1)
 
     def _scripted(self, value: Value, scripts: tuple[Node, ...]) -> Value:
         return scripted(value, scripts, self.term)

@@ -94,7 +94,13 @@ class Extremes:
             self.scope.minima.setdefault(problem.objective, operator.token)
         return build.infimum(problem.objective)
 
-    def projected_on(self, factor: Node) -> Node | None:
+    def operator(self, factor: Node) -> Term | None:
+        """The function, if the factor names a projection or a prox."""
+        if below := self._projected_on(factor):
+            return self._projection(below)
+        return self._prox(factor) if factor.is_name("prox") else None
+
+    def _projected_on(self, factor: Node) -> Node | None:
         """The C of proj_C, or of Π_C where neither Π nor Π_C has another meaning."""
         if [script.kind for script in factor.scripts] != ["sub"]:
             return None
@@ -110,12 +116,12 @@ class Extremes:
         self.scope.require_not_lost(letter)
         return below
 
-    def projection(self, below: Node) -> Term:
+    def _projection(self, below: Node) -> Term:
         region = self.region(below)
         point = build.fresh("u", build.domain_of(region), region)
         return build.function(point, build.projection(region, point))
 
-    def prox(self, factor: Node) -> Term:
+    def _prox(self, factor: Node) -> Term:
         """Of prox_r, prox_{αr}, prox_{r/L} or prox_{α,r}, as a function."""
         if [script.kind for script in factor.scripts] != ["sub"]:
             raise unsupported("prox with anything but its function and step below it", factor.token)

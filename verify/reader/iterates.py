@@ -122,12 +122,13 @@ def _is_raised(stated: Sequence[_Use], proved: Sequence[_Use]) -> bool:
     uses = [*stated, *proved]
     letter = uses[0].letter
     found = [use for use in uses if use.sign == "^" and _PLAIN.fullmatch(use.script) and not _is_transposed(use)]
-    if not any(use.script[0].isalpha() for use in found) or letter in "eπ" or _has_index_below(uses):
+    is_indexed = any(use.script[0].isalpha() and use.script != "T" for use in found)
+    if not is_indexed or letter in "eπ" or _has_index_below(uses):
         return False
     bare = [use for use in uses if not use.sign]
     is_usual = letter[0] in notation.VECTOR_LETTERS or letter[0] == "θ"
     if not bare:
-        return is_usual or any(map(_stands_as_vector, found)) or any(_is_stepped(use) for use in stated if use in found)
+        return is_usual or any(map(_stands_as_vector, found)) or any(map(_is_stepped, set(stated) & set(found)))
     if not is_usual or any(map(_stands_as_number, bare)):
         return False
     return (not letter.isascii() and letter != "θ") or any(map(_stands_as_vector, found)) or any(map(_is_placed, uses))
@@ -135,8 +136,8 @@ def _is_raised(stated: Sequence[_Use], proved: Sequence[_Use]) -> bool:
 
 def _is_transposed(use: _Use) -> bool:
     following = use.after[0]
-    is_operand = following.isalpha() or following in (*LETTERS, *_STYLES, "(", "[", "\\nabla", "∇")
-    return use.script == "T" and is_operand
+    is_last = following in (*SIGNS, *RELATIONS, *notation.CLOSING, ",", ".", "$", "&", "\\\\", "\\)", "\\]", "")
+    return use.script == "T" and not is_last and following not in BARS
 
 
 def _is_stepped(use: _Use) -> bool:

@@ -42,12 +42,11 @@ class Lexeme(NamedTuple):
 def lex(tokens: Tokens) -> list[Lexeme]:
     if macro := next((token for token in tokens if token.is_macro), None):
         raise unsupported(f"the macro {macro.text}", macro)
-    whole = [tokens[0].spelt("{"), *tokens, tokens[-1].spelt("}")] if tokens else []  # a \over may need the braces
-    is_divided = any(token.text == "\\over" for token in tokens) and not any(each.text in RELATIONS for each in tokens)
-    plain = undecorated(whole if is_divided else tokens)
-    solid = [token for token in plain if not token.is_blank and token.text not in notation.SPACING]
-    if len(solid) > MAX_FORMULA_TOKENS:
-        raise Unread(f"this formula has more than {MAX_FORMULA_TOKENS:,} symbols", solid[0])
+    if len(_solid(tokens)) > MAX_FORMULA_TOKENS:
+        raise Unread(f"this formula has more than {MAX_FORMULA_TOKENS:,} symbols", _solid(tokens)[0])
+    if any(token.text == "\\over" for token in tokens) and not any(token.text in RELATIONS for token in tokens):
+        tokens = [tokens[0].spelt("{"), *tokens, tokens[-1].spelt("}")]
+    solid = _solid(undecorated(tokens))
     lexemes = _with_integrands(_with_words_joined(_lexemes(solid, 0)))
     for at, (bar, letter) in enumerate(pairwise(lexemes)):
         if bar.text == "|" and letter.text in notation.FILTRATION_LETTERS and _terminal(lexemes, at + 2) == "SUB":
@@ -62,6 +61,10 @@ def lex(tokens: Tokens) -> list[Lexeme]:
             _pair_bars(lexemes, level)
     _levels(lexemes)
     return lexemes
+
+
+def _solid(tokens: Tokens) -> list[Token]:
+    return [token for token in tokens if not token.is_blank and token.text not in notation.SPACING]
 
 
 def _lexemes(tokens: Tokens, depth: int) -> list[Lexeme]:

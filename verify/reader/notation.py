@@ -123,6 +123,7 @@ VECTOR_LETTERS = frozenset("xyzuvwg") | frozenset(
 NUMBER_LETTERS = frozenset("αβγδεϵηλμτLKct")  # before a bracket, any other could be a function
 OPERATOR_LETTERS = frozenset("ABDFHJMPQSTUVW") | frozenset(map(chr, range(0x1D400, 0x1D41A)))  # bold
 FUNCTION_LETTERS = frozenset("fℓ")
+APPLIED_LETTERS = FUNCTION_LETTERS | frozenset("ghFJφϕψΦΨ")  # functions too, before a bracket
 PROJECTION_LETTERS = frozenset("ΠπP𝓟𝐏")
 LISTED_INDEX = "𝑖"  # stands for the numbers in x_1, …, x_n. No author's letter is read as this one.
 INDEX_LETTERS = frozenset("ijkn") | {LISTED_INDEX}

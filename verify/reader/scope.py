@@ -7,7 +7,14 @@ from typing import TypeVar
 
 from verify import properties
 from verify.reader import domains, spans
-from verify.reader.notation import FUNCTION_LETTERS, INDEX_LETTERS, LETTER_VARIANTS, SPACE_LETTERS, VECTOR_LETTERS
+from verify.reader.notation import (
+    APPLIED_LETTERS,
+    FUNCTION_LETTERS,
+    INDEX_LETTERS,
+    LETTER_VARIANTS,
+    SPACE_LETTERS,
+    VECTOR_LETTERS,
+)
 from verify.reader.tokens import MAX_TERM_DEPTH, Fault, Token, Unread, doubt, unsupported
 from verify.reader.usage import Usage
 from verify.terms import OUTCOMES, REAL, Family, IllTyped, Map, Op, Operator, Sort, Space, Subset, Term, build
@@ -96,12 +103,18 @@ class Scope:
         point = build.fresh("u", space, region)
         self.symbols[name] = build.function(point, build.projection(region, point))
 
-    def is_vector_name(self, name: str) -> bool:
-        return name[0] in VECTOR_LETTERS
+    def constant(self, name: str, at: Token) -> Term:
+        """An undeclared e, π or I."""
+        if name in ("I", "𝐈"):
+            sorts = [each.sort for each in self.symbols.values() if isinstance(each.sort, Operator)]
+            spaces = {sort.domain for sort in sorts if sort.domain == sort.codomain}
+            return build.identity(spaces.pop() if len(spaces) == 1 else self.only_space(name, at))
+        return build.PI if name == "π" else build.elementary("exp", 1)
 
-    def function_named(self, name: str, at: Token) -> None:
+    def function_named(self, name: str, at: Token, *, is_applied: bool = False) -> None:
         """Only within `inferring`. Where that is allowed, an undeclared f is any function with real values."""
         is_function = name in FUNCTION_LETTERS or name in self.usage.differentiated
+        is_function |= is_applied and name[0] in APPLIED_LETTERS and name[-1] not in "*′"
         if self.guesses_functions and is_function and name not in self.symbols and name not in self.spaces:
             self.require_not_lost(name)
             raise _Undeclared(name, at, [Map(space, REAL) for space in (*self.vector_spaces(), REAL)])
@@ -282,7 +295,9 @@ class Scope:
             for each, at in self.guessed.items()
             if each in free
         ]
-        found += [*domains.doubts(formulas, self), *self._unattained(formulas), *self._past_lists(formulas)]
+        message = "nothing says that this minimum is attained: write \\inf, or name a minimizer"
+        found += [doubt(message, self.minima[f]) for f in self.unattained(formulas)]
+        found += [*domains.doubts(formulas, self), *self._past_lists(formulas)]
         found += [
             doubt(f"{each.name}i may be a coordinate of {each.name[:-1]}, and the two are not linked", at)
             for each, at in self._sequences.items()
@@ -303,20 +318,16 @@ class Scope:
             if name in self.symbols and self.symbols[name].sort == REAL
         ]
 
-    def _unattained(self, formulas: Sequence[Term]) -> list[Fault]:
-        """A minimum is read as an infimum, so an instance that has none would be no counterexample."""
-        parts = [part for each in formulas for part in each.subterms()] if self.minima else []
+    def unattained(self, formulas: Sequence[Term]) -> list[Term]:
+        """The functions whose minimum is written, and of which no formula says that they have one."""
+        parts = {part for each in formulas for part in each.subterms()} if self.minima else set()
         stated = [part for each in formulas[:-1] for part in (each.args if each.op is Op.AND else [each])]
         attained = {
             each.args[0]
             for each in stated
             if each.op is Op.HAS and each.data in _ATTAINING and each.args[-1].op is Op.WHOLE
         }
-        return [
-            doubt("nothing says that this minimum is attained: write \\inf, or name a minimizer", at)
-            for f, at in self.minima.items()
-            if f not in attained and build.infimum(f) in parts
-        ]
+        return [f for f in self.minima if f not in attained and build.infimum(f) in parts]
 
     def _past_lists(self, formulas: Sequence[Term]) -> list[Fault]:
         """Nothing is known of a term beyond the ends of x_1, …, x_n."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from verify import properties
 from verify.properties import constant_value
 from verify.reader import chance, domains, names, spans
 from verify.reader.facts import Facts, Link
@@ -146,12 +147,15 @@ class Sequences:
                     raise unsupported("a random recurrence whose left side is not the next term alone", at)
 
     def naturals(self, formulas: Sequence[Term]) -> list[Term]:
-        """That each free index is a natural number and no list is empty, unless the formulas say so already."""
+        """What goes without saying: an index is a natural number, no list is empty, and a minimum is attained."""
         free = frozenset().union(*(formula.free for formula in formulas))
         found = [build.natural(each) for each in sorted(free, key=str) if self.scope.is_index(each)]
         for first, last, _ in self.scope.spans.values():
             if last in free and first is not as_term(0) and (first <= last) not in formulas:
                 found.append(last >= first)
+        for f in self.scope.unattained(formulas):
+            if f.op is Op.VARIABLE and f not in self.scope.domains:
+                found.append(properties.minimizer(f, build.fresh("x_min", build.domain_of(f), *formulas)))
         return [each for each in dict.fromkeys(found) if each not in formulas]
 
 
