@@ -1,5 +1,6 @@
 import pytest
 
+import verify
 from verify import reader
 from verify.printing import text
 from verify.reader import prose, sentences, tokens
@@ -225,3 +226,20 @@ def test_a_display_as_words_and_formulas(display, said):
     items = sentences.spoken(list(prose.items(tokens.tokenize(rf"\[{display}\]", comments=False))))
     shown = [each.text if isinstance(each, prose.Word) else f"[{tokens.spelling(each.tokens)}]" for each in items]
     assert " ".join(shown) == said
+
+
+def test_each_part_is_given_its_own_conditions(read):
+    entries = r"\item[(i)] If $a \ge 1$ then $a^2 \ge a$. \item[(ii)] If $a \le 0$ then $a^3 \le 0$."
+    statement = rf"Let $a \in \mathbb{{R}}$. Then: \begin{{enumerate}} {entries} \end{{enumerate}}"
+    proof = r"First, $a^2 \ge 0$. (i) We have $a^2 \ge a$. For (ii), $a^3 \le 0$."
+    assert contexts(read(statement, proof)) == ["!", "a ≥ 1", "a ≤ 0"]
+
+
+def test_a_false_step_within_a_case_is_refuted_there(tmp_path):
+    path = tmp_path / "cases.tex"
+    path.write_text(
+        r"\begin{lemma} Let $t \in \mathbb{R}$. Then $t \le |t|$. \end{lemma}"
+        r"\begin{proof} If $t \ge 0$, then $|t| = t$. Otherwise $|t| = -t < t$. \end{proof}"
+    )
+    [result] = verify.check(path, jobs=1).results
+    assert [step.verdict for step in result.steps] == ["proved", "proved", "refuted"]

@@ -115,7 +115,7 @@ class Branches:
         for branch in self.open:
             doubts += filter(None, [branch.doubt])
             # The claim itself, after the last case, may be what follows from all of them.
-            is_summary = step is branch.goal and branch.kind != "direction" and not branch.is_bounded
+            is_summary = step is branch.goal and branch.kind not in ("direction", "part") and not branch.is_bounded
             is_sure = not branch.assumed or (branch.is_sure and not is_summary)
             turned = opposite(build.all_of(branch.assumed)) if branch.may_turn and not branch.is_sure else None
             if turned is not None and reading(branch.at) == _TURNED:
