@@ -63,6 +63,8 @@ def test_ways_to_say_smooth(read, written):
         (rf"{C} {F}. Let $z$ minimize $f$ over $C$.", ["C is convex", "z minimizes f on C"]),
         (rf"{F}, $x \in H$, and $v$ a subgradient of $f$ at $x$.", ["v is a subgradient of f at x"]),
         (r"Assume the following: \begin{itemize}\item $a > 0$; \item $b > a$.\end{itemize}", ["a > 0", "b > a"]),
+        (rf"{F} be convex with Lipschitz constant $K$.", ["f is convex", "f is K-Lipschitz"]),
+        (rf"{F} be $L$-smooth, where $L > 0$, and convex.", ["f is L-smooth", "f is convex", "L > 0"]),
         (r"For $a > 0$, put $b = 2a$.", ["a > 0", "b := 2·a"]),
     ],
 )
@@ -122,6 +124,7 @@ def test_methods(read, written, rule):
         r"Assume that for all $u \in H$, $f(u) \ge 0$, where $\|u\| \le 1$.",
         r"Assume $f(x) \le b$ for $b > 0$.",
         r"Let $f$ be locally Lipschitz.",
+        r"Let $D \subset H$. Let $f$ be convex on $D$, which is convex.",
         r"Let $f$ be a constant function.",
         r"Let $x$ be a fixed point.",
         r"Let $y \in H$ be the next iterate.",

@@ -52,6 +52,11 @@ def without_ellipses(written: Sequence[Unit]) -> list[Unit]:
         following = [each.terminal for each in written[position + 1 : position + 4]]
         if unit.terminal == "RANGE" and _is_range_of(found, unit, is_last=not following):
             found += [Unit("FOR", "all", unit.token), unit]
+        elif unit.terminal == "ATTAINED":
+            subject = "PRONOUN" if unit.meaning == "it" else "WHICH"
+            found += [unit._replace(terminal=subject), Unit("ATTAINS", "attains", unit.token)]
+        elif unit.terminal == "FOR" and following[:1] in (["THE"], ["ITS"]) and _is_naming(found[-2:]):
+            found.append(Unit("BE", "be", unit.token))
         elif unit.terminal == "CONSTANT" and following == ["AND", "CONSTANT", "MEASURED"]:
             found += [unit, written[position + 3]]
         else:
@@ -59,6 +64,11 @@ def without_ellipses(written: Sequence[Unit]) -> list[Unit]:
                 unit._replace(terminal="GIVEN", meaning="let") if unit.terminal == "HAVING" and not found else unit
             )
     return found
+
+
+def _is_naming(before: Sequence[Unit]) -> bool:
+    """As in "write P for the projection"."""
+    return [(each.terminal, each.meaning) for each in before] == [("OPENER", "define"), ("TERM", "")]
 
 
 def _is_range_of(before: Sequence[Unit], unit: Unit, *, is_last: bool) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from verify.reader.phrasing import Unit
 from verify.reader.tokens import NotUnderstood, Token
@@ -10,30 +11,25 @@ from verify.reader.tokens import NotUnderstood, Token
 _DIFFERENTIABLE = {"smooth", "Lipschitz gradient", "differentiable", "continuously differentiable", "PL"}
 OF_FUNCTIONS = _DIFFERENTIABLE | {"function", "objective", "strongly convex", "strictly convex", "Lipschitz"}
 LETTER = r"(?:\\(?:mathbf|bm|boldsymbol|vec) (?:\{[^{}]+\}|\\\w+ |\w)|\\[a-z]+ |[^\W\d_])"
-_CLOSING = {"(": ")", "[": "]"}
 _DEFINED_FUNCTION = re.compile(r"[^()]+\([^()]+\)|[fhFJ]|\\(phi|varphi|psi|Phi|ell) ")
-FIRST_TERM = re.compile(r"[^_^=]+[_^]\W*[01]\b")
+FIRST_TERM = re.compile(r"[^_=]+_\W*[01]\b")
 _TERM = re.compile(
-    rf"(?P<base>\{{{LETTER}\}}|{LETTER})(?P<open>_\{{|\^\{{[(\[]?|_|\^)(?P<index>[ijkntKNT]|\d)"
-    r"(?P<close>(?<=[{(\[].)(?:[+-]1)?[)\]]?\}|(?<=[_^].))"
+    rf"(?P<base>\{{{LETTER}\}}|{LETTER})_(?:\{{(?P<braced>[ijkntKNT\d])(?:[+-]1)?\}}|(?P<index>[ijkntKNT\d]))"
 )
 
 
-@dataclass(frozen=True)
-class Iterates:
-    """A sequence as its author writes it: x_k, x^{(k)} or x^k."""
+class Iterates(NamedTuple):
+    """A term of a sequence, as written."""
 
     base: str
-    opening: str
-    index: str
+    letter: str  # of its index, or a digit
 
     def at(self, index: str, base: str = "") -> str:
-        bracket = self.opening[2:]
-        return f"{base or self.base}{self.opening[0]}{{{bracket}{index}{_CLOSING.get(bracket, '')}}}"
+        return f"{base or self.base}_{{{index}}}"
 
 
 def _terms(text: str) -> list[Iterates]:
-    found = [Iterates(each["base"], each["open"], each["index"]) for each in _TERM.finditer(text)]
+    found = [Iterates(each["base"], each["braced"] or each["index"]) for each in _TERM.finditer(text)]
     return [each for each in found if each.base not in ("\\sum ", "\\min ", "\\max ", "\\lim ", "\\prod ")]
 
 
@@ -70,7 +66,7 @@ class Antecedents:
     def defines(self, subject: str) -> bool:
         """Whether a formula or a method of the statement gives this symbol or sequence its value."""
         terms = _terms(subject)
-        start = f"{terms[0].base}{terms[0].opening[0]}" if terms else subject
+        start = f"{terms[0].base}_" if terms else subject
         rules = [text.partition("=")[0] for text in self.formulas if "=" in text]
         return (bool(terms) and self.has_method) or any(
             each.startswith(start) and not FIRST_TERM.match(each) for each in rules
@@ -84,21 +80,19 @@ class Antecedents:
 
     def iterates(self, named: str | None, step: str, at: Token) -> Iterates:
         """Those that are named, or else the statement's only sequence."""
-        terms = [each for text in self.formulas for each in _terms(text) if not each.index.isdigit()]
+        terms = [each for text in self.formulas for each in _terms(text) if not each.letter.isdigit()]
         if named and (own := _terms(named)):
-            terms = [each for each in (own[0], *terms) if each.base == own[0].base and not each.index.isdigit()]
+            terms = [each for each in (own[0], *terms) if each.base == own[0].base and not each.letter.isdigit()]
         else:
-            applied = [
-                each for each in terms if any(f"({each.base}{each.opening[0]}" in text for text in self.formulas)
-            ]
+            applied = [each for each in terms if any(f"({each.base}_" in text for text in self.formulas)]
             terms = [each for each in applied or terms if not step.startswith(each.base)]
         the_only({each.base for each in terms}, "sequence", at)
-        index = next((each.index for each in (*_terms(step), *terms) if each.index.islower()), "k")
-        return Iterates(terms[0].base, terms[0].opening, index)
+        index = next((each.letter for each in (*_terms(step), *terms) if each.letter.islower()), "k")
+        return Iterates(terms[0].base, index)
 
     def first_index(self, iterates: Iterates) -> str:
         """1 if the statement has x_1 and no x_0."""
-        indices = {each.index for text in self.formulas for each in _terms(text) if each.base == iterates.base}
+        indices = {each.letter for text in self.formulas for each in _terms(text) if each.base == iterates.base}
         return "1" if "1" in indices and "0" not in indices else "0"
 
     def mentions(self, base: str) -> bool:
@@ -107,7 +101,7 @@ class Antecedents:
 
     @property
     def has_recurrence(self) -> bool:
-        return any(self.defines(each.at(each.index)) for text in self.formulas for each in _terms(text))
+        return any(self.defines(each.at(each.letter)) for text in self.formulas for each in _terms(text))
 
 
 def the_only(candidates: Iterable[str], kind: str, at: Token) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from verify.reader.antecedents import OF_FUNCTIONS, Antecedents
 from verify.reader.formulas import Node
 from verify.reader.parsing import Tree
-from verify.reader.phrases import CONSTANTS_OF, FORMULAS, MEASURED, RELATIONAL
+from verify.reader.phrases import CONSTANTS_OF, FORMULAS, KINDRED, MEASURED, RELATIONAL
 from verify.reader.phrasing import Unit, written
 from verify.reader.syntax import Body, Clause, Phrase, Quality, subjects_in
 from verify.reader.tokens import NotUnderstood, Token
@@ -66,7 +66,7 @@ class Describing:
         found = Words()
         parts = [] if tree is None else [tree] if tree.one("FEATURE") else tree.all("quality", "unknown")
         for part in parts:
-            said = part.units("QUALITY", "PLURAL", "MEASURED", "FEATURE", "STEP", "NTH", "WORD")
+            said = part.units("QUALITY", "PLURAL", "MEASURED", "FEATURE", "STEP", "INITIAL", "NTH", "WORD")
             constant = next((unit.node for unit in part.units("CONSTANT") if not part.one("NTH")), None)
             meaning = " ".join(unit.meaning for unit in said)
             found.qualities.append(Quality(meaning, said[0].token, constant, part.rule != "unknown"))
@@ -94,7 +94,11 @@ class Describing:
 
     def give_constants(self, group: Group, role: str, description: Sequence[Words], tree: Tree) -> None:
         """In "… with constant L", to the properties that have none."""
-        measured = [(w, at) for w in description for at, each in enumerate(w.qualities) if each.meaning in MEASURED]
+        kind = tree.unit.meaning
+        wanted = MEASURED if kind == "constant" else KINDRED.get(kind, {kind})
+        if kind != "constant" and not any(words.meanings & wanted or words.is_denied for words in description):
+            description[-1].qualities.append(Quality(kind, tree.unit.token))
+        measured = [(w, at) for w in description for at, each in enumerate(w.qualities) if each.meaning in wanted]
         lacking = [(words, at) for words, at in measured if words.qualities[at].constant is None]
         units = tree.units(*FORMULAS)
         constants = [node for unit in units for node in subjects_in(unit.node)]
@@ -133,7 +137,8 @@ class Describing:
         at = subjects[0].token
         description = [self._plain(words, subjects) for words in description]
         said = {meaning for words in description for meaning in words.meanings}
-        if said & {"convex", "concave", "nonexpansive", *OF_FUNCTIONS} and all(
+        is_function = said & {"convex", "concave", "nonexpansive", *OF_FUNCTIONS}
+        if (is_function or any("on" in each.complements and not each.qualities for each in description)) and all(
             _APPLIED.fullmatch(each) for unit in subjects for each in unit.subjects
         ):
             self.describe(group, role, [unit for unit in subjects if unit.terminal != "TERM"] or subjects, [])
@@ -160,6 +165,17 @@ class Describing:
         """Without the words that only name what a formula says."""
         names = [each for unit in subjects if unit.terminal != "EQUATION" for each in unit.subjects]
         names = [each for each in names if not re.search(r"^[^_^]*[+-]", each)]  # "the sum f + g" spells itself out
+        if "nearest" in words.meanings:
+            turned = {"to": "of", "in": "onto", "of": "onto"}
+            words.complements = {turned.get(word, word): text for word, text in words.complements.items()}
+            words.qualities = [
+                replace(q, meaning="projection") if q.meaning == "nearest" else q for q in words.qualities
+            ]
+        if "proximal" in words.meanings:
+            sources = "".join(unit.source for unit in subjects)
+            if len(words.qualities) > 1 or not all(each in sources for each in ("prox", *words.complements.values())):
+                raise NotUnderstood("this name for a proximal operator is not understood", subjects[0].token)
+            return Words()
         if "least" in words.meanings:
             is_value = all(re.match(r"[fFJpm]|\\ell ", each) for unit in subjects for each in unit.subjects)
             meaning = "minimum" if is_value else "minimizer"
@@ -196,6 +212,8 @@ class Describing:
                     raise NotUnderstood("cannot tell over which set this minimizes: name it", at)
         if not qualities and complements.keys() == {"in"}:
             qualities = [Quality("vector", at)]
+        if not qualities and complements.keys() == {"on"}:
+            qualities = [Quality("function", at)]
         if not qualities and (complements or words.is_denied):
             raise NotUnderstood("this description is not understood", at)
         nodes = {word: written(text, at).node for word, text in complements.items()}

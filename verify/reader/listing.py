@@ -44,10 +44,8 @@ def _marked(items: Sequence[Item]) -> Iterator[Item]:
         elif text == _ENTRY and _text(items, end) == "[":
             end = next((at + 1 for at in range(end, len(items)) if _text(items, at) == "]"), end)
             name = "".join(_text(items, at) for at in range(position + 1, end) if _text(items, at).isalnum())
-            yield from [
-                _Bullet(_ENTRY, item.token, name if _LABEL.fullmatch(name) else ""),
-                *(each for each in items[position:end] if isinstance(each, Maths)),
-            ]
+            yield _Bullet(_ENTRY, item.token, name if _LABEL.fullmatch(name) else "")
+            yield from (each for each in items[position:end] if isinstance(each, Maths))
         elif text == "(" and is_placed and _LABEL.fullmatch(_text(items, end)) and _text(items, end + 1) == ")":
             yield _Bullet(_ENTRY, item.token, _text(items, end))
             end += 2

@@ -43,10 +43,10 @@ class Methods(Describing):
         if tree.one("ONE_STEP"):
             raise NotUnderstood("cannot tell from which point this step goes", at)
         x = self.antecedents.iterates(named, "".join(steps), at)
-        slope = x.at(x.index, "g" if self.antecedents.mentions("g") else "\\hat g")
-        clauses = self._rule(tree, steps, targets, x=x.at(x.index), next=x.at(f"{x.index}+1"), g=slope)
+        slope = x.at(x.letter, "g" if self.antecedents.mentions("g") else "\\hat g")
+        clauses = self._rule(tree, steps, targets, x=x.at(x.letter), next=x.at(f"{x.letter}+1"), g=slope)
         first = self.antecedents.first_index(x)
-        group.add(GIVEN, Body("let", at, clauses, [written(rf"{x.index} \ge {first}", at).node]))
+        group.add(GIVEN, Body("let", at, clauses, [written(rf"{x.letter} \ge {first}", at).node]))
         if first == "1":  # so that an index with no range may start there too
             group.add(GIVEN, Clause((written(x.at(first), at).node,)))
 
@@ -62,7 +62,7 @@ class Methods(Describing):
     def start(self, group: Group, role: str, named: str | None, tree: Tree) -> str | None:
         """Gives a name of the sequence, if there is one."""
         point = self.object(group, role, tree)
-        if FIRST_TERM.match(point) and (named is None or re.split("[_^]", point)[0] in named):
+        if FIRST_TERM.match(point) and (named is None or point.partition("_")[0] in named):
             return named or point
         iterates = self.antecedents.iterates(named, "", tree.unit.token)
         first = iterates.at(self.antecedents.first_index(iterates))

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 _PL = r"(pl|p \L|polyak (lojasiewicz|\L ojasiewicz))"
 _SIZE = "(fixed|constant|) (step size|stepsize|step length|steplength|learning rate|step)"
 _METHOD = "(method|algorithm|iteration|scheme)"
+_ATTAINED = "(global|) (minimum|infimum) is (attained|achieved)"
 _MINIMIZER = "(minimizer|minimiser|minimum point|optimum|optimal point|optimal solution)"
 
 # For each terminal of sentence.peg, each meaning and the ways to write it.
@@ -28,7 +29,8 @@ _PHRASES = {
     "ALSO": {"also": "also, moreover, furthermore, further, in addition, additionally, finally, necessarily, always"},
     "HAVE": {
         "have": "we (then|also|always|) (have|get|obtain), one (then|also|) (has|gets|obtains), "
-        "it (then|also|) (holds|follows), there holds, it is true, the following (holds|hold|is true|are true)"
+        "it (then|also|) (holds|follows), we (can bound|conclude), there holds, it is true, "
+        "the following (holds|hold|is true|are true)"
     },
     "STATEMENT": {
         "statement": "(following|) (inequality|inequalities|bound|bounds|estimate|estimates|identity|property|"
@@ -39,10 +41,11 @@ _PHRASES = {
     "LIKEWISE": {"likewise": "⟺⟺"},  # between the entries of "the following are equivalent"
     "IMPLIES": {"implies": r"(implies|imply) (that|), \implies, \Rightarrow, \Longrightarrow, ⇒, ⟹"},
     "THAT_IS": {"that is": "ie, i e, that is ‚, in other words, (or|) equivalently, (meaning|in the sense) that"},
-    "BE": {"be": "be, is, are, denote, denotes, stands for"},
+    "BE": {"be": "be, being, is, are, denote, denotes, stands for"},
     "HAS": {"has": "has, have, admits, admit, possesses"},
     "SATISFIES": {
-        "satisfies": "satisfy, satisfies, obey, obeys, fulfils, fulfills, guarantees, achieves, ensures, yields, gives"
+        "satisfies": "satisfy, satisfies, obey, obeys, fulfils, fulfills, guarantees, achieves, ensures, yields, gives, "
+        "(is|are|can be) bounded as (follows|)"
     },
     "SATISFYING": {"such": "satisfying, obeying"},
     "AND": {"and": "and, as well as"},
@@ -53,15 +56,15 @@ _PHRASES = {
     "EVERY": {"all": "all, every, each", "any": "any"},
     "SOME": {"some": "for some"},
     "THERE": {"some": "there (is|are|exists|exist) (some|)"},
-    "SUCH": {"such": "such that, st, chosen (so|such) that"},
+    "SUCH": {"such": "such that, st, (at|for) which, chosen (so|such) that"},
     "HAVING": {"such": "with, having, using"},
     "WHERE": {"where": "where"},
-    "WHICH": {"which": "which"},
+    "WHICH": {"which": "which, each of which"},
     "WHOSE": {"whose": "whose"},
     "PRONOUN": {"it": "it"},
     "ITS": {"its": "its"},
     "ARTICLE": {"a": "a, an, some, another"},
-    "THE": {"the": "the, their"},
+    "THE": {"the": "the, their, each of the"},
     "NUMERAL": {"some": "two, three, pair of, pairs of"},
     "ON": {"on": "on, over, defined on"},
     "IN": {"in": "in, with values in"},
@@ -73,8 +76,10 @@ _PHRASES = {
     "FROM": {"from": "from"},
     "BY": {"by": "(generated|produced|given|defined|obtained|computed) (recursively|) (by|as|via) (running|)"},
     "WITH_CONSTANT": {
-        "constant": "with (a|the|) (lipschitz|smoothness|strong convexity|) (constant|parameter|modulus|coefficient), "
-        "with (constants|parameters)"
+        "constant": "with (a|the|) (constant|parameter|modulus|coefficient), with (constants|parameters)",
+        "Lipschitz": "with (a|the|) lipschitz (constant|parameter|modulus)",
+        "smooth": "with (a|the|) smoothness (constant|parameter)",
+        "strongly convex": "with (a|the|) strong convexity (constant|parameter|modulus)",
     },
     "RESPECTIVELY": {"respectively": "respectively"},
     "GRADIENT": {"gradient": "gradient, gradients"},
@@ -96,7 +101,8 @@ _PHRASES = {
         "proximal point": f"proximal point {_METHOD}",
     },
     "STEP": {"role": f"{_SIZE}, (step sizes|stepsizes)"},
-    "START": {"start": "(started|starting|initialized|initialised) (at|from|with), (initial|starting) (point|iterate)"},
+    "START": {"start": "(started|starting|initialized|initialised) (at|from|with)"},
+    "INITIAL": {"vector": "(initial|starting) (point|iterate)"},
     "ONE_STEP": {"step": "(one|a single|a) (step|iteration) of"},
     "OBTAINED": {"from": "obtained from"},
     "APPLIED": {"on": "applied to, run on, for (minimizing|minimising)"},
@@ -104,8 +110,9 @@ _PHRASES = {
     # These are taken out of a sentence before it is parsed.
     "SURELY": {"surely": "almost surely, a.s., with probability one, with probability 1"},
     "LIKELY": {"likely": "with probability at least"},
-    "BOTH": {"both": "both, itself, simultaneously"},
+    "BOTH": {"both": "both, itself, simultaneously, as well"},
     "AFTER": {"after": "after"},  # as in "after k steps"
+    "ATTAINED": {"it": f"(its|the) {_ATTAINED}", "which": f"whose {_ATTAINED}"},  # "it attains its minimum"
     "DENOTE": {"define": "(we|let us|) denote by"},  # "denote by x …" is "let x be …"
     "AS": {"as": "as"},
     "MEASURED": {  # these take a constant
@@ -170,6 +177,8 @@ _PHRASES = {
         "stationary": "(stationary|critical) point",
         "subgradient": "subgradient",
         "projection": "(euclidean|orthogonal|metric|) projection (operator|)",
+        "nearest": "(closest|nearest) point",
+        "proximal": "(proximal|proximity) (operator|map|mapping)",
         "infimum": "infimum, optimal value",
         "minimum": "(minimum|minimal) value",
         "smoothness constant": "smoothness (constant|parameter)",
@@ -184,9 +193,10 @@ _PHRASES = {
         "measure": "probability measure, probability distribution",
         "integer": "integer",
         "natural": "natural number",
-        "role": "parameter, index, iteration, quantity, weight, tolerance",  # these say nothing about a value
+        "role": "parameter, momentum, buffer, index, iteration, quantity, weight, tolerance", "
+        " # these say nothing about a value
         # These say that a formula elsewhere in the statement defines the symbol.
-        "label": "iterate, update (rule|), updated, next, new, resulting, corresponding, buffer, momentum, method, "
+        "label": "iterate, update (rule|), updated, next, new, resulting, corresponding, method, "
         "gradient step, proximal point, result, finite sum, sum, average, residual, composition, quadratic, recursion",
     },
     "PLURAL": {
@@ -240,6 +250,9 @@ RELATIONAL = {
 # "L is the smoothness constant of f" gives f this property.
 CONSTANTS_OF = {"smoothness constant": "smooth", "convexity constant": "strongly convex"}
 CONSTANTS_OF |= {"Lipschitz constant": "Lipschitz"}
+
+# "With Lipschitz constant L" is about one of these, if the description has one.
+KINDRED = {"Lipschitz": {"Lipschitz", "Lipschitz gradient", "smooth", "LJ"}, "smooth": {"smooth", "Lipschitz gradient"}}
 
 # The next iterate of each method. <g> is a subgradient of <f> at <x>, and <r> is the term that need not be smooth.
 METHODS = {

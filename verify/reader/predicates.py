@@ -17,6 +17,7 @@ from verify.reader.tokens import NotUnderstood, Token
 
 ITEMS = ("notation", "existence", "motion", "problem", "predication", "elision", "labelled", "run", "noun_phrase")
 _PREDICATES = ("being", "having", "satisfying", "minimizing", "converging", "belonging", "existing")
+_WHOLE_SPACE = re.compile(r"\\mathbb |ℝ|H$|\\mathcal \{?H")
 
 
 class Predicates(Methods):
@@ -63,7 +64,7 @@ class Predicates(Methods):
 
     def _problem(self, group: Group, role: str, unit: Unit) -> None:
         at, (function, where) = unit.token, problem_of(unit)
-        is_whole = where is None or bool(re.match(r"\\mathbb |ℝ|H$|\\mathcal \{?H", where))
+        is_whole = where is None or bool(_WHOLE_SPACE.match(where))
         self.antecedents.problem = function, None if is_whole else where
         if where and not is_whole:
             self.describe(group, role, [written(where, at)], [Words([Quality("subset", at)])])
@@ -164,6 +165,7 @@ class Predicates(Methods):
 
     def _noun_phrase(self, group: Group, role: str, tree: Tree, modifying: str) -> list[Unit]:
         """Adds what it says, and gives its symbols."""
+        _require_one_antecedent(tree)
         symbols = tree.units(*FORMULAS)
         words = self.words(group, role, tree.one("nominal"), tree.all("complement"))
         if origin := tree.one("origin"):
@@ -250,6 +252,8 @@ class Predicates(Methods):
             if tree.rule == "being":
                 self._being(group, role, subjects, tree)
             elif tree.rule in ("having", "satisfying"):
+                if self.words(group, role, tree.one("nominal")).meanings - {"label", "role"}:
+                    raise NotUnderstood("this description is not understood", at)
                 if subjects:
                     self.describe(group, role, subjects, [])
                 self._features(group, role, bare(subjects), tree)
@@ -280,6 +284,7 @@ class Predicates(Methods):
         self.describe(group, role, [written(gradient[1], at)], [Words([Quality("differentiable", at)])])
 
     def _being(self, group: Group, role: str, subjects: Sequence[Unit], tree: Tree) -> None:
+        _require_one_antecedent(tree)
         described = tree.one("description")
         parts = [part for phrase in described.all("phrase") for part in phrase.children] if described else []
         if role == ASIDE and any(part.rule == "EVERY" or part.unit.meaning == "arbitrary" for part in parts):
@@ -296,6 +301,11 @@ class Predicates(Methods):
                 self.describe(group, role, [subject], [words])
         else:
             self.describe(group, role, subjects, description, singular=bool(parts) and parts[0].rule == "ARTICLE")
+        for unit in tree.units("RANGE") if tree.rule == "resumed" else ():
+            if group.ranges or self.is_claiming:
+                raise NotUnderstood("cannot tell how far this condition reaches", unit.token)
+            group.witness = unit.token
+            self.describe(group, role, [unit], [])
         for stepping in tree.all("stepping"):
             self.step(group, role, only(subjects)[0], stepping)
         for origin in origins:
@@ -304,6 +314,8 @@ class Predicates(Methods):
             self._nested(group, role, conditions)
         for modifier in tree.all("modifier"):
             self._modifier(group, ASIDE if role == SAID else role, bare(subjects), modifier)
+        for resumed in tree.all("resumed"):
+            self._being(group, role, bare(subjects), resumed)
 
     def _modifier(self, group: Group, role: str, symbols: Sequence[Unit], tree: Tree) -> None:
         subjects = bare(symbols)
@@ -322,13 +334,18 @@ class Predicates(Methods):
         for origin in tree.all("origin"):
             self.origin(group, role, sequence_named(subjects), origin)
         for start in tree.all("start"):
-            self.start(group, role, only(subjects)[0], start)
+            if symbols[0].terminal == "EQUATION":  # the formula shows where it starts
+                self.object(group, role, start)
+            else:
+                self.start(group, role, only(subjects)[0], start)
 
     def _features(self, group: Group, role: str, subjects: Sequence[Unit], tree: Tree) -> None:
         """What a function has: a Lipschitz gradient, or a minimizer."""
         for feature in tree.all("feature"):
             at, nominal, symbols = feature.unit.token, feature.one("nominal"), feature.units(*FORMULAS)
             words = self.words(group, role, nominal or feature, feature.all("complement"))
+            if not symbols and "at" in words.complements and words.meanings & {"least", "minimizer"}:
+                symbols = [written(words.complements.pop("at"), at)]
             if nominal is None:
                 self.describe(group, role, subjects, [words])
             elif symbols and words.meanings & {"minimizer", "infimum", "minimum", "least"}:
@@ -342,3 +359,12 @@ class Predicates(Methods):
                 self.describe(group, role, subjects, [replace(words, qualities=[Quality("attains", at)])])
             else:
                 raise NotUnderstood("this description is not understood", at)
+
+
+def _require_one_antecedent(tree: Tree) -> None:
+    """In "f is convex on C, which is bounded", either may be bounded."""
+    parts = [part for child in tree.all("description", "complement") for part in child.walk()]
+    objects = [part.children[-1].unit for part in parts if part.rule == "object"]
+    if objects and not _WHOLE_SPACE.match(objects[-1].source):
+        for modifier in (each for each in tree.all("modifier") if each.one("being")):
+            raise NotUnderstood("cannot tell which symbol this describes", modifier.unit.token)
