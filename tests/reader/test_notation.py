@@ -193,3 +193,7 @@ def test_the_least_term_of_a_run(read):
     assert below == "for all m ∈ ℝ with 0 ≤ T and (for all k ∈ ℕ with 0 ≤ k and k ≤ T: m ≤ a_k): m ≤ 1"
     [above] = read(start + r"Then $\max_{0 \le k \le T} a_k \le 1$.").claims
     assert above == "for all k ∈ ℕ with 0 ≤ k and k ≤ T: a_k ≤ 1"
+
+
+def test_a_maximum_over_an_interval_is_no_run(read):
+    assert read(rf"Let $g : {R} \to {R}$. Then $\max_{{0 \le t \le 1}} g(t) \le 1$.").fault.unsupported

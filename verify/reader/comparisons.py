@@ -8,6 +8,7 @@ from verify.reader.formulas import Node
 from verify.reader.notation import OPS, ORDERS
 from verify.reader.scope import Scope
 from verify.reader.tokens import Unread, unsupported
+from verify.reader.usage import has_subscript
 from verify.terms import REAL, Map, Op, Operator, Term, build
 
 
@@ -54,7 +55,8 @@ def is_running(node: Node, scope: Scope) -> bool:
         return False
     if not operator.is_name("min", "max") or not operator.scripts:
         return False
-    return ranging.index_name(operator) in scope.usage.indices
+    name = ranging.index_name(operator)
+    return name in scope.usage.indices and has_subscript(after_leading(node), name)
 
 
 def with_running(left: Node, sign: Node, right: Node, expressions: Expressions) -> Term:

@@ -142,6 +142,11 @@ def indexed(node: Node) -> tuple[str, Node] | None:
     return f"{node.atom.text}{marks}_", scripts[0].args[0]
 
 
+def has_subscript(node: Node, name: str) -> bool:
+    """Unlike φ(t), which a minimum over 0 ≤ t ≤ 1 takes at every real t."""
+    return any(name in names.mentioned(term[1]) for term in map(indexed, node.walk()) if term)
+
+
 def listed_term(node: Node) -> Node | None:
     """The a_k of (a_k), {a_k} or (a_k)_{k ≥ 0}."""
     inside = node.entries[0] if node.is_bracket("()", "\\{\\}") and len(node.entries) == 1 else node
@@ -174,10 +179,12 @@ def _counted(node: Node) -> set[str]:
     """The index and limits of a sum, or the end of 1, …, n."""
     if node.kind == "range":
         return names.mentioned(node)
-    if node.is_name("min", "max") and node.scripts and node.scripts[0].args:
-        below = node.scripts[0].args[0]
-        is_counted = below.kind == "chain" and {sign.text for sign in below.args[1::2]} <= {"<", "≤"}
-        return names.mentioned(below) & COUNTING_LETTERS if is_counted else set()
+    if node.kind == "product" and node.args[0].is_name("min", "max") and node.args[0].scripts:
+        below = {name for script in node.args[0].scripts for name in names.mentioned(script)}
+        sides = [side for first in node.args[0].scripts[0].args for side in first.parts("chain")[::2]]
+        index = names.name_of(sides[len(sides) == 3]) if sides else None
+        is_run = index is not None and any(has_subscript(part, index) for part in node.args[1:])
+        return below & COUNTING_LETTERS if is_run else set()
     if not node.is_name("sum"):
         return set()
     return {name for script in node.scripts for name in names.mentioned(script)}
