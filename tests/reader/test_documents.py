@@ -141,7 +141,8 @@ def test_the_command(tmp_path):
     first, second = json.loads(run("check", "a.tex", "--format", "json").stdout)["results"]
     assert (first["file"], first["line"], first["claim_line"], first["verdict"]) == ("a.tex", 1, 2, "proved")
     assert [(step["line"], step["column"], step["verdict"]) for step in first["steps"]] == [(5, 9, "refuted")]
-    assert second["fault"] == {"message": "unknown command \\oops", "file": "a.tex", "line": 8, "column": 11}
+    assert [second["fault"][key] for key in ("file", "line", "column")] == ["a.tex", 8, 11]
+    assert second["fault"]["message"] == "unknown command \\oops"
 
     shown = run("show", "a.tex:b")
     assert shown.returncode == 2

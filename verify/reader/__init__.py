@@ -59,6 +59,8 @@ wording       data: words that start or end a sentence
 phrases       data: the phrases of statements
 qualities     data: what each adjective and noun means
 listing       lists and closing remarks
+adverbs       what is taken out of a sentence, and what its author left out
+methods       methods that are named in words, as recurrences
 phrasing      words and formulas as terminals
 parsing       the grammar of sentences (sentence.peg)
 syntax        commands, clauses and quantifiers
