@@ -94,10 +94,13 @@ class Decider:
 
     def prove(self, variant: Variant, seconds: float, *, thorough: bool) -> Theorem | Failure:
         clock, (lemma, step) = Clock(seconds), self._staged(variant)
+        near = None  # a slip in a step often leaves something that the step itself gives
         if self._keeps_hypotheses(variant):
             end = len(self.subject.lemma.steps) if variant.step is None else variant.step + 1
             for index in filter(self.subject.proved.__contains__, range(end)):
                 self._prover.prove(lemma, index, thorough=False, seconds=clock.left)
+            if step is not None and variant.step in self.subject.proved - {None} and not thorough:
+                near = self._prover.at_once(lemma, step, seconds=seconds)
             clock = Clock(seconds)  # those certificates were only replayed
         elif thorough:
             earlier = range(len(lemma.steps) if step is None else step)
@@ -105,7 +108,7 @@ class Decider:
             for index in earlier:
                 share = min(1.0, 2 / (len(earlier) - index))  # most steps need far less than theirs
                 self._prover.prove(lemma, index, thorough=False, seconds=share * for_steps.left)
-        found = self._prover.prove(lemma, step, thorough=thorough, seconds=clock.left)
+        found = near or self._prover.prove(lemma, step, thorough=thorough, seconds=clock.left)
         if isinstance(found, Theorem) and found.goal != variant.goal:
             raise InternalError("the theorem that was found is about another statement")
         return found

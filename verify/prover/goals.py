@@ -9,6 +9,8 @@ from verify.kernel.polynomial import factorise
 from verify.properties import bounded_below
 from verify.prover import derive
 from verify.prover.arithmetic import (
+    FEW_PRODUCTS,
+    LINEAR,
     by_sign,
     fact_rows,
     settle,
@@ -21,6 +23,7 @@ from verify.prover.induction import by_induction, induction_variable
 from verify.prover.instances import choices
 from verify.prover.mentions import Mentions, replaced
 from verify.prover.occasions import use_occasions
+from verify.prover.refutation import refute
 from verify.prover.rows import POSITIVE
 from verify.prover.saturation import has_reasons, instantiate, use_cited, use_conditionals, use_tools
 from verify.prover.witnesses import by_failing_instance
@@ -68,6 +71,23 @@ def prove(context: Context, goal: Term, depth: int = MAX_DEPTH) -> Proof | None:
         proof = _by_lower_bound(inner, goal, depth)
     elif proof is None and expansion(goal) is not None:
         proof = by_shape(inner, goal, again)
+    return proof and inner.close(proof)
+
+
+def at_once(context: Context, goal: Term) -> Proof | None:
+    """Part by part from the facts at hand, with no lemma and no instance."""
+    if goal in context.known:
+        return context.known[goal]
+    if goal.op in (Op.AND, Op.IMPLIES, Op.FORALL):
+        return by_shape(context, goal, at_once)
+    inner = context.child()
+    use_conditionals(inner)
+    proof = side(inner, goal)
+    if proof is None and comparison(goal) is not None:
+        denied = derive.assume(derive.opposite(goal))
+        inner.add(denied)
+        falsity = refute(inner, [denied], LINEAR) or refute(inner, [denied], FEW_PRODUCTS, splits=0)
+        proof = falsity and derive.by_contradiction(goal, falsity)
     return proof and inner.close(proof)
 
 

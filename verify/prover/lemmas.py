@@ -11,7 +11,7 @@ from verify.kernel.polynomial import TooLarge
 from verify.properties import demanded, granted, meaning
 from verify.prover import derive, goals
 from verify.prover.conditions import side
-from verify.prover.context import Context, OutOfTime, Search
+from verify.prover.context import Context, OutOfTime, Prove, Search
 from verify.prover.exchange import Exchange
 from verify.prover.mentions import conjuncts
 from verify.prover.tools import Tool
@@ -77,6 +77,15 @@ class Prover:
             if self._exchange and not received:
                 self._exchange.put(lemma, step, result.certificate)
         return self._theorems[lemma, step]
+
+    def at_once(self, lemma: Lemma, step: int, *, seconds: float) -> Theorem | None:
+        """A step that follows from the proved ones by signs and linear arithmetic alone, whatever reasons it gives."""
+        goal, deadline = lemma.goal(lemma.steps[step]), time.monotonic() + seconds
+        search = Search(deadline, tools=self._available(lemma, ()))
+        with suppress(OutOfTime, TooLarge, RecursionError, Rejected):
+            if certificate := _search(search, lemma, goal, dict(self._usable_steps(lemma, step)), goals.at_once):
+                return self._checked(lemma, step, goal, certificate, deadline)
+        return None
 
     def contradiction(
         self, lemma: Lemma, step: int | None, *, seconds: float, hypotheses_only: bool = False
@@ -225,9 +234,11 @@ def _context(search: Search, lemma: Lemma, goal: Goal, steps: dict[int, Theorem]
     return context
 
 
-def _search(search: Search, lemma: Lemma, goal: Goal, steps: dict[int, Theorem]) -> Proof | None:
+def _search(
+    search: Search, lemma: Lemma, goal: Goal, steps: dict[int, Theorem], prove: Prove = goals.prove
+) -> Proof | None:
     context = _context(search, lemma, goal, steps)
-    proof = goals.prove(context, demanded(goal.conclusion))
+    proof = prove(context, demanded(goal.conclusion))
     if proof is None:
         return None
     together = meaning(goal).args[0]
