@@ -62,9 +62,9 @@ class Assertions:
 
     def _introduces(self, definition: Definition, mood: str) -> bool:
         if definition.name not in self.scope.symbols:
-            return definition.name not in names.mentioned(definition.link.right, bases=False) and (
-                mood == "let" or not definition.parameters
-            )
+            used = names.mentioned(definition.link.right, bases=False)
+            is_bound = all(each in used and not self.scope.is_declared(each) for each in definition.parameters)
+            return definition.name not in used and (mood == "let" or is_bound)
         is_formula = bool(definition.parameters) and not any(map(self.scope.is_declared, definition.parameters))
         return mood == "let" and is_formula
 

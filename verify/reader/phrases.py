@@ -193,8 +193,8 @@ _PHRASES = {
         "measure": "probability measure, probability distribution",
         "integer": "integer",
         "natural": "natural number",
-        "role": "parameter, momentum, buffer, index, iteration, quantity, weight, tolerance", "
-        " # these say nothing about a value
+        # These say nothing about a value.
+        "role": "parameter, momentum, buffer, index, iteration, quantity, weight, tolerance",
         # These say that a formula elsewhere in the statement defines the symbol.
         "label": "iterate, update (rule|), updated, next, new, resulting, corresponding, method, "
         "gradient step, proximal point, result, finite sum, sum, average, residual, composition, quadratic, recursion",

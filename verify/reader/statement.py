@@ -100,7 +100,7 @@ class _Reader:
                 if each.is_assumed:
                     self.statement.unread.append(error.fault)
                 else:
-                    self._unread(error, each.items, [later.items for later in parsed[position + 1 :]])
+                    self._unread(error, each, [later.items for later in parsed[position + 1 :]])
         self.statement.unread += self.scope.doubts
         self.scope.doubts = []
         self._conclude()
@@ -181,8 +181,9 @@ class _Reader:
                 if name and not is_set and name not in self.scope.symbols.keys() | typed and not said[name] & FINITE:
                     self.clauses.descriptions.extended.add(name)
 
-    def _unread(self, error: Unread, items: Sequence[Item], later: Sequence[Sequence[Item]]) -> None:
+    def _unread(self, error: Unread, parsed: _Parsed, later: Sequence[Sequence[Item]]) -> None:
         """A claim can be proved without a hypothesis, but not when some of it is missing, or the input is broken."""
+        items = parsed.items
         leads_on = _first_word(items) in STARTERS or any(_first_word(each) == "then" for each in later)
         concludes = any(isinstance(item, Word) and item.text in CONCLUDING for item in items)
         self.has_concluded |= concludes or not (later and leads_on)
@@ -190,8 +191,10 @@ class _Reader:
         if (self.has_concluded or is_broken) and self.statement.fault is None:
             self.statement.fault = error.fault
         if self.has_concluded:
-            self.conclusions.unread.append(Conclusion("", items[0].token, fault=error.fault))
-        self.statement.unread.append(error.fault)
+            self.conclusions.unread.append(Conclusion(parsed.label, items[0].token, fault=error.fault))
+        is_listed_claim = parsed.label and concludes and _first_word(items) not in STARTERS - {"then"}
+        if not (is_listed_claim and error.fault.unsupported):  # which is no hypothesis of the other entries
+            self.statement.unread.append(error.fault)
 
     def _sentence(self, sentence: Sentence, parsed: _Parsed, later: Sequence[_Parsed]) -> None:
         is_last = not later
