@@ -124,6 +124,7 @@ def test_methods(read, written, rule):
         r"Assume that for all $u \in H$, $f(u) \ge 0$, where $\|u\| \le 1$.",
         r"Assume $f(x) \le b$ for $b > 0$.",
         r"Let $f$ be locally Lipschitz.",
+        r"Let $f$ be quadratic with $f(0) = 0$.",
         r"Let $D \subset H$. Let $f$ be convex on $D$, which is convex.",
         r"Let $f$ be a constant function.",
         r"Let $x$ be a fixed point.",

@@ -66,11 +66,13 @@ class Antecedents:
     def defines(self, subject: str) -> bool:
         """Whether a formula or a method of the statement gives this symbol or sequence its value."""
         terms = _terms(subject)
-        start = f"{terms[0].base}_" if terms else subject
-        rules = [text.partition("=")[0] for text in self.formulas if "=" in text]
-        return (bool(terms) and self.has_method) or any(
-            each.startswith(start) and not FIRST_TERM.match(each) for each in rules
+        own = (
+            rf"{re.escape(terms[0].base)}_(\{{[a-z](\+1)?\}}|[a-z])"
+            if terms
+            else rf"{re.escape(subject)}(\({LETTER}\))?"
         )
+        is_set = any(re.fullmatch(own, re.split(":?=", text)[0]) for text in self.formulas if "=" in text)
+        return is_set or (bool(terms) and self.has_method)
 
     def function(self, at: Token) -> str:
         return self.problem[0] if self.problem else the_only(self.functions, "function", at)

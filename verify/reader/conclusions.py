@@ -173,7 +173,10 @@ class Conclusions:
             for part in each.parts:
                 given = tuple(dict.fromkeys([*(formula for formula, _ in own), *part.given]))
                 parts.append(replace(part, label=part.label or f"part {len(parts) + 1}", given=given))
-        parts += [replace(each, label=each.label or f"part {number}") for number, each in enumerate(self.unread, len(parts) + 1)]
+        parts += [
+            replace(each, label=each.label or f"part {number}")
+            for number, each in enumerate(self.unread, len(parts) + 1)
+        ]
         return [each for each in self.found[0].conditions if each[0] in shared] if shared else [], parts
 
 

@@ -44,8 +44,8 @@ _PHRASES = {
     "BE": {"be": "be, being, is, are, denote, denotes, stands for"},
     "HAS": {"has": "has, have, admits, admit, possesses"},
     "SATISFIES": {
-        "satisfies": "satisfy, satisfies, obey, obeys, fulfils, fulfills, guarantees, achieves, ensures, yields, gives, "
-        "(is|are|can be) bounded as (follows|)"
+        "satisfies": "satisfy, satisfies, obey, obeys, fulfils, fulfills, guarantees, achieves, ensures, yields, "
+        "gives, (is|are|can be) bounded as (follows|)"
     },
     "SATISFYING": {"such": "satisfying, obeying"},
     "AND": {"and": "and, as well as"},
