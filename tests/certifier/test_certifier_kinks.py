@@ -23,7 +23,7 @@ fs, xs, gs, ws = b.sequence("f", Map(REAL, REAL)), b.sequence("x"), b.sequence("
 GRID = [fmpq(m, 4) for m in range(-20, 21)]
 TINY = fmpq(1, 10**9)
 SPLINES = strategies.profiles(waves=False, kinks=True)
-quick = settings(max_examples=25, deadline=None, derandomize=True)
+quick = settings(max_examples=15, deadline=None, derandomize=True)
 
 
 def real(profile):

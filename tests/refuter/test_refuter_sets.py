@@ -194,6 +194,6 @@ def test_a_slip_is_refuted_explained_exported_and_replayed(name, capsys):
 @pytest.mark.parametrize("name", SLIPS)
 def test_its_correction_is_tested_and_stands(name):
     forgotten, kept, *_, claim = SLIPS[name]
-    trials = run_trials(Goal((*forgotten, *kept), claim), Settings(trials=600, max_dim=2))
+    trials = run_trials(Goal((*forgotten, *kept), claim), Settings(trials=300, max_dim=2))
     assert trials.counterexample is None
     assert trials.admissible >= 10

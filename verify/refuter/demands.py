@@ -1,6 +1,7 @@
 """What the hypotheses ask of a function or set, so that suitable ones are drawn."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from verify.certifier.indices import conjuncts
 from verify.certifier.recognition import opened
@@ -36,11 +37,16 @@ def quadratic_forms(problem: Problem) -> list[Term]:
     return [h for h in problem.hypotheses if is_one(h)]
 
 
+@lru_cache(maxsize=16)
+def _about_functions(problem: Problem) -> list[Term]:
+    parts = Term(Op.AND, (*problem.hypotheses, problem.conclusion)).subterms()
+    return [term for term in parts if term.op in _ABOUT_A_FUNCTION]
+
+
 def _uses(problem: Problem, f: Term) -> list[Term]:
     """The terms and properties that are about the function, about its sequence, or about a formula in either."""
     names = {f, *(family for family, members in problem.unrolling.members.items() if f in members)}
-    parts = Term(Op.AND, (*problem.hypotheses, problem.conclusion)).subterms()
-    return [term for term in parts if term.op in _ABOUT_A_FUNCTION and term.args[0].free & names]
+    return [term for term in _about_functions(problem) if term.args[0].free & names]
 
 
 def _nonsmooth_demands(problem: Problem, f: Term) -> Iterator[str]:
