@@ -17,7 +17,7 @@ from verify.kernel import Theorem
 from verify.printing import text
 from verify.prover import Exchange, Failure, Prover
 from verify.results import Certificate, Outcome, Record, Result, Verdict
-from verify.terms import Goal, Lemma
+from verify.terms import Branch, Goal, Lemma
 from verify.terms.build import FALSE
 
 # Each phase may spend this part of the time that is left, shared equally among the goals that need it.
@@ -165,7 +165,9 @@ class _Judge:
 
     def _first_look(self, case: _Case, seconds: float) -> None:
         self._record(case, refuter.run_trials(case.goal, self.options.settings))
-        case.awaits_contradiction = not case.has_instance
+        # Under "suppose not", trials can meet the assumptions within rounding, though nothing meets them exactly.
+        is_denial = any(branch.kind == "contradiction" and branch.assumed for branch in self._branches(case))
+        case.awaits_contradiction = not case.has_instance or (is_denial and case.counterexample is None)
         if case.counterexample is None:
             case.conditions = tuple(map(text, self.prover.open_conditions(self.lemma, case.step)))
         self._prove(case, min(seconds, CROSS_CHECK_SECONDS if case.counterexample else QUICK_SECONDS), thorough=False)
@@ -190,7 +192,7 @@ class _Judge:
         if isinstance(found, Theorem):
             premises = found.goal.hypotheses[: len(case.goal.hypotheses)]  # the relation's conditions follow them
             _demand(premises == case.goal.hypotheses and found.goal.conclusion is FALSE, "contradiction")
-            if not case.conditions and self._is_hypothetical(case):
+            if not case.conditions and any(branch.assumed for branch in self._branches(case)):
                 case.remark = _UNTESTABLE
                 return
             causes = []
@@ -201,8 +203,8 @@ class _Judge:
             case.emptiness = Verdict.UNDECIDED, ", or ".join(causes) or "it is never defined under the hypotheses"
             case.contradiction = certificate_of(found)
 
-    def _is_hypothetical(self, case: _Case) -> bool:
-        return case.step is not None and any(branch.assumed for branch in self.lemma.steps[case.step].under)
+    def _branches(self, case: _Case) -> tuple[Branch, ...]:
+        return () if case.step is None else self.lemma.steps[case.step].under
 
     def _prove_thoroughly(self, case: _Case, seconds: float) -> None:
         self._prove(case, seconds, thorough=True)
