@@ -1,6 +1,7 @@
 """Standard lemmas, which the prover applies without being told to. Each may use those before it."""
 
 from . import combinations, convexity, limits, mean_value, minimizers, operators, smoothness
+from .composite import COMPOSITE
 from .constants import CONSTANTS
 from .elementary import ELEMENTARY
 from .finite_sums import FINITE_SUMS
@@ -53,6 +54,7 @@ TOOLBOX = (
     *FIRST_ORDER,
     *SUBGRADIENTS,
     *PROJECTIONS,
+    *COMPOSITE,
     *SUMS,
     *FINITE_SUMS,
 )

@@ -3,7 +3,23 @@ import pytest
 from verify.engine import library
 from verify.kernel import Theorem
 from verify.prover import Exchange, Failure, Prover
-from verify.symbolic import LG, PL, Lemma, Reals, Space, all_of, always, converges, eq, grad, inf, limit, natural, reals
+from verify.symbolic import (
+    LG,
+    PL,
+    Lemma,
+    Reals,
+    Space,
+    all_of,
+    always,
+    converges,
+    eq,
+    grad,
+    implies,
+    inf,
+    limit,
+    natural,
+    reals,
+)
 
 H = Space("H")
 f, x = H.function("f"), H.sequence("x")
@@ -62,3 +78,23 @@ def test_a_certificate_from_another_worker_is_used_and_checked(tmp_path):
     false = lemma(a[0] >= 2, a[0] >= 1)
     exchange.put(false, None, exchange.get(true, None))
     assert isinstance(prove(false, 60), Failure)
+
+
+def test_a_claim_follows_from_what_was_drawn_from_its_denial():
+    builder = Lemma("by contradiction")
+    builder.assume(a[2] <= 1, implies(c > 0, a[2] > 1))
+    builder.claim(c <= 0)
+    assert isinstance(Prover(()).prove(builder.statement(), None, thorough=False, seconds=60), Theorem)
+
+
+def test_a_weakened_step_follows_at_once_and_a_stronger_one_does_not():
+    builder = Lemma("steps")
+    builder.assume(always(k, a[k + 1] <= a[k]), a[0] <= c)
+    builder.claim(c >= c)
+    for bound in (c, abs(c) + 1, c - 1):
+        builder.have(a[1] <= bound)
+    prover, statement = Prover(()), builder.statement()
+    assert prover.at_once(statement, 1, seconds=60) is None
+    prover.prove(statement, 0, thorough=False, seconds=60)
+    assert isinstance(prover.at_once(statement, 1, seconds=60), Theorem)
+    assert prover.at_once(statement, 2, seconds=60) is None

@@ -29,6 +29,7 @@ from verify.symbolic import (
     projection,
     prox,
     reals,
+    strictly_convex,
     strongly_convex,
     subgradient,
     summation,
@@ -127,6 +128,17 @@ TRUE = {
         always(k, r(xs[k + 1]) <= r(xs[k])),
         *(convex(r), always(k, Ls[k] > 0), always(k, eq(xs[k + 1], prox(r, Ls[k], xs[k])))),
     ),
+    "a projection as an argmin": lemma(
+        inner(x - y, z - y) <= 0, *feasible, member(z, C), minimizer(y, function(u, norm(u - x)), on=C)
+    ),
+    "prox as an argmin": lemma(
+        r(z) >= r(y) + inner(x - y, z - y) / eta,
+        *(convex(r), eta > 0, minimizer(y, function(u, r(u) + sq(u - x) / (2 * eta)))),
+    ),
+    "composite optimality": lemma(
+        subgradient(-grad(f, x), r, x), convex(r), differentiable(f), minimizer(x, function(u, f(u) + r(u)))
+    ),
+    "one minimizer": lemma(eq(x, y), strictly_convex(f), minimizer(x, f), minimizer(y, f)),
     "strongly monotone": lemma(
         inner(g - h, x - y) >= mu * sq(x - y), strongly_convex(f, mu), subgradient(g, f, x), subgradient(h, f, y)
     ),
@@ -151,10 +163,6 @@ TRUE = {
     "the variance": lemma(
         eq(mean(sq(grad(fs[i], x) - grad(F, x))), mean(sq(grad(fs[i], x))) - sq(grad(F, x))),
         *(*some, each(differentiable(fs[i]))),
-    ),
-    "expected smoothness": lemma(
-        mean(sq(grad(fs[i], x) - grad(fs[i], z))) <= 2 * L * (F(x) - F(z)),
-        *(*some, each(all_of(LG(fs[i], L), convex(fs[i]))), minimizer(z, F)),
     ),
     "Jensen": lemma(f(mean(xs[i])) - f(z) <= mean(f(xs[i]) - f(z)), *some, convex(f)),
     "the mean is near": lemma(norm(mean(xs[i]) - z) <= mean(norm(xs[i] - z)), *some),

@@ -10,7 +10,7 @@ goals, conditions, matching         goals by their shape; side conditions
 contradictions, cases               the order of attempts on a denied relation
 context, derive, reify              known facts; certificate nodes; normal forms as terms
 tools, saturation, instances        applying lemmas and universal facts, at the points in `mentions`
-occasions                           lemmas about finite sums, and those that assume an inequality between gradients
+occasions                           lemmas about finite sums, argmins, and inequalities between gradients
 sets, norms, integrals              memberships; Cauchy–Schwarz and its kin; integrals
 naturals, induction                 natural numbers
 averages, termwise, ranges          sums and expectations

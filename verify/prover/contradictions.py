@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from verify.kernel import Inference, Proof
+from verify.kernel.algebra import comparison
 from verify.kernel.atoms import Kind
 from verify.kernel.logic import in_coordinates
 from verify.kernel.polynomial import Quotient
@@ -16,7 +17,7 @@ from verify.prover.context import Context
 from verify.prover.explicit import by_formula, on_box
 from verify.prover.integrals import integral_facts
 from verify.prover.linear import linear_in
-from verify.prover.mentions import Mentions
+from verify.prover.mentions import Mentions, conjuncts
 from verify.prover.monotonicity import by_derivative
 from verify.prover.norms import add_norm_facts
 from verify.prover.occasions import use_occasions
@@ -42,6 +43,8 @@ def find_contradiction(context: Context, focus: Sequence[Proof], depth: int, pro
 def _attempts(context: Context, focus: Sequence[Proof], depth: int, prove: Deeper) -> Iterator[Proof | None]:
     use_conditionals(context)
     yield refute(context, focus, LINEAR)
+    if drawn := _drawn_from(context, focus):
+        yield refute(context, drawn, LINEAR) or refute(context, drawn, FEW_PRODUCTS, splits=0)
     if cited := [fact for fact in context.cited if fact.conclusion.op is Op.FORALL]:
         instantiate(context, context.written, cited)
         yield refute(context, focus, LINEAR)
@@ -113,6 +116,19 @@ def _attempts(context: Context, focus: Sequence[Proof], depth: int, prove: Deepe
     if context.search.thorough:
         yield from (refute(stage, focus, effort) for effort in (HIGHER, HIGHEST) for stage in stages)
         yield _in_coordinates(context, focus, depth, prove)
+
+
+def _drawn_from(context: Context, focus: Sequence[Proof]) -> list[Proof]:
+    """What a proof by contradiction has drawn from the denied goal. These may clash with no further use of it."""
+    denied = {context.algebra.form(fact.conclusion) for fact in focus}
+    drawn = [
+        part
+        for guard, result in (conditional.conclusion.args for conditional in context.conditionals)
+        if result in context.known
+        if any(comparison(each) and context.algebra.form(each) in denied for each in conjuncts(guard))
+        for part in conjuncts(result)
+    ]
+    return [context.known[part] for part in drawn if comparison(part)]
 
 
 def _goal_value(context: Context, focus: Sequence[Proof]) -> Quotient | None:

@@ -1,4 +1,4 @@
-"""Lemmas that no property calls for: those about finite sums, and those that assume an inequality between gradients.
+"""Lemmas that no property calls for: about finite sums, minimizers of formulas, or inequalities between gradients.
 
 The lemma's shape says what its variables stand for. Its hypotheses are then proved, so a wrong guess costs only time.
 """
@@ -10,6 +10,7 @@ from functools import lru_cache
 from verify.kernel import Proof
 from verify.kernel.algebra import comparison
 from verify.kernel.atoms import Kind
+from verify.properties import minimizer
 from verify.prover.arithmetic import settle
 from verify.prover.conditions import by_shape, side
 from verify.prover.context import Context, Prove, freed
@@ -20,7 +21,7 @@ from verify.prover.ranges import outside_binders, ranges
 from verify.prover.saturation import instantiate
 from verify.prover.tools import Occasion, Tool, applications, is_two_point
 from verify.terms import REAL, Family, Map, Op, Space, Term, as_term, is_opaque, substitute, unnamed, value_at
-from verify.terms.build import domain_of, function, is_sequence, variable, whole, zero
+from verify.terms.build import domain_of, fresh, function, is_sequence, variable, whole, zero
 
 Binding = Mapping[Term, Term]
 
@@ -30,6 +31,10 @@ def use_occasions(context: Context, prove: Prove) -> None:
         for tool in _tools(context, Occasion.INEQUALITY):
             for binding in _inequalities(context, tool, fact):
                 _apply(context, tool, binding, prove)
+    for fact in [fact.conclusion for fact in context.properties if fact.conclusion.data == minimizer.name]:
+        for tool in () if is_opaque(fact.args[0]) else _tools(context, Occasion.FORMULA):
+            for binding in _objectives(context, tool, fact):
+                _apply(context, tool, binding, side)
     if any(map(_has_sum, context.written)) or any(_has_sum(fact.conclusion) for fact in context.properties):
         _use_families(context)
         _use_sums(context)
@@ -77,6 +82,27 @@ def _inequalities(context: Context, tool: Tool, fact: Term) -> Iterator[Binding]
             if found is not None and side(context, found[scale] > 0):
                 yield {name: f, **domain, **{free: found[unknown] for free, unknown in constants.items()}}
                 return
+
+
+def _objectives(context: Context, tool: Tool, fact: Term) -> Iterator[Binding]:
+    """The lemma's objective is ‖F(u)‖, or a·r(u) + f(u), where r is one of the functions that the formula calls."""
+    pattern = next(hypothesis for hypothesis in tool.hypotheses if hypothesis.data == minimizer.name)
+    known = dict(zip(pattern.args[1:], fact.args[1:], strict=True))
+    point = fresh("u", domain_of(fact.args[0]), fact)
+    body = unnamed(value_at(fact.args[0], point))
+    match pattern.args[0].args[1]:
+        case Term(op=Op.NORM, args=(Term(op=Op.APPLY, args=(name, _)),)):
+            if body.op is Op.NORM and isinstance(body.args[0].sort, Space):
+                yield {**known, name: function(point, body.args[0])}
+        case Term(op=Op.ADD, args=(Term(op=Op.MUL, args=(weight, called)), other)) if other.op is called.op is Op.APPLY:
+            settle(context, [body])
+            for atom in sorted(context.value(body).atoms()):
+                call, line = context.atom(atom), linear_in(context.value(body), atom)
+                if line is not None and call.op is Op.APPLY and call.args[1] is point and call.sort == REAL:
+                    slope, rest = map(context.term, line)
+                    if point not in slope.free | call.args[0].free:
+                        parts = {called.args[0]: call.args[0], other.args[0]: function(point, rest)}
+                        yield {**known, weight: slope, **parts}
 
 
 def _use_families(context: Context) -> None:

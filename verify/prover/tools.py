@@ -6,6 +6,7 @@ from enum import Enum, auto
 from functools import cached_property
 
 from verify.kernel import Proof
+from verify.properties import minimizer
 from verify.prover import derive
 from verify.prover.context import Context
 from verify.prover.instances import solve_for
@@ -23,6 +24,7 @@ class Occasion(Enum):
     PROPERTIES = auto()  # those that it assumes are known
     WEAKER_CONSTANT = auto()  # its conclusion is wanted, and it assumes the same property with another constant
     INEQUALITY = auto()  # a hypothesis spells out the inequality between gradients that it assumes
+    FORMULA = auto()  # a point minimizes a formula of the shape that it assumes
     FAMILY = auto()  # a function is the sum of a family
     SUM = auto()  # it bounds a norm or a function at a sum of vectors, and one is written
 
@@ -41,6 +43,8 @@ class Tool:
     @cached_property
     def occasion(self) -> Occasion:
         claim = self.conclusion
+        if any(h.op is Op.HAS and h.data == minimizer.name and h.args[0].op is Op.LAMBDA for h in self.hypotheses):
+            return Occasion.FORMULA
         if claim.op is Op.HAS and any(h.data == claim.data and h.args[0] is claim.args[0] for h in self.hypotheses):
             return Occasion.WEAKER_CONSTANT
         if any(isinstance(free.sort, Family) for free in self.formula.free):
@@ -102,7 +106,8 @@ def weakenings(context: Context, goal: Term) -> Iterator[Proof]:
 def _aimed(context: Context, tool: Tool, binding: Binding, mentions: Mentions) -> Iterator[Binding]:
     """A lemma about a sum or composition is applied only to one that is mentioned: there is no end to the others."""
     subject = tool.conclusion.args[0] if tool.conclusion.op is Op.HAS else None
-    if subject is None or unnamed(subject).op is Op.VARIABLE or tool.is_cited or not isinstance(subject.sort, Map):
+    is_chosen = tool.is_cited or bool(tool.bindings)
+    if subject is None or unnamed(subject).op is Op.VARIABLE or is_chosen or not isinstance(subject.sort, Map):
         yield binding
         return
     weights = {free: variable(f"?{free.name}") for free in sorted(subject.free - binding.keys(), key=lambda v: v.name)}
