@@ -82,6 +82,8 @@ class _Reader:
         nodes = [node for body in bodies for clause in (*body.clauses, *body.guards) for node in clause.nodes]
         nodes += [node for body in bodies for node in body.ranges]
         self._survey(parsed, read)
+        # An undeclared f whose gradient is written has real values, and only leaves the context partial.
+        self.scope.guesses_functions = bool(self.scope.usage.differentiated)
         commands = [body for sentence in read for body in sentence.commands]
         self.clauses.foresee(commands)
         for each in parsed:
