@@ -58,7 +58,7 @@ def test_an_outer_product_is_an_operator(read):
 
 def test_steps_are_tried_with_an_undeclared_function(read):
     result = read(r"Then $\|\nabla f(x)\| \ge 0$.", r"We have $f_i(x) \le f(x) + \|\nabla f(x)\|$.")
-    assert "f is not declared" in result.fault.message
+    assert "f is not declared" in result.doubts
     assert result.steps == ["f_i(x) ≤ f(x) + ‖∇f(x)‖"]
     assert result.parts[0].doubts
 
