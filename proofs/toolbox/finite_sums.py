@@ -119,12 +119,14 @@ def smooth(name: str, title: str, of_each: Callable[[Scalar], Scalar], of_all: S
     return lemma
 
 
-def below_chords(lemma: Lemma, curvature: Scalar) -> Lemma:
-    between, bend = t * x + (1 - t) * y, curvature / 2 * t * (1 - t) * norm(x - y) ** 2
+def below_chords(lemma: Lemma, of_each: Scalar | None = None) -> Lemma:
+    """With `of_each`, every term stays so far below its chord."""
+    between = t * x + (1 - t) * y
     at_x, at_y, at_between = (summation(fs[i](point), (i, a, b)) for point in (x, y, between))
+    chords, chord = t * at_x + (1 - t) * at_y, t * f(x) + (1 - t) * f(y)
     with lemma.given(0 <= t, t <= 1):
-        lemma.have(at_between <= t * at_x + (1 - t) * at_y - count * bend)
-        lemma.have(f(between) <= t * f(x) + (1 - t) * f(y) - c * count * bend)
+        lemma.have(at_between <= (chords if of_each is None else chords - count * of_each))
+        lemma.have(f(between) <= (chord if of_each is None else chord - c * count * of_each))
     return lemma
 
 
@@ -155,6 +157,6 @@ FINITE_SUMS = (
     smooth("smooth", "A finite sum of smooth functions", lambda _: L, count * L),
     smooth("constants", "The same, each with its own constant", K, summation(K(i), (i, a, b))),
     lipschitz_terms,
-    below_chords(convex_terms, 0 * c),
-    below_chords(strong_terms, mu),
+    below_chords(convex_terms),
+    below_chords(strong_terms, mu / 2 * t * (1 - t) * norm(x - y) ** 2),
 )

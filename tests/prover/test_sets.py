@@ -4,7 +4,9 @@ import pytest
 
 from verify.engine import library
 from verify.kernel import Theorem
+from verify.properties import granted
 from verify.prover import Failure, Prover
+from verify.prover.mentions import conjuncts
 from verify.symbolic import (
     LG,
     Lemma,
@@ -19,6 +21,7 @@ from verify.symbolic import (
     forall,
     function,
     grad,
+    has_prox,
     implies,
     inner,
     lipschitz,
@@ -188,3 +191,11 @@ def test_it_is_proved_unprompted(name):
 @pytest.mark.parametrize("name", FALSE)
 def test_a_near_miss_is_not_proved(name):
     assert isinstance(PROVER.prove(FALSE[name], None, thorough=False, seconds=120), Failure)
+
+
+def test_only_a_recurrence_asserts_that_each_proximal_point_exists():
+    step = prox(r, Ls[k], xs[k])
+    exists = has_prox(r, Ls[k]).term
+    for statement, is_asserted in ((eq(xs[k + 1], step), True), (norm(step) <= G, False)):
+        body = granted(always(k, statement).term).args[1].args[1]
+        assert (exists in conjuncts(body)) == is_asserted
