@@ -130,7 +130,8 @@ class Prover:
         return [other for other in latest.values() if not other.erratum and other not in self._unproved]
 
     def _available(self, lemma: Lemma, reasons: Sequence[Reason]) -> list[Tool]:
-        earlier = self._earlier(lemma)
+        named = {reason.text for reason in reasons}
+        earlier = [other for other in self._earlier(lemma) if other.standard or other.id in named]
         for other in earlier:
             if other not in self._tools:
                 goal = other.goal()
