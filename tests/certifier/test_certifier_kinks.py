@@ -217,3 +217,20 @@ def test_the_gradient_of_a_sum_is_the_sum_of_the_gradients():
     mean = function(t, b.finite_sum(function(k, k * fs(k)(2 * t)), 1, n) / n)
     expected = sum(m * 2 * (m + 2 * m * m * 10) for m in (1, 2, 3)) / fmpq(3)
     assert scope({fs: members, n: fmpq(3)}).scalar(gradient(mean, 5)) == expected
+
+
+@pytest.mark.parametrize("first", [-2, -n, n - 4])
+def test_a_kink_at_a_negative_index_of_a_sum_is_not_overlooked(first):
+    hypothesis = p.differentiable(function(t, b.finite_sum(function(k, fs(-k)(t)), first, -1)))
+    goal = Goal((hypothesis, equal(n, 2)), p.differentiable(fs(1)))
+    members = Functions((vee(), vee(), real(Profile((ZERO, ZERO, ZERO)))))
+    with pytest.raises(NotCertified, match="the hypothesis"):
+        certify(goal, Instance({}, {fs: members, n: (fmpq(2),)}))
+
+
+@pytest.mark.parametrize("name", ["c", "far"])
+def test_a_constant_in_a_closed_form_is_no_late_term(name):
+    constant, rising = b.variable(name), Sequence(((ZERO,),), Recurrence(k, 1, xs(k) + fmpq(1, 100)))
+    values = {constant: ONE, ws: Sequence((), Recurrence(k, 0, constant)), xs: rising}
+    assert shown(b.forall([k], ws(k) >= 1, [natural(k)]), values)
+    assert not shown(b.forall([k], xs(k) <= ws(k), [natural(k)]), values)

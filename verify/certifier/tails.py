@@ -164,7 +164,9 @@ class _Tail:
 
     def _unknown(self, term: Term, box: Box, whole: Term) -> Term:
         if term not in self._variables:
-            self._variables[term] = fresh("far", term.sort, whole, *self.ranges)
+            instance = self.scope.instance  # a closed form brings in variables that the formula does not name
+            taken = (whole, *self.ranges, *instance.values, *instance.definitions)
+            self._variables[term] = fresh("far", term.sort, *taken)
             self.ranges[self._variables[term]] = (box,)
         return self._variables[term]
 
