@@ -231,7 +231,7 @@ def _add_document(plan: Plan, request: _File, document: reader.Document | Proble
     if isinstance(document, Problem):
         plan.problems.append(document)
         return
-    plan.sources += document.sources.read
+    plan.sources += [*document.sources.read, *document.sources.awaited]
     plan.problems += [problem(fault, document.sources) for fault in document.sources.errors]
     ids = [entry.lemma.id for entry in document.entries]
     if request.id is None:

@@ -22,11 +22,12 @@ _STEPPING = ("inductive", "hypothesis", "passage")
 
 class Argument:
     def __init__(self, introductions: Introductions, statement: Statement, clauses: Sequence[list[Item]]) -> None:
-        self.branches, self.statement, self.clauses = introductions.branches, statement, clauses
+        self.branches, self.statement = introductions.branches, statement
         self.suppositions = Suppositions(introductions, clauses)
+        self.clauses = [self.suppositions.as_supposed(items, statement.claim) for items in clauses]
         self.announced: Term | None = None  # by "we claim that"
         self.has_steps = False
-        self._openings = list(map(cues.first_opening, clauses))
+        self._openings = list(map(cues.first_opening, self.clauses))
         self._position = self._opened = 0
         self._pending: Open | None = None  # a heading, whose condition may come next
         self._ended: Open | None = None  # the case that "otherwise" would follow
@@ -78,7 +79,8 @@ class Argument:
             if rest is None:
                 break
             items, self._opened = rest, self._opened + 1
-        if any(isinstance(item, Maths) and item.relations for item in items):
+        is_disposed = self._pending and self._pending.kind != "inductive" and cues.starting(wording.DISPOSING, items)
+        if is_disposed or any(isinstance(item, Maths) and item.relations for item in items):
             self._pending = None
         return self._trailing(items) if len(branches.open) < MAX_DEPTH else items
 
@@ -293,6 +295,7 @@ class Argument:
             return self._inductive("passage", [first], items[1:])
         is_headed = any(cues.word(item) in ("hypothesis", "assumption") for item in self.clauses[self._position][:3])
         is_awaited = branch.doubt is not None and branch.kind in ("case", "base") and not branch.assumed
+        is_awaited &= branch.kind != "base" or {"_", "^", "("}.isdisjoint(token.text for token in first.tokens)
         if not (is_awaited or (branch.kind == "inductive" and is_headed)):
             return None
         return self._supposition("situation", [first], items[start:])

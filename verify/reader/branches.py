@@ -89,6 +89,12 @@ class Branches:
             if (branch.kind in kinds or not kinds) and (even_if_bounded or not branch.is_bounded):
                 branch.is_sure = False
 
+    def note_asserted(self, said: Sequence[Term]) -> None:
+        """To state the opposite of an assumption is usually to leave it."""
+        for branch in self.open:
+            if not branch.is_bounded and any(opposite(each) in said for each in branch.assumed):
+                branch.is_sure = False
+
     def doubt(self, fault: Fault) -> None:
         """Prose that is not understood may also have ended a branch."""
         self.doubts.append(fault)

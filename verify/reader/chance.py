@@ -9,7 +9,7 @@ from verify.reader.formulas import Node
 from verify.reader.notation import FILTRATION_LETTERS, NUMBER_LETTERS, OPS
 from verify.reader.products import applied
 from verify.reader.ranging import Read
-from verify.reader.scope import Scope, is_random, typed_at
+from verify.reader.scope import Scope, is_random, typed_at, written_name
 from verify.reader.tokens import Token, Unread, unsupported
 from verify.reader.usage import indexed
 from verify.terms import REAL, Map, Op, Term, build
@@ -41,6 +41,9 @@ class Chance:
             {"E": "E", "𝐄": "E", "P": "P", "𝐏": "P"}.get(factor.atom.text) if factor.atom.kind == "letter" else None
         )
         is_free = factor.atom.text not in self.scope.symbols and self.scope.usage.random
+        is_unknown = not any(map(self.scope.is_declared, (factor.atom.text, names.name_of(factor) or "")))
+        if letter == "E" and is_unknown and not self.scope.usage.random and rest and rest[0].is_bracket("[]"):
+            raise unsupported("an expectation, where nothing is declared to be random", factor.token)
         return letter if is_free and rest and rest[0].is_bracket(*_BRACKETS) else None
 
     def applied(self, name: str, operator: Node, rest: deque[Node]) -> tuple[Term, tuple[Node, ...]]:
@@ -114,7 +117,7 @@ class Chance:
             is_guessed = symbol in self.scope.guessed and symbol.name[0] not in NUMBER_LETTERS
             is_lost = symbol.name[0] in self.scope.lost and not is_random(symbol) and not self.scope.is_index(symbol)
             if is_guessed or is_lost:
-                raise unsupported(f"expectations of {symbol.name.rstrip('_')}, which may or may not be random", at)
+                raise unsupported(f"expectations of {written_name(symbol)}, which may or may not be random", at)
         if not self.scope.usage.random:
             raise unsupported("expectations and probabilities where nothing is declared to be random", at)
 

@@ -65,9 +65,23 @@ def clauses(sentence: Sequence[Item]) -> Iterator[list[Item]]:
             parts.append([])
         elif word(item) not in wording.ORNAMENTS:
             parts[-1].append(item)
-    for items in parts:
+    for items in map(_as_formulas, parts):
         cuts = [0, *(end for _, end in spans(wording.NEXT_CLAUSE, items)), len(items)]
         yield from (items[start:end] for start, end in pairwise(cuts) if start < end)
+
+
+def _as_formulas(written: list[Item]) -> list[Item]:
+    """With a definition for "write g for …", and an arrow for "implies" between two relations."""
+    items = list(written)
+    for start, end in reversed(spans(wording.ABBREVIATING, items)):
+        name, value = (item for item in items[start:end] if isinstance(item, Maths))
+        if not any(each.fault or each.remarks for each in (name, value)):
+            verb = "where" if word(items[start]) == "where" else "defining"
+            definition = replace(name, tokens=(*name.tokens, name.token.spelt("\\coloneqq"), *value.tokens))
+            items[start:end] = [Word(verb, items[start].token), definition]
+    for start, end in reversed(spans(wording.IMPLYING, items)):
+        items[start:end] = [Word("⇒", items[start].token)]
+    return items
 
 
 def _spoken(items: Sequence[Item]) -> Iterator[Item]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from verify.reader import latex, markdown, prose
 from verify.reader.comments import Comments
 from verify.reader.entries import Entry, EntryReader
+from verify.reader.headings import RELATION_IN_TITLE
 from verify.reader.notation import COMPARISONS, ORDERS
 from verify.reader.passages import Layout, Passage, last_place, where
 from verify.reader.references import Context, References
@@ -91,7 +92,7 @@ class _Reader:
                 if passage.is_nested:
                     message = "this result stands in a proof, and may share its hypotheses"
                     doubts.append(doubt(message, passage.start, fix="verify: complete"))
-                if _CONDITIONAL_TITLE.search(context.title):
+                if _CONDITIONAL_TITLE.search(context.title) or RELATION_IN_TITLE.search(context.title):
                     doubts.append(doubt("the title may state a hypothesis", passage.start, fix="verify: complete"))
             citable = ChainMap(dict.fromkeys(context.labels, ""), self.citable)
             entry = EntryReader(passage, context, name, self.sources, citable, doubts).entry()

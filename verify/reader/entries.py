@@ -1,10 +1,12 @@
 """One result, as a lemma for each of its readings, with what is known of how well it was read."""
 
 import itertools
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from verify.reader import iterates
+from verify.reader.headings import RELATION_IN_TITLE
 from verify.reader.passages import Part, Passage
 from verify.reader.proof import read_proof
 from verify.reader.references import Context
@@ -15,6 +17,7 @@ from verify.reader.tokens import Fault, Token, doubt
 from verify.terms import Hypothesis, Lemma, Source, Step, build
 
 _BORDER = Token(".", 0, 0)
+_RESTRICTING = re.compile(r"\b(?:cases?|for|when|if|under|assuming)\b(?! (?:the )?(?:lemma|theorem|prop|cor))", re.I)
 
 
 @dataclass(frozen=True)
@@ -111,7 +114,9 @@ class EntryReader:
         proof = read_proof(self.context.proof, scope, statement, self.citable)
 
         shared = [*statement.unread, *self.doubts, *proof.outside]
-        parts = [_under(each.part, shared) for each in proof.steps]
+        message = "the title of this proof may state a hypothesis"
+        titled = [doubt(message, at) for title, at in passage.proof_titles if _is_conditional(title)]
+        parts = [_under(each.part, [*shared, *titled]) for each in proof.steps]
         if fault := passage.proof_fault:
             parts.append(Part(fault.line, fault.column, fault=fault))
         reasons = tuple(reason for reason in proof.reasons if reason.text != self.id)
@@ -134,6 +139,10 @@ def _with_lowered_iterates(context: Context) -> Context:
     ends = [at for at, token in enumerate(stated) if token == _BORDER]
     *assumed, statement = (stated[start + 1 : end] for start, end in itertools.pairwise([-1, *ends]))
     return replace(context, statement=statement, proof=proof, assumed=assumed)
+
+
+def _is_conditional(title: str) -> bool:
+    return bool(RELATION_IN_TITLE.search(title) or _RESTRICTING.search(title))
 
 
 def _under(part: Part, doubts: list[Fault]) -> Part:

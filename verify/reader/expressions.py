@@ -14,7 +14,7 @@ from verify.reader.extremes import Extremes
 from verify.reader.formulas import Node
 from verify.reader.notation import ELEMENTARY, NUMBER_LETTERS, OPERATOR_LETTERS, UNSUPPORTED
 from verify.reader.products import Value, as_value, pointwise
-from verify.reader.scope import UNDECLARED, Scope, is_random, typed_at
+from verify.reader.scope import UNDECLARED, Scope, is_random, typed_at, written_name
 from verify.reader.scripts import require_plain_norm, scripted
 from verify.reader.tokens import Token, Unread, unsupported
 from verify.reader.usage import indexed
@@ -89,7 +89,7 @@ class Expressions:
             if isinstance(left, Term) and left in self.scope.guessed and left.name[0] in OPERATOR_LETTERS:
                 if not products.is_scalar(right):
                     raise Unread(
-                        f"{left.name.rstrip('_')} is not declared: is it a number or an operator?",
+                        f"{written_name(left)} is not declared: is it a number or an operator?",
                         self.scope.guessed[left],
                     )
         return found
@@ -138,7 +138,7 @@ class Expressions:
                 raise unsupported("eigenvalues and singular values", written.token)
         if symbol in self.scope.guessed and symbol.name[0] not in NUMBER_LETTERS and written.atom.kind == "letter":
             if not isinstance(head.sort, Map):
-                message = f"{symbol.name.rstrip('_')} is not declared: is it a number or a function?"
+                message = f"{written_name(symbol)} is not declared: is it a number or a function?"
                 raise Unread(message, written.token, cause=UNDECLARED)
         if head.op is Op.INFIMUM and written.atom.kind == "letter":
             if self.term(bracket.atom).sort == build.domain_of(head.args[0]):

@@ -1,5 +1,6 @@
 """Formulas as untyped syntax trees."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
@@ -9,10 +10,15 @@ import lark
 from lark.lexer import Lexer
 
 from verify.reader.lexer import Lexeme, lex
-from verify.reader.notation import LISTED_INDEX
-from verify.reader.tokens import Token, Unread
+from verify.reader.notation import FRACTIONS, LISTED_INDEX
+from verify.reader.tokens import Token, Unread, unsupported
 
 MAX_LISTED = 4  # terms before an ellipsis
+
+_ORDER = r"(?:\^(?:[\dx]|\{[\dx]\}))?"
+_LEIBNIZ = re.compile(
+    rf"F\{{d{_ORDER}(?:x(?:[^{{}}]|\{{[^{{}}]*\}})*)?\}}\{{dx|(?<![x_^])d{_ORDER}(?:x[\w()]{{0,8}})?/dx"
+)
 
 
 @dataclass(frozen=True)
@@ -83,6 +89,8 @@ def parse(tokens: tuple[Token, ...], start: Token) -> Node:
     lexemes = lex(tokens)
     if not lexemes:
         raise Unread("an expression is missing here", start)
+    if derivative := _LEIBNIZ.search("".join(map(_outline, lexemes))):
+        raise unsupported("a derivative written with differentials", lexemes[derivative.start()].token)
     try:
         tree = _parser().parse([lexeme.terminal for lexeme in lexemes])
     except lark.UnexpectedToken as error:
@@ -91,6 +99,15 @@ def parse(tokens: tuple[Token, ...], start: Token) -> Node:
         token = lexemes[int(error.token)].token
         raise Unread(f"an expression is missing before {token.text}", token) from None
     return _node(tree, lexemes)
+
+
+def _outline(lexeme: Lexeme) -> str:
+    """One character, with x for any letter but d and F for a fraction."""
+    if lexeme.token.text in FRACTIONS:
+        return "F"
+    if len(lexeme.text) == 1 and lexeme.text.isalpha():
+        return "d" if lexeme.text == "d" else "x"
+    return lexeme.text if len(lexeme.text) == 1 else "0" if lexeme.text.isdigit() else "?"
 
 
 def _node(tree: lark.Tree[lark.Token] | lark.Token, lexemes: Sequence[Lexeme]) -> Node:

@@ -27,6 +27,8 @@ SHORT_KINDS |= {"cor": "corollary", "exr": "exercise", "pf": PROOF}
 SHORT_KINDS |= dict.fromkeys(["asm", "ass", "assum", "assump"], ASSUMPTION)
 SECTIONS = {"\\part": 0, "\\chapter": 1, "\\section": 2, "\\subsection": 3, "\\subsubsection": 4, "\\paragraph": 5}
 
+RELATION_IN_TITLE = re.compile(r"[<>=≤≥≠∈]|\\(?:[lg]eq?(?:slant)?|neq?|in)(?![A-Za-z])")
+
 
 def kind_named(heading: str) -> str:
     """The kind that a heading such as "Main Theorem", "Théorème" or "\\lemmaname" names, or ""."""

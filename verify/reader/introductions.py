@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from verify.reader import cues, names
 from verify.reader import proof_wording as wording
-from verify.reader.branches import Branches, Open
+from verify.reader.branches import Branches, Open, are_alternatives
 from verify.reader.clauses import Clauses, subjects_of
 from verify.reader.descriptions import meanings
 from verify.reader.facts import Definition, Link
@@ -190,7 +190,7 @@ class Introductions:
                 for name in self.scope.symbols.keys() & subject_names(node):
                     self._replace(name, self.scope.symbols[name].sort, node.token)
         outer: dict[str, Term] = {}
-        opened = len(self.branches.open)
+        before = list(self.branches.open)
         is_applying = not wording.APPLYING.isdisjoint(map(cues.word, items))
         for maths, cue in _in_order_of_use(items, conditions):
             try:
@@ -201,7 +201,14 @@ class Introductions:
                 self.branches.doubt(not_understood(maths.token))
                 with suppress(Unread):  # to leave a condition out only loses proofs, but its types are needed
                     self.clauses.declare_types(formula_of(maths))
-        ranges = self.branches.open[opened:]
+        ranges = [each for each in self.branches.open if each not in before]
+        led = [item for item in items[: min(conditions, default=0)] if isinstance(item, Maths) and item.relations]
+        for branch in ranges:  # it is not clear which of the sentence's relations such a range is for
+            is_indexed = any(self.scope.is_index(symbol) for each in branch.assumed for symbol in each.free)
+            is_rivalled = any(
+                are_alternatives(each.assumed, branch.assumed) for each in self.branches.open if each is not branch
+            )
+            branch.is_sure = not is_rivalled and (len(led) < 2 or is_indexed)
         yield
         for branch in ranges:
             branch.is_sure = False
@@ -278,6 +285,8 @@ class Introductions:
                 outer.setdefault(name, self.scope.symbols[name])
                 self._replace(name, outer[name].sort, node.token)
         if (assumed := [each for each in self.facts.formulas(links) if not self.is_implied(each)]) or outer:
+            ended = (each for each in self.branches.open if each.is_brief and not each.is_sure)
+            self.branches.close(next((each for each in ended if are_alternatives(each.assumed, assumed)), None))
             self.branches.open.append(Open("case", node.token, assumed=assumed, is_brief=True))
         return True
 

@@ -27,6 +27,7 @@ from verify.reader.tokens import (
 _ASIDES = ("remark", "figure", "table", "center", "frame")
 _RESTATABLE = ("restatable", "restatable*")
 _NAMED = re.compile(r"(\w+)[\s~.]*((?:[A-Z]\.?)?\d+(?:\.\d+)*)")
+_TURNING = re.compile(r"\b(?:prove|proof of|return to|turn to|back to)\b", re.IGNORECASE)
 
 _Mark = tuple[str, str, int]  # \begin or \end, the environment, and the position after it
 
@@ -45,6 +46,7 @@ class _Scanner:
     def __init__(self, wrappers: Wrappers) -> None:
         self.found, self.wrappers = Layout(), wrappers
         self._unproved: Passage | None = None
+        self._since = 0  # where the text after it starts
         self._open_proofs = 0  # that a result has interrupted
         self._proofs: list[tuple[Passage, Tokens, Passage | None]] = []  # each with its title, and what it follows
 
@@ -77,6 +79,7 @@ class _Scanner:
         for proof, title, latest in self._proofs:
             if owner := self._owner(title, latest):
                 owner.proof += proof.statement
+                owner.proof_titles.append((proof.title, proof.start))
                 owner.proof_fault = owner.proof_fault or proof.fault
             else:
                 self.found.strays.append(proof)
@@ -123,15 +126,24 @@ class _Scanner:
         kind = self.wrappers.kind(name)
         passage = Passage(kind, start, body, spelling(title), label or _own_label(body), fault=fault)
         if kind == PROOF:
-            self._proofs.append((passage, title, self._unproved))
+            self._proofs.append((passage, title, None if self._turns_to_another() else self._unproved))
             self._unproved = None
         elif kind:
             passage.printed, passage.is_nested = self.wrappers.step(name), self._open_proofs > 0
             (self.found.assumptions if kind == ASSUMPTION else self.found.passages).append(passage)
-            self._unproved = None if kind == ASSUMPTION else passage
+            self._unproved, self._since = None if kind == ASSUMPTION else passage, len(self.found.outside)
         else:
             self.found.outside += body
             self._unproved = None
+
+    def _turns_to_another(self) -> bool:
+        """Whether the text since the last result speaks of proving an earlier one that has no proof yet."""
+        between = self.found.outside[self._since :] if self._unproved else []
+        if not _TURNING.search(spelling(between)):
+            return False
+        cited = {reference.label for reference in references(between)}
+        proved = [self._unproved, *(latest for _, _, latest in self._proofs)]
+        return any(each.label in cited and each not in proved for each in self.found.passages)
 
     def _owner(self, title: Tokens, latest: Passage | None) -> Passage | None:
         """A proof belongs to the result that its title refers to, or else to the one before it."""

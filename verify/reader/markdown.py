@@ -8,7 +8,7 @@ from pathlib import Path
 from verify.reader import directives
 from verify.reader.expansion import Expander
 from verify.reader.headings import ASSUMPTION, OTHER_BLOCKS, PROOF, RESULT_KINDS, kind_named
-from verify.reader.markup import HEADING, Markup, Start
+from verify.reader.markup import END_OF_PROOF, HEADING, Markup, Start
 from verify.reader.passages import Layout, Passage
 from verify.reader.preambles import frame_of
 from verify.reader.sources import File, Sources
@@ -21,7 +21,6 @@ _MACRO_TABLE = re.compile(r"^([ \t]*)(?:math|macros):[ \t]*\n((?:\1[ \t]+[^\n]*\
 _MACRO_ROW = re.compile(r"""^\s*['"]?\\{0,2}([A-Za-z]+)['"]?:[ \t]*(?:\n\s*macro:[ \t]*)?(['"]?)(.+)\2[ \t]*$""", re.M)
 _HEADER_FILE = re.compile(r"(?:include-in-header|file|^\s*-):?[ \t]+['\"]?([\w./-]+\.(?:tex|sty))\b", re.MULTILINE)
 _INCLUDE = re.compile(r"\s*(?:\{\{<\s*include\s+(\S+)\s*>\}\}|(`{3,}|:{3,})\{include\}\s*(\S+))\s*")
-_END_OF_PROOF = re.compile(r"[∎□■◻]|\bQ\.?E\.?D\b|\$\s*\\(?:blacksquare|square|Box|qed)\s*\$")
 _ANCHOR = re.compile(r"\{#([^\s{}]+)[^{}]*\}")
 _TITLE_REFERENCE = re.compile(r"@([\w-]*\w)|`([^`]+)`|\(#([^()]+)\)")
 _MATHS = ("$", "\\(", "\\[", "\\begin")
@@ -114,12 +113,13 @@ class _Splitter:
         """Returns the text that follows it."""
         markup, kind, first = self.markup, at.text, at.line - 1
         if kind == PROOF:
-            last = next((n + 1 for n in range(first, end) if _END_OF_PROOF.search(markup.lines[n])), end)
+            last = next((n + 1 for n in range(first, end) if END_OF_PROOF.search(markup.lines[n])), end)
             if owner := self._owner(heading["title"]):
                 owner.proof += self._tokens(first, last)
+                owner.proof_titles.append((heading["title"], at))
             else:
                 self.found.strays.append(Passage(kind, at, self._tokens(first, last)))
-            is_over = end in markup.ends or _END_OF_PROOF.search(markup.lines[last - 1])
+            is_over = end in markup.ends or END_OF_PROOF.search(markup.lines[last - 1])
             self._latest, self._interrupted = None, None if is_over else end
             return self._tokens(last, end)
         body = self._listed(first, end)

@@ -24,6 +24,9 @@ _LEAD_IN = re.compile(
     r"(?P<title>\s*\((?:[^()]|\([^()]*\))*\))?(?:\s*[.:](?P=mark)?)?"
 )
 _PLAIN_PROOF = re.compile(r"\s*proof\s*[.:]", re.IGNORECASE)
+END_OF_PROOF = re.compile(r"[∎□■◻]|\bQ\.?E\.?D\b|\$\s*\\(?:blacksquare|square|Box|qed)\s*\$")
+_WITHIN_PROOF = re.compile(r"(?:(?:sub|base )?case|step \d|inducti(?:on|ve) (?:step|hypothesis))\b(?! stud)", re.I)
+MAX_PROOF_LINES = 300  # before a heading such as "Case 2" that belongs to the proof
 _TAGGED = re.compile(r"\s*(?:\*\*\(?|\()([AH]\d+)\b(?:\)?[.:]?(?: [^*$]{1,60})?\*\*[.:]?|\)(?=\s+[A-Z$]))")
 _QUOTE = re.compile(r"\s*(?:>\s?)+")
 _BULLET = re.compile(r"(\s*)([-+*]|\d+[.)])\s")
@@ -165,7 +168,9 @@ class Markup:
         for block, following in pairwise([*blocks, *blocks[-1:]]):
             first, end = block.map or (0, 0)
             if block.type == "heading_open" and not _DISPLAY_EDGE.search(following.content):
-                if block.markup[0] == "#" or (end - first == 2 and len(lines[end - 1].strip()) > 1):
+                if block.markup[0] == "#" and _WITHIN_PROOF.match(following.content) and self._is_in_proof(first):
+                    lines[first] = lines[first].replace("#", " ").rstrip(" .:") + "."
+                elif block.markup[0] == "#" or (end - first == 2 and len(lines[end - 1].strip()) > 1):
                     self.starts[first] = Start(following.content, depth=int(block.tag[1]))
                     lines[first:end] = ["."] + [""] * (end - first - 1)
             elif block.type == "hr":
@@ -175,6 +180,18 @@ class Markup:
                     lines[edge] = re.sub(r"[`~]{3,}.*", "$$", lines[edge])
             elif block.type == "fence":
                 lines[first:end] = ["\\code"] + [""] * (end - first - 1)
+
+    def _is_in_proof(self, number: int) -> bool:
+        for at in reversed(range(max(0, number - MAX_PROOF_LINES), number)):
+            if at + 1 in self.ends or END_OF_PROOF.search(self.lines[at]):
+                return False
+            if at in self.starts:
+                return _kind(self.starts[at].heading) == PROOF
+            if _PLAIN_PROOF.match(self.lines[at]):
+                return True
+            if lead := _LEAD_IN.match(self.lines[at]):
+                return _kind(lead["inside"]) == PROOF
+        return False
 
     def _comment(self, comment: re.Match[str]) -> str:
         blank = re.sub(r"[^\n]", " ", comment[0])

@@ -21,6 +21,7 @@ class Passage:
     fault: Fault | None = None  # in the structure of the statement
     is_nested: bool = False  # within the proof of another result, whose hypotheses it may share
     proof_fault: Fault | None = None
+    proof_titles: list[tuple[str, Token]] = field(default_factory=list)
 
 
 @dataclass

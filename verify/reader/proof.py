@@ -93,11 +93,12 @@ class Proof:
 
     def _commentary(self, written: list[Item], reasons: list[Reason]) -> None:
         items = cues.telling(written)
-        if governing := cues.governing(items):
+        chosen = None if self.branches.given or self.introductions.substituted else cues.says(wording.CHOSEN, items)
+        if governing := cues.governing(items) or chosen:
             self.branches.doubt(not_understood(governing))
         hedge = cues.says(wording.UNASSERTING, items)
         if not self.branches.innermost("contradiction", "case"):
-            hedge = hedge or cues.says(wording.CONTRADICTION, items)
+            hedge = hedge or cues.says(wording.CONTRADICTION, written)
         doubts = [_not_asserted(hedge)] if hedge else []
         announced = [end for _, end in cues.spans(wording.ANNOUNCING, written) if not hedge]
         conditions = cues.conditions(items)
@@ -113,6 +114,7 @@ class Proof:
                     count, had_steps = len(self.steps), self.argument.has_steps
                     self._chain(item, _Setting(reasons, [*doubts, *_arrow_doubts(items, position)], premises))
                     said = [each.step.formula for each in self.steps[count:] if each.step]
+                    self.branches.note_asserted(said)
                     if _arrow_beside(items, position, 1) not in ("", *wording.BACKWARD):
                         premises = [*premises, *((formula, item.token) for formula in said)]
                     if is_announced and not self.branches.innermost("base", "inductive", "case", "contradiction"):

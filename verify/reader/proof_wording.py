@@ -126,9 +126,16 @@ NEXT_CLAUSE = _pattern(
     rf"(?<=, )(?=the (?:base )?case R (?:being|is) |(?:so|hence|thus) (?:we (?:may |can )?)?{_SUPPOSE})",
     rf"(?<=; )|(?<=, )(?=otherwise )|(?<=, )(?:and|but|while|whereas) (?=if |when |for R )|and (?={_SUPPOSE})",
     r"(?<=[RD] )(?:and|while|whereas) (?=(?:if|when) R (?:,|then) )|(?=\\item )|(?=\\end )",
+    r"(?:(?<=[RD] for R )|(?<=[RD] if R )|(?<=[RD] when R ))(?=(?:, )?(?:and |while |but )?[RD] (?:for|if|when) R )",
+    r"(?<=, )(?=so let R $)|(?<=[RD] , )(?=else )",
+    r"(?:for|if|when) R (?:[a-z,]+ )*[RD] , (?=(?:for|if|when) R (?:[a-z,]+ )*[RD] )",
 )
 FOR_ABSURDITY = _pattern(_FOR_ABSURDITY)
-CONTRADICTION = _pattern(r"(?:contradict(?:s|ion|ing)?|absurd|impossible) ")
+_AGAINST = r"contrary to (?:the |our )?(?:hypothes[ie]s|assumptions?) "
+CONTRADICTION = _pattern(
+    r"(?:contradict(?:s|ion|ing)?|absurd|impossible) ",
+    rf"{_AGAINST}|(?:violating|(?:which|this) violates) |(?:which|this) (?:cannot (?:be|hold|happen)|is false) $",
+)
 CONSEQUENCE = _pattern(_any("so, hence, thus, therefore, whence, consequently"))
 SETTLED = _pattern(
     rf"{_SETTLED}{_MARK}*$",
@@ -148,9 +155,22 @@ MOVING_ON = _pattern(
     _any(
         "finally, overall, altogether, in general, in conclusion, conclude, in summary, to summari[sz]e, remains?, "
         r"remaining, regardless, always, turn to, on the other hand, \\item, \\end, step \d+, "
-        "(?:second|other) (?:possibility|situation|alternative)"
-    )
+        "(?:second|other) (?:possibility|situation|alternative), (?:general|arbitrary) T, T (?:be|is|was) arbitrary"
+    ),
+    rf"{_any('drop, dropping, remove, removing, lift, without')}{_WORD}{{0,2}}"
+    rf"{_any('assumption, restriction, condition')}",
+    rf"this {_any('proves, settles, establishes, completes, finishes, concludes')}{_WORD}+$",
+    rf"by induction (?:, )?{_WORD}{{0,3}}[RD] (?:holds )?for (?:all|every) ",
 )
+# After a heading, this makes it the subject of a sentence, which no condition follows.
+DISPOSING = re.compile(_any("is, was, has, holds, follows, being, can"))
+RESTRICTING = re.compile(rf"{_FILLER}+(?:, )?let R $")
+# These name a formula, with the name first.
+ABBREVIATING = _pattern(
+    rf"(?:(?:we )?(?:write|writing) T for |let T (?:denote|stand for) |(?:we )?denot(?:e|ing) by T |"
+    rf"where T (?:denotes|stands for) )(?:the {_WORD})?T (?=$|, |and |so )"
+)
+IMPLYING = _pattern(rf"(?<=R ){_any('implies, guarantees, ensures, entails, forces')}(?:that )?(?=[RD] )")
 STAYING = re.compile(r"(?:then|in (?:this|that) case) ")
 ANNOUNCING = _pattern(
     rf"{_any('claim, show, prove')}(?:by induction (?:on T )?)?(?:, )?(?:that )?(?:for (?:all|every) [RT] (?:, "
@@ -180,6 +200,7 @@ HARMLESS = _pattern(
     r"in (?:this|that|which) case |(?:a )?special case |(?:the )?case (?:assumption|hypothesis) |is the case ",
     SPLITTING.pattern,
     _OR_ELSE,
+    _AGAINST,
     rf"arriv(?:e|es|ing) at |{_any('left, end up, leaves us, together, combined, along')}with ",
     rf"(?:combin(?:e|ing)|compar(?:e|ing)) (?:{_WORD}|REF |[()] ){{0,5}}with ",
     r"(?:as |we |was |is |have )assumed |by symmetry of the inner product |by (?:the )?homogeneity of the norm ",
@@ -219,10 +240,17 @@ GOVERNING = _pattern(
     rf"{_any('after, upon, up to, possibly')}"
     rf"{_any('replacing, swapping, exchanging, scaling, a shift, a translation')}",
     r"replac(?:e|ing) T (?:by|with) T (?!in )",
+    r"(?:should|were|once) T |in the event |grant(?:ing|ed) |roles? of |(?:^order|sort|reorder)(?:ing)? the ",
+    rf"^{_MARK}*(?:{_QUALITIES}T |T {_QUALITIES}){_MARK}*$",
+    rf"(?:(?:start|begin) with |either )T (?:is )?{_QUALITIES}|{_QUALITIES}{_WORD}?(?:is|are) (?:trivial|obvious) ",
+    _any("situations?, scenarios?, (?:focus|concentrate) on (?:the )?(?:[a-z]+ )?(?:half|T such), scale T"),
+    rf"{_any('set, setting, equate, equating')}{_WORD}{{1,4}}to (?:zero|T) ",
     r"(?:choose|choosing|pick|picking) (?!R )|(?:choose|choosing|pick|picking|take|taking) R so that ",
     r"(?:write|writing) T for |denot(?:e|ing) (?:by )?T |there (?:is|are) (?:an? |"
     r"some )",
 )
+# So may this, unless the proof has defined something.
+CHOSEN = _pattern(rf"(?:with|for|at|under) {_any('this, that, such an?, the (?:best|optimal)')}(?:choice|value) ")
 # With one of these, a sentence may not assert its relations.
 UNASSERTING = _pattern(
     _any(
@@ -231,8 +259,12 @@ UNASSERTING = _pattern(
         "violat(?:e|es|ed|ing), equivalent, equivalently, iff, (?:suffices?|enough|sufficient) to (?:show|prove|check|"
         "verify|have|establish), whether, [?], "
         "(?:want|need|wish|like|have|remains|aim|goal is) to (?:show|prove|check|verify|have), must (?:show|prove|"
-        "check)"
-    )
+        "check), solve, solving, tempting, naive, naively, hope, (?:suffices|enough|sufficient) that"
+    ),
+    rf"{_any('need, needs, want, (?:goal|aim) is, (?:amounts|boils down) to, (?:claim|problem) reduces to')}"
+    r"(?:that )?[RD] ",
+    rf"at (?:the |an? |any )?{_any('m(?:in|ax)im(?:um|i[sz]er), optimum, (?:critical|fixed|stationary) point')}(?!T )",
+    rf"equality {_any('holds, forces, means, requires, occurs, is attained')}",
 )
 ORNAMENTS = {"'"} | _words(
     r'` " “ ” ‘ ’ \paragraph \subparagraph \underline \uline \textsf \textsl \square \blacksquare'

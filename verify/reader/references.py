@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from verify.reader import prose
 from verify.reader.directives import Directive
 from verify.reader.headings import KINDS, RESULT_KINDS
-from verify.reader.notation import REFERENCES, RELATIONS
+from verify.reader.notation import LETTERS, REFERENCES, RELATIONS
 from verify.reader.passages import Layout, Passage
 from verify.reader.tokens import Fault, Token, Tokens, argument, doubt, option, spelling, text_at, tokenize
 
@@ -66,6 +66,7 @@ _PHRASES = [
         ),
     )
 ]
+_SUBJECTING = re.compile(rf"§[a-z ]* (?:{_SATISFY}|solves?|follows?|(?:generated|given|defined) by) [a-z ]*$")
 _CONCLUDING = re.compile(r"\b(?:then|have|has|moreover|furthermore|hence)\b|;|•")
 _QUALIFYING = re.compile(r"\b(?:if|provided|where|when\w*|with|such|assum\w+|suppos\w+|under|let|as long)\b|‡|®")
 _SENTENCE = re.compile(r"\s*((?:[^.]|\.(?=\w))+\.?)")
@@ -225,6 +226,7 @@ class References:
                 len(labels) == 1
                 and (display := self._displays.get(labels[0]))
                 and (span := prose.maths_span(display, 0))
+                and not _is_of_another(text, match.start(), display)
             ):
                 cut = text.between(*match.span())
                 formula = [token for token in span[0] if token.text != "&"]
@@ -268,8 +270,7 @@ def _cut(text: _Text, match: re.Match[str], cited: Sequence[_Assumption]) -> ran
                 continue
             if "subject" in left.groupdict():
                 formula = text.at(current.start(1) + left.start("subject"))
-                subject = next(token.text for token in formula[1:] if not token.is_blank)
-                is_named = all(subject in _maths_texts(each.tokens) for each in cited)
+                is_named = all(_subjects(formula) <= _maths_texts(each.tokens) for each in cited)
                 says_more = left.start("cut") < left.start("subject") and any(
                     each.text in RELATIONS for each in formula
                 )
@@ -277,6 +278,27 @@ def _cut(text: _Text, match: re.Match[str], cited: Sequence[_Assumption]) -> ran
                     continue
             return text.between(current.start(1) + left.start("cut"), match.end() + right.end("cut"))
     return None
+
+
+def _subjects(formula: Tokens) -> set[str]:
+    """The first letter of each thing that it lists, as the f and g of "f, g : H → ℝ"."""
+    found: set[str] = set()
+    depth, is_due = 0, True
+    for token in formula:
+        if not depth and found and (token.text in RELATIONS or token.text in (":", "\\colon")):
+            break
+        depth += (token.text in ("{", "(")) - (token.text in ("}", ")"))
+        is_due |= token.text == "," and not depth
+        if is_due and (token.text.isalpha() or token.text in LETTERS):
+            found.add(token.text)
+            is_due = False
+    return found
+
+
+def _is_of_another(text: _Text, position: int, display: Tokens) -> bool:
+    """As in "Let y satisfy (1)", where (1) is written for x."""
+    lead = _SUBJECTING.search(text.string, max(0, position - MAX_LEAD), position)
+    return lead is not None and not _subjects(text.at(lead.start())) <= {token.text for token in display}
 
 
 def _maths_texts(tokens: Tokens) -> set[str]:

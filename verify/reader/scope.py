@@ -47,6 +47,10 @@ def variable(name: str, sort: Sort) -> Term:
     return build.variable(name[:-1] + "_star" if is_starred_vector else name, sort)
 
 
+def written_name(symbol: Term) -> str:
+    return symbol.name.rstrip("_").replace("_star", "*")
+
+
 def is_random(symbol: Term) -> bool:
     return isinstance(symbol.sort, Map | Family) and symbol.sort.domain == OUTCOMES
 
@@ -291,7 +295,7 @@ class Scope:
         """The symbols of these formulas whose meaning is not all known."""
         free = frozenset().union(*(formula.free for formula in formulas))
         found = [
-            doubt(f"{each.name.rstrip('_')} is not declared", at, cause=UNDECLARED, fix=_declaration(each))
+            doubt(f"{written_name(each)} is not declared", at, cause=UNDECLARED, fix=_declaration(each))
             for each, at in self.guessed.items()
             if each in free
         ]

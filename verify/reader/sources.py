@@ -1,5 +1,6 @@
 """The files of one document: which of them may be read, and one sequence of line numbers for them all."""
 
+import os
 from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -79,6 +80,7 @@ class Sources:
         self.read = list(main.within)
         self.errors: list[Fault] = []  # what the author must mend
         self.missed: list[Fault] = []  # includes that were not followed
+        self.awaited: list[Path] = []  # where in the project those would be found
         self.borrowed: set[Path] = set()  # documents of which only the preamble was read
         self.preamble: File | None = None
         self._roots = [project_folder(Path(main.name), access.folder)] if main.within and access.includes else []
@@ -125,9 +127,11 @@ class Sources:
         """An `optional` file, such as a package, is usually not the author's, and is not missed."""
         bases = [*folders, Path(self.main.name).parent, Path(parent.name).parent]
         names = [name] if name.lower().endswith(_INCLUDED_SUFFIXES) else [name + suffix]
-        path = self._find([base / each for base in bases for each in names] + self._from_root(names[0], parent))
+        places = self._permitted([base / each for base in bases for each in names] + self._from_root(names[0], parent))
+        path = next(filter(os.path.isfile, places), None)  # which does not raise for a name that is too long
         if path is None:
             if not optional:
+                self.awaited += places
                 why = "was not found in the project folder" if self._roots else "is not followed"
                 message = f"{names[0][:80]} {why}, and may bring hypotheses"
                 self.missed.append(doubt(message, at, cause="an included file was not read", fix="verify: complete"))
@@ -147,17 +151,18 @@ class Sources:
         """In Quarto and MyST a leading slash is the project folder."""
         return [root / (name.lstrip("/") if parent.is_markdown else name) for root in self._roots]
 
-    def _find(self, candidates: list[Path]) -> Path | None:
+    def _permitted(self, candidates: list[Path]) -> list[Path]:
+        found = []
         for candidate in candidates if self._roots else ():
             try:
                 path = candidate.resolve()
                 inside = [path.relative_to(root) for root in self._roots if path.is_relative_to(root)]
                 is_visible = any(not any(part.startswith(".") for part in each.parts) for each in inside)
-                if is_visible and path.suffix.lower() in _INCLUDED_SUFFIXES and path.is_file():
-                    return path
+                if is_visible and path.suffix.lower() in _INCLUDED_SUFFIXES:
+                    found.append(path)
             except (OSError, RuntimeError, ValueError):  # a name that is too long, or a loop of links
                 continue
-        return None
+        return found
 
     def _admitted(self, path: Path, parent: File) -> str:
         self._count += 1

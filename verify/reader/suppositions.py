@@ -10,6 +10,7 @@ from verify.reader import proof_wording as wording
 from verify.reader.facts import Link
 from verify.reader.formulas import Node
 from verify.reader.introductions import Introductions, subject_names
+from verify.reader.notation import ORDERS
 from verify.reader.prose import Item, Maths, Word
 from verify.reader.sentences import formula_of, formulas_in, parse_sentence
 from verify.reader.tokens import NotUnderstood, Token, Unread
@@ -35,6 +36,20 @@ class Suppositions:
             is_known = all(self.scope.is_declared(name) or name in self.scope.usage.indices for name in subjects)
             return is_known and all(part.text != "∈" for part in node.walk())
         return False
+
+    def as_supposed(self, items: list[Item], claim: Term | None) -> list[Item]:
+        """The words "now let t < 0" open a case, if t is a variable of the claim with no bounds of its own."""
+        last = items[-1]
+        if claim is None or not cues.starting(wording.RESTRICTING, items) or not isinstance(last, Maths):
+            return items
+        symbols = [self.scope.symbols.get(name) for name in cues.letters(items)]
+        bounded = {symbol for each in self.introductions.hypotheses if each.op in _ORDERS for symbol in each.free}
+        is_free = all(
+            each in claim.free - bounded and not self._is_natural(each) for each in symbols if each is not None
+        )
+        if not (symbols and None not in symbols and is_free and {*ORDERS, "≠"}.issuperset(last.relations)):
+            return items
+        return [*items[:-2], Word("suppose", items[-2].token), last]
 
     def is_start(self, assumed: Sequence[Term]) -> bool:
         """As in k = 0."""

@@ -1,6 +1,7 @@
 """Text outside the results that may state their hypotheses. It is never read, but it leaves their context partial."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,7 +10,7 @@ from verify.reader.passages import Layout, where
 from verify.reader.prose import Item, Maths, Word, items, sentences
 from verify.reader.references import Context
 from verify.reader.sentences import spoken
-from verify.reader.tokens import Fault, Token, Tokens, doubt
+from verify.reader.tokens import Fault, Token, Tokens, doubt, spelling
 
 MOST_NAMED = 2  # the nearest such sentences
 
@@ -38,6 +39,9 @@ _DESCRIBING = _words(
     "let letting fix fixing set setting put putting define defining defined take taking write where is are be has "
     "have satisfies satisfy denote denotes consider given means stands"
 )
+_SETTING = re.compile(
+    r" (?:the )?(?:\w+ ){0,2}(convex|concave|smooth|positive|nonnegative|symmetric) (?:case|setting) "
+)
 _NOTATION = _words("write written denote denotes denoted notation stands")
 _LOOKING_BACK = re.compile(r"(?<! from) here | above | throughout ")
 _CONTINUING = _words("where provided assuming with whenever")  # as the first word after a result
@@ -59,6 +63,14 @@ class Surroundings:
         blocks = [where(each.start) for each in layout.assumptions]
         results = [where(each.start) for each in layout.passages]
         self._suspects: list[_Suspect] = []
+        self._sections = [where(at) for at, _ in layout.sections]
+        headed = {line for line, _ in self._sections}
+        self._settings = {  # headings such as "The convex case", by their sections
+            bisect_right(self._sections, where(said[0].token)): (said[0].token, named[1])
+            for said in written
+            if said[0].token.line in headed
+            if (named := _SETTING.match(f" {' '.join(item.text for item in said if isinstance(item, Word))} "))
+        }
         for said, following in zip(written, [*written[1:], None], strict=False):
             start, end = where(said[0].token), where(following[0].token) if following else max(blocks, default=(0, 0))
             block = next((each for each in blocks if start < each <= end), None)
@@ -89,6 +101,9 @@ class Surroundings:
             or (suspect.looks_back and (following is None or suspect.token.line < following.line))
             if (suspect.is_general or suspect.letters & letters) and not is_answered(suspect)
         ]
+        heading = self._settings.get(bisect_right(self._sections, where(start)))
+        if heading and not any(heading[1] in spelling(each) for each in (context.statement, *context.assumed)):
+            found.append(_Suspect(heading[0], frozenset(), is_general=True))
         return [_doubt(suspect) for suspect in found[-MOST_NAMED:]]
 
 

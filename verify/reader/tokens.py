@@ -11,6 +11,7 @@ MAX_FORMULA_TOKENS = 2_000
 MAX_SENTENCE_ITEMS = 120  # words and formulas
 MAX_TERM_DEPTH = 150  # with definitions written out; each summand or factor adds a level
 MAX_DIGITS = 100
+MAX_GROUP_DEPTH = 64  # a deeper group counts as unclosed, so that no token is scanned more often than this
 MAX_STEPS = 500  # in one proof
 MAX_RESULTS = 1_000  # in one file
 
@@ -125,6 +126,8 @@ def _enclosed(tokens: Tokens, start: int, opening: str, closing: str) -> tuple[T
         depth += (tokens[position].text == opening) - (tokens[position].text == closing)
         if depth == 0:
             return tokens[start + 1 : position], position + 1
+        if depth > MAX_GROUP_DEPTH:
+            break
     return None
 
 
