@@ -2,7 +2,7 @@
 
 import pytest
 
-from verify import reader
+from verify import check, reader
 from verify.engine.options import Options
 from verify.engine.targets import make_plan
 from verify.printing import text
@@ -164,3 +164,20 @@ def test_a_missing_include_is_a_source_only_within_the_project(tmp_path):
     main.parent.mkdir()
     main.write_text(rf"\input{{parts/later}}\input{{../outside}}\begin{{lemma}}{REAL}\end{{lemma}}")
     assert set(make_plan([str(main)], Options()).sources) == {main, main.parent / "parts" / "later.tex"}
+
+
+@pytest.mark.parametrize(("index", "count"), [("T", 2), ("k", 1)])
+def test_a_hypothesis_at_a_capital_index_may_be_for_that_one_alone(read, index, count):
+    found = read(rf"Let $(a_i)$ be a sequence in $\mathbb{{R}}$. Suppose $a_{index} \le 1$. Then $a_0 \le 1$.")
+    assert len(found.entry.readings) == count
+
+
+def test_no_trial_counts_under_contradictory_assumptions(tmp_path):
+    path = tmp_path / "notes.tex"
+    path.write_text(
+        r"\begin{lemma}Let $a > 0$ and $b \in \mathbb{R}$. Suppose $a t^2 \le b t$ and $t > 0$. Then $t \le b/a$."
+        r"\end{lemma}\begin{proof}Suppose not. Then $a t > b$, a contradiction.\end{proof}"
+    )
+    [step] = check(path, timeout=6, jobs=1).results[0].steps
+    assert (step.verdict, step.trials.admissible) == ("proved", 0)
+    assert "contradict each other" in step.reason

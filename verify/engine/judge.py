@@ -194,6 +194,8 @@ class _Judge:
             _demand(premises == case.goal.hypotheses and found.goal.conclusion is FALSE, "contradiction")
             if not case.conditions and any(branch.assumed for branch in self._branches(case)):
                 case.remark = _UNTESTABLE
+                if case.trials:  # any that met the assumptions did so only within rounding
+                    case.trials = replace(case.trials, admissible=0, tightest_ratio=None, ratio_counts=())
                 return
             causes = []
             if case.conditions:

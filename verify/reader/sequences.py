@@ -102,6 +102,7 @@ class Sequences:
         for index in loose + (sorted(_stepped(formula) & set(declared), key=str) if is_recurrence else []):
             is_plain = is_recurrence and not self.usage.is_one_step
             is_open = index in declared or (index.name in self.usage.unquantified - {LISTED_INDEX} and not is_plain)
+            is_open |= index.name.isupper() and not is_recurrence  # a capital is usually the last index
             question = f"this may be meant for every {index.name} or for one: write “for all”, or declare {index.name}"
             if not is_open or self.scope.choose(f"every {index.name}", 2, question, at) == 0:
                 formula = build.forall([index], formula, [build.natural(index), *self.least(index, formula, at)])
