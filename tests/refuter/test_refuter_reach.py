@@ -106,3 +106,10 @@ def test_a_limit_is_not_extrapolated_past_the_knot_of_a_spline():
 def test_a_pl_constant_just_above_the_best_is_refuted(ripple, too_large):
     f = function(t, t**2 + ripple * of("sin", t) ** 2)
     assert run_trials(goal(p.polyak_lojasiewicz(f, too_large)), Settings()).counterexample
+
+
+def test_a_function_that_a_hypothesis_makes_from_others_and_a_constant():
+    h = b.variable("h", Map(REAL, REAL))
+    made = b.forall([t], equal(h(t), c * f(t) + g(t)))
+    slope = equal(gradient(h, a), c * c * gradient(f, a) + gradient(g, a))
+    assert run_trials(goal(p.differentiable(f), p.differentiable(g), made, slope), Settings()).counterexample

@@ -28,9 +28,15 @@ def formula_for(f: Term, hypothesis: Term) -> Term | None:
     """The function that "f(z) = … for all z" makes of f."""
     if hypothesis.op is Op.FORALL and hypothesis.args[1].op is Op.EQ:
         z, equation = hypothesis.args
-        for side, value in solutions(equation):
-            if side.op is Op.APPLY and side.args == (f, z) and f not in value.free:
-                return function(z, value)
+        given = [
+            (side.args[0], value, side in equation.args)
+            for side, value in solutions(equation)
+            if side.op is Op.APPLY and side.args[1] is z and side.args[0].op is Op.VARIABLE
+            if side.args[0] not in value.free
+        ]
+        # A function that stands alone on its side is the one that is being defined.
+        meant = [each for each in given if each[2]] or given
+        return next((function(z, value) for g, value, _ in meant if g is f), None)
     return None
 
 

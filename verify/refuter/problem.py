@@ -228,6 +228,9 @@ def _stage(variable: Term, hypotheses: list[Term]) -> tuple[int, int]:
     if not isinstance(variable.sort, Space):
         is_given = any(formula_for(variable, h) is not None for h in hypotheses)
         return [Map, Operator, Subset].index(type(variable.sort)), is_given
+    functions = (f for h in hypotheses if variable in h.free for f in h.free if isinstance(f.sort, Map))
+    if any(variable in made.free for f in functions for h in hypotheses if (made := formula_for(f, h)) is not None):
+        return -1, 0  # a function is made from it
     mine = [unguarded(h) if unguarded(h).op is Op.HAS else h for h in hypotheses if variable in h.free]
     if any(h.data == "subgradient" and h.args[2] is variable for h in mine):
         return 3 if variable.sort != REAL else 4, 3  # after its point

@@ -213,7 +213,7 @@ class Sampler:
                 kinked = "kinked" in self._demands[variable]
                 drawn = Maps.decode(scope.arithmetic, profiles.reshape(count, n, -1), array(mixing), kinked=kinked)
                 formulas = [found for aim in aims if (found := equations.formula_for(variable, aim)) is not None]
-                return scope.value(formulas[0]).or_else(drawn) if formulas else drawn
+                return scope.value(formulas[0]) if formulas else drawn
             case Operator(domain, _):
                 entries = array(block).reshape(count, -1, self.dimension(domain))
                 return points.shaped(scope, variable, aims, points.operator(variable, self.problem.hypotheses, entries))
