@@ -1,9 +1,10 @@
 """What a proof may take for granted must not be more than the author said."""
 
 import pytest
+from flint import fmpq
 
-from verify.kernel import Inference, Rejected, check
-from verify.properties import conditions, meaning
+from verify.kernel import Combination, Inference, Product, Rejected, check
+from verify.properties import conditions, has_prox, meaning
 from verify.properties.definedness import demanded, granted
 from verify.terms import OUTCOMES, REAL, Goal, Map, Space, as_term
 from verify.terms.build import (
@@ -11,6 +12,7 @@ from verify.terms.build import (
     TRUE,
     all_of,
     any_of,
+    equal,
     exists,
     finite_sum,
     forall,
@@ -20,6 +22,7 @@ from verify.terms.build import (
     natural,
     negation,
     norm,
+    prox,
     unequal,
     variable,
 )
@@ -95,3 +98,58 @@ def test_null_sets_are_removed_only_for_countably_many_values():
         forall([t], forall([OUTCOME], differs), [natural(t)]),
     ):
         assert granted(usable) is usable
+
+
+Z = variable("Z", Map(OUTCOMES, REAL))
+
+
+def never(value):
+    return forall([OUTCOME], unequal(Z(OUTCOME), value))
+
+
+@pytest.mark.parametrize(
+    "hypothesis",
+    [
+        negation(exists(t, negation(never(t)))),
+        negation(exists(t, exists(OUTCOME, equal(Z(OUTCOME), t)))),
+        negation(negation(forall([t], never(t)))),
+        implies(exists(t, negation(never(t))), c > 0),
+        forall([t], exists(c, all_of([equal(c, t), never(c)]))),
+        forall([t], equal(indicator(never(t)), 1)),
+        forall([other := variable("other", OUTCOMES)], never(Z(other))),
+    ],
+)
+def test_no_rewording_removes_uncountably_many_null_sets(hypothesis):
+    assert Z not in granted(hypothesis).free
+    assert Z not in demanded(negation(hypothesis)).free
+
+
+def test_one_null_set_may_depend_on_a_fixed_value():
+    for usable in (
+        exists(t, never(t)),
+        forall([t], negation(never(t))),
+        forall([n], exists(t, never(t)), [natural(n)]),
+    ):
+        assert granted(usable) is usable
+    for claim in (forall([t], implies(never(t), never(t))), exists(n, all_of([natural(n), negation(never(n))]))):
+        assert demanded(claim) is claim
+
+
+def test_the_value_at_one_outcome_need_not_have_positive_probability():
+    value = Z(variable("other", OUTCOMES))
+    absurd = Inference("specialize", unequal(value, value), (Inference("assume", never(value)),), value.args[1:])
+    falsity = Combination((Product(fmpq(1), (absurd,)),))
+    taken = Inference("contradiction", negation(never(value)), (falsity,), (never(value),))
+    goal = Goal((), exists(t, negation(never(t))))
+    witnessed = Inference("witness", goal.conclusion, (taken,), (value,))
+    with pytest.raises(Rejected, match="another statement"):
+        check(goal, Inference("discharge", implies(TRUE, goal.conclusion), (witnessed,), (TRUE,)))
+
+
+def test_a_recurrence_asserts_only_the_proximal_steps_that_it_takes():
+    f, x = variable("f", Map(REAL, REAL)), variable("x_", Map(REAL, REAL))
+    step = equal(x(n + 1), prox(f, 1 / n, x(n)))
+    taken = implies(all_of([natural(n + 1), unequal(n, 0), natural(n)]), all_of([has_prox(f, 1 / n), step]))
+    assert granted(forall([n], step)) is forall([n], taken)
+    fixed = equal(x(n), prox(f, t, x(n)))
+    assert granted(forall([t], fixed)) is forall([t], all_of([natural(n), implies(has_prox(f, t), fixed)]))

@@ -197,5 +197,13 @@ def test_only_a_recurrence_asserts_that_each_proximal_point_exists():
     step = prox(r, Ls[k], xs[k])
     exists = has_prox(r, Ls[k]).term
     for statement, is_asserted in ((eq(xs[k + 1], step), True), (norm(step) <= G, False)):
-        body = granted(always(k, statement).term).args[1].args[1]
-        assert (exists in conjuncts(body)) == is_asserted
+        where_defined = granted(always(k, statement).term).args[1].args[1].args[1]
+        assert (exists in conjuncts(where_defined)) == is_asserted
+
+
+@pytest.mark.parametrize("varies", [False, True])
+def test_a_universal_claim_names_the_proximal_points_that_it_takes_for_granted(varies):
+    size = Ls[k] if varies else 1
+    descent = lemma(always(k, size * r(prox(r, size, xs[k])) <= size * r(xs[k])))
+    exists = always(k, has_prox(r, size)) if varies else has_prox(r, size)
+    assert PROVER.open_conditions(descent, None) == (exists.term,)

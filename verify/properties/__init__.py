@@ -2,6 +2,7 @@
 
 definitions  each property (LG, PL, convex…) and each kind of set, defined once
 definedness  the conditions that a division, root, infimum, gradient or integral brings with it
+null_sets    which almost-sure statements a proof may use at every outcome
 """
 
 from verify.properties.definedness import asserted, claimed, conditions, constant_value, demanded, granted, meaning

@@ -21,6 +21,7 @@ from verify.properties.definitions import (
     has_prox,
     square_integrable,
 )
+from verify.properties.null_sets import with_countably_many
 from verify.terms import OUTCOMES, Goal, Map, Op, Term, is_opaque, unnamed, value_at
 from verify.terms.build import (
     TRUE,
@@ -219,52 +220,44 @@ def _guarded(formula: Term, *, assert_conditions: bool) -> Term:
     return all_of([*needed, core]) if assert_conditions else implies(all_of(needed), core)
 
 
-def granted(formula: Term, bound: frozenset[Term] = frozenset()) -> Term:
+def granted(formula: Term) -> Term:
     """As `asserted`, but a universal statement holds only for the values that make it defined."""
+    return _granted(with_countably_many(formula, is_given=True), frozenset())
+
+
+def _granted(formula: Term, bound: frozenset[Term]) -> Term:
     match formula.op, formula.args:
         case Op.AND | Op.OR, parts:
-            return Term(formula.op, tuple(granted(part, bound) for part in parts))
+            return Term(formula.op, tuple(_granted(part, bound) for part in parts))
         case Op.IMPLIES, (premise, conclusion):
-            return implies(asserted(premise), granted(conclusion, bound))
+            return implies(asserted(premise), _granted(conclusion, bound))
         case Op.FORALL, (variable, body):
-            if variable.sort != OUTCOMES and not _is_counted(variable, body) and _is_almost_sure(variable, body):
-                return TRUE  # each value has its own null set, and uncountably many may cover everything
-            return forall([variable], granted(body, bound | {variable}))
+            return forall([variable], _granted(body, bound | {variable}))
         case Op.EXISTS, (variable, body):
-            return Term(Op.EXISTS, (variable, granted(body, bound - {variable})))
+            return Term(Op.EXISTS, (variable, _granted(body, bound - {variable})))
         case Op.NOT, (part,) if part.op in (Op.OR, Op.EXISTS):
             return asserted(formula)  # it denies only the alternatives that are defined
         case Op.NOT, (part,) if part.op in _COMPOUND:
-            return formula if asserted(formula) is formula else granted(_opposite(part), bound)
+            return formula if asserted(formula) is formula else _granted(_opposite(part), bound)
         case Op.DEFINED, _:
             return asserted(formula)
     local = [condition for condition in conditions(formula) if not bound.isdisjoint(condition.free)]
-    if _defines_a_term(formula):  # whoever runs a proximal method says that each of its steps exists
-        local = [condition for condition in local if condition.op is not Op.HAS or condition.data != has_prox.name]
     others = [condition for condition in conditions(formula) if condition not in local]
-    return all_of([*others, implies(all_of(local), formula) if local else formula])
+    # Whoever runs a proximal method says that each of its steps exists, where the rest of the step is defined.
+    steps = [condition for condition in local if _is_step_of(condition, formula, bound)]
+    guards = [condition for condition in local if condition not in steps]
+    stated = all_of([*steps, formula])
+    return all_of([*others, implies(all_of(guards), stated) if guards else stated])
 
 
-def _defines_a_term(formula: Term) -> bool:
-    """Whether it is x_{k+1} = prox(…), or the like."""
+def _is_step_of(condition: Term, formula: Term, bound: frozenset[Term]) -> bool:
+    """Whether the formula is x_{k+1} = prox(…), and the condition is that this prox exists and varies only with k."""
     if formula.op is not Op.EQ:
         return False
-    left, right = formula.args
-    return left.op is Op.APPLY and is_sequence(left.args[0]) and unnamed(right).op is Op.PROX
-
-
-def _is_counted(variable: Term, body: Term) -> bool:
-    """Whether a universal variable ranges over the natural numbers only."""
-    while body.op is Op.FORALL and body.args[0] is not variable:
-        body = body.args[1]
-    guard = body.args[0] if body.op is Op.IMPLIES else TRUE
-    guards = guard.args if guard.op is Op.AND else (guard,)
-    return any(each.op is Op.NATURAL and each.args[0] is variable for each in guards)
-
-
-def _is_almost_sure(variable: Term, body: Term) -> bool:
-    """Whether the body says that something about this variable holds almost surely."""
-    return any(t.op is Op.FORALL and t.args[0].sort == OUTCOMES and variable in t.free for t in body.subterms())
+    left, right = formula.args[0], unnamed(formula.args[1])
+    if left.op is not Op.APPLY or not is_sequence(left.args[0]) or right.op is not Op.PROX:
+        return False
+    return condition is has_prox(*right.args[:2]) and condition.free & bound <= left.free
 
 
 def _opposite(compound: Term) -> Term:
@@ -281,13 +274,17 @@ def _opposite(compound: Term) -> Term:
 
 def demanded(formula: Term) -> Term:
     """As `claimed`, but that a function's formula is defined throughout its range has to be shown."""
+    return _demanded(with_countably_many(formula, is_given=False))
+
+
+def _demanded(formula: Term) -> Term:
     match formula.op, formula.args:
         case Op.AND, parts:
-            return Term(Op.AND, tuple(map(demanded, parts)))
+            return Term(Op.AND, tuple(map(_demanded, parts)))
         case Op.IMPLIES, (premise, conclusion):
-            return implies(granted(premise), demanded(conclusion))
+            return implies(granted(premise), _demanded(conclusion))
         case Op.FORALL, (variable, body):
-            return forall([variable], demanded(body))
+            return forall([variable], _demanded(body))
         case Op.NOT, (part,) if part.op in _COMPOUND:
             return negation(granted(part))
         case Op.OR | Op.EXISTS | Op.DEFINED, _:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from verify.kernel import RULES, Citation, Proof, Rejected, Theorem, check, premises_of
 from verify.kernel.polynomial import TooLarge
-from verify.properties import demanded, granted, meaning
+from verify.properties import demanded, granted, has_projection, has_prox, meaning
 from verify.prover import derive, goals
 from verify.prover.conditions import side
 from verify.prover.context import Context, OutOfTime, Prove, Search
@@ -16,7 +16,7 @@ from verify.prover.exchange import Exchange
 from verify.prover.mentions import conjuncts
 from verify.prover.tools import Tool
 from verify.terms import Goal, Lemma, Op, Reason, Space, Term
-from verify.terms.build import FALSE
+from verify.terms.build import FALSE, forall, implies
 
 # Rules that apply wherever their function is written. The search itself knows when to use the others.
 AUTOMATIC_RULES = ("exp", "log", "circle", "natural-power")
@@ -200,10 +200,32 @@ class Prover:
 def _conditions(conclusion: Term) -> tuple[Term, ...]:
     if conclusion.op is Op.AND:
         return tuple(dict.fromkeys(condition for part in conclusion.args for condition in _conditions(part)))
+    if conclusion.op in (Op.FORALL, Op.IMPLIES):
+        return tuple(dict.fromkeys(_existence_conditions(conclusion)))
     guarded = demanded(conclusion)
-    if guarded.op is not Op.IMPLIES or conclusion.op is Op.IMPLIES:
+    if guarded.op is not Op.IMPLIES:
         return ()
     return guarded.args[0].args if guarded.args[0].op is Op.AND else guarded.args[:1]
+
+
+def _existence_conditions(conclusion: Term) -> list[Term]:
+    """That its projections and proximal points exist, for the values that its quantifiers and premises allow."""
+    match conclusion.op, conclusion.args:
+        case Op.AND, parts:
+            return [condition for part in parts for condition in _existence_conditions(part)]
+        case Op.IMPLIES, (premise, rest):
+            return [implies(premise, condition) for condition in _existence_conditions(rest)]
+        case Op.FORALL, (bound, body):
+            return [_for_every(bound, condition) for condition in _existence_conditions(body)]
+    names = (has_projection.name, has_prox.name)
+    return [condition for condition in _conditions(conclusion) if condition.op is Op.HAS and condition.data in names]
+
+
+def _for_every(bound: Term, condition: Term) -> Term:
+    core = condition
+    while core.op is Op.IMPLIES:
+        core = core.args[1]
+    return forall([bound], condition) if bound in core.free else core
 
 
 def _cited(certificate: Proof) -> list[str]:

@@ -1,0 +1,51 @@
+"""Which almost-sure statements a proof may use at every outcome.
+
+The kernel reads "almost surely" as "at every outcome", once the null sets have been removed. Only countably
+many can be: for a uniform Z and each real t, Z ≠ t almost surely, but no outcome serves every t.
+"""
+
+from verify.terms import OUTCOMES, Op, Term
+from verify.terms.build import FALSE, TRUE
+
+_QUANTIFIERS = (Op.FORALL, Op.EXISTS)
+
+
+def with_countably_many(formula: Term, *, is_given: bool, varying: frozenset[Term] = frozenset()) -> Term:
+    """The formula without the parts that need uncountably many null sets: weaker if it is given, or else stronger.
+
+    `varying` holds the bound variables for which a proof could choose among uncountably many values.
+    """
+
+    def inside(part: Term, *, flips: bool = False, varying: frozenset[Term] = varying) -> Term:
+        return with_countably_many(part, is_given=is_given != flips, varying=varying)
+
+    left_out = TRUE if is_given else FALSE
+    match formula.op, formula.args:
+        case Op.AND | Op.OR | Op.NOT, parts:
+            return Term(formula.op, tuple(inside(part, flips=formula.op is Op.NOT) for part in parts))
+        case Op.IMPLIES, (premise, conclusion):
+            return Term(Op.IMPLIES, (inside(premise, flips=True), inside(conclusion)))
+        case Op.FORALL | Op.EXISTS, (variable, body):
+            is_chosen = (formula.op is Op.FORALL) == is_given  # by the proof; or else it is handed a witness
+            if is_chosen and _is_about_outcomes(formula) and not varying.isdisjoint(formula.free):
+                return left_out
+            # A witness may depend on whatever varies around it.
+            varies = variable.sort == OUTCOMES or ((is_chosen or bool(varying)) and not _is_counted(formula))
+            kept = inside(body, varying=varying | {variable} if varies else varying - {variable})
+            return left_out if kept is left_out and kept is not body else Term(formula.op, (variable, kept))
+    # Inside an indicator it would count both ways, and for every value of a function's argument.
+    return left_out if any(map(_is_about_outcomes, formula.subterms())) else formula
+
+
+def _is_about_outcomes(term: Term) -> bool:
+    return term.op in _QUANTIFIERS and term.args[0].sort == OUTCOMES
+
+
+def _is_counted(quantified: Term) -> bool:
+    """Whether its variable ranges over the natural numbers only."""
+    variable, body = quantified.args
+    while body.op is quantified.op and body.args[0] is not variable:
+        body = body.args[1]
+    guard = body if quantified.op is Op.EXISTS else body.args[0] if body.op is Op.IMPLIES else TRUE
+    guards = guard.args if guard.op is Op.AND else (guard,)
+    return any(each.op is Op.NATURAL and each.args[0] is variable for each in guards)
