@@ -71,12 +71,18 @@ def _is_naming(before: Sequence[Unit]) -> bool:
     return [(each.terminal, each.meaning) for each in before] == [("OPENER", "define"), ("TERM", "")]
 
 
+def _is_verb_of_method(units: Sequence[Unit], at: int) -> bool:
+    """As in "Gradient descent with … yields"."""
+    return units[0].terminal == "METHOD" and units[at].terminal == "SATISFIES"
+
+
 def _is_range_of(before: Sequence[Unit], unit: Unit, *, is_last: bool) -> bool:
     """Whether this formula says for which values the one before it holds."""
     formulas = [each for each in before if each.terminal in FORMULAS]
     if not formulas or before[-1].terminal not in ("COMMA", *FORMULAS):
         return False
     turns = [at for at, each in enumerate(before) if each.terminal in ("THEN", "HAVE")]
+    turns = turns or [at for at in range(1, len(before)) if _is_verb_of_method(before, at)]
     quantifiers = [at for at, each in enumerate(before) if each.terminal in ("FOR", "FORALL", "IF", "WHERE", "HAVING")]
     if any(each.terminal in ("FOR", "FORALL") for each in before[-3:]):
         return False

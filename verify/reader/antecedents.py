@@ -11,7 +11,7 @@ from verify.reader.tokens import NotUnderstood, Token
 _DIFFERENTIABLE = {"smooth", "Lipschitz gradient", "differentiable", "continuously differentiable", "PL"}
 OF_FUNCTIONS = _DIFFERENTIABLE | {"function", "objective", "strongly convex", "strictly convex", "Lipschitz"}
 LETTER = r"(?:\\(?:mathbf|bm|boldsymbol|vec) (?:\{[^{}]+\}|\\\w+ |\w)|\\[a-z]+ |[^\W\d_])"
-_DEFINED_FUNCTION = re.compile(r"[^()]+\([^()]+\)|[fhFJ]|\\(phi|varphi|psi|Phi|ell) ")
+_DEFINED_FUNCTION = re.compile(r"[^()]+\([^()]+\)|[fFJ]|\\(phi|varphi|psi|Phi|ell) ")
 FIRST_TERM = re.compile(r"[^_=]+_\W*[01]\b")
 _TERM = re.compile(
     rf"(?P<base>\{{{LETTER}\}}|{LETTER})_(?:\{{(?P<braced>[ijkntKNT\d])(?:[+-]1)?\}}|(?P<index>[ijkntKNT\d]))"
@@ -39,6 +39,7 @@ class Antecedents:
     has_method: bool = False  # the statement names one
     functions: dict[str, bool] = field(default_factory=dict)  # whether each is said to be differentiable
     sets: dict[str, None] = field(default_factory=dict)
+    steps: dict[str, None] = field(default_factory=dict)  # the symbols that are called a step size
     point: str | None = None  # the last that was named alone
     problem: tuple[str, str | None] | None = None  # what is minimized, and over which set
 
@@ -58,10 +59,19 @@ class Antecedents:
                 or ("convex" in meanings and subject in ("f", "g", "h"))
             ):
                 self.functions[subject] = self.functions.get(subject, False) or bool(meanings & _DIFFERENTIABLE)
-            elif relations[:1] in (["="], [":="]) and _DEFINED_FUNCTION.fullmatch(subject):
+            elif relations[:1] in (["="], [":="]) and (_DEFINED_FUNCTION.fullmatch(subject) or self._combines(unit)):
                 self.functions.setdefault(subject.partition("(")[0], False)
             elif relations[:1] == ["∈"] or "vector" in meanings:
                 self.point = subject if len(unit.subjects) == 1 else None
+
+    def _combines(self, unit: Unit) -> bool:
+        """Whether an equation gives a function in terms of others, as g = 2f does."""
+        value = re.sub(r"\\(?!nabla |inf |min |arg|operatorname |text |mathrm |partial )[a-zA-Z]+ ", " ", unit.source)
+        value = value.partition("=")[2]
+        if unit.subjects == ["h"]:  # which may also be a step size
+            return "_" in value or any(each[0] in value for each in self.functions)
+        is_plain = not re.search(r"[\\∇∂_^]", value)
+        return is_plain and any(re.search(rf"{re.escape(each)}(?!\()", value) for each in self.functions)
 
     def defines(self, subject: str) -> bool:
         """Whether a formula or a method of the statement gives this symbol or sequence its value."""
@@ -93,9 +103,11 @@ class Antecedents:
         return Iterates(terms[0].base, index)
 
     def first_index(self, iterates: Iterates) -> str:
-        """1 if the statement has x_1 and no x_0."""
+        """1 if the statement has x_1, and neither x_0 nor an index from 0."""
         indices = {each.letter for text in self.formulas for each in _terms(text) if each.base == iterates.base}
-        return "1" if "1" in indices and "0" not in indices else "0"
+        from_zero = re.compile(rf"(?<![^,{{]){iterates.letter}((\\geq? |≥)0|=0[,}}])")
+        is_from_zero = "0" in indices or any(map(from_zero.search, self.formulas))
+        return "1" if "1" in indices and not is_from_zero else "0"
 
     def mentions(self, base: str) -> bool:
         """Whether the statement has a sequence with this letter."""

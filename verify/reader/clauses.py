@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 
-from verify.reader import names
-from verify.reader.facts import Definition
+from verify.reader import names, regions
+from verify.reader.facts import Definition, Link
 from verify.reader.formulas import Node
 from verify.reader.notation import INDEX_LETTERS, ORDERS
 from verify.reader.phrasing import formula_of, spoken
@@ -15,12 +15,21 @@ from verify.reader.qualities import declares_early, described, makes_linear, mea
 from verify.reader.quantifiers import Quantifiers
 from verify.reader.syntax import Body, Clause, has_relation, subjects_in, subjects_of
 from verify.reader.tokens import Fault, NotUnderstood, Unread, doubt, unsupported
-from verify.terms import Term
+from verify.terms import Term, build
 
 __all__ = ["Clauses", "subjects_of"]
 
+_COUNTS = frozenset("knNT")
+
+
+def _is_bound_of_number(node: Node) -> bool:
+    links = [link for part in node.parts("formula") for link in names.links(part)]
+    return bool(links) and all(sign.text in ORDERS or regions.is_interval(right) for _, sign, right in links)
+
 
 class Clauses(Quantifiers):
+    _claimed_only: frozenset[str] = frozenset()  # free in a claim, and not introduced by a command
+
     def _mentions(self, clause: Clause) -> set[str]:
         if "sequence" in meanings(clause.description):
             return set()
@@ -33,6 +42,8 @@ class Clauses(Quantifiers):
         said = [(described(each, c.description), meanings(c.description)) for c in clauses for each in subjects_of(c)]
         usage.indices.update(filter(None, (names.name_of(each) for each, kinds in said if "natural" in kinds)))
         ranges = [node for body in bodies for node in body.ranges]
+        named = {names.name_of(s) for b in commands if not b.ranges for c in b.clauses for s in subjects_of(c)}
+        self._claimed_only = frozenset(name for b in claims for name in b.mentioned - b.bound if name not in named)
         usage.indices |= INDEX_LETTERS & {
             names.name_of(each) or "" for node in ranges for each in node.parts("formula")
         }
@@ -72,12 +83,33 @@ class Clauses(Quantifiers):
         factors = [part.args for node in nodes for part in node.walk() if part.kind == "product"]
         pairs = [pair for each in factors for pair in pairwise(each)]
         self.descriptions.differentiated = {names.name_of(f) for sign, f in pairs if sign.is_name("∇")}
+        self._declare_squared_bounds([node for clause in clauses for node in clause.subjects], nodes)
         defined = {each.name for node in nodes for each in self._equations(node)}
         for clause in sorted(clauses, key=lambda each: "subset" not in meanings(each.description)):
             for subject in subjects_of(clause) if declares_early(clause.description) else ():
                 if names.mentioned(subject).isdisjoint(defined) and not any(map(has_relation, clause.subjects)):
                     with suppress(Unread):  # it is reported when its sentence is read
                         self.descriptions.declare(subject, clause.description)
+
+    def _declare_squared_bounds(self, assumed: Sequence[Node], nodes: Sequence[Node]) -> None:
+        """ "… ≤ σ²" declares σ, if its sign matters nowhere."""
+        parts = [part for node in nodes for part in node.walk() if part.kind == "factor"]
+        squares = [
+            part for part in parts if [(s.kind, s.args[0].atom.text) for s in part.scripts if s.args] == [("sup", "2")]
+        ]
+        links = [link for node in assumed for part in node.parts("formula") for link in names.links(part)]
+        for _, sign, bound in links:
+            if sign.text in ("≤", "<") and bound in squares and bound.atom.kind == "letter":
+                uses = [
+                    part
+                    for node in nodes
+                    for part in node.walk()
+                    if part.kind == "letter" and part.text == bound.atom.text
+                ]
+                if len(uses) == sum(each.atom.text == bound.atom.text for each in squares) and not any(
+                    names.name_of(left) == bound.atom.text for left, _, _ in links
+                ):
+                    self.facts.declare_number(bound.atom)
 
     def _equations(self, node: Node) -> list[Definition]:
         with suppress(Unread):
@@ -144,6 +176,7 @@ class Clauses(Quantifiers):
             if body.ranges:
                 raise unsupported("a hypothesis with both a probability and “for all”", body.token)
             return [self.sequences.closed(self._likely(body, body.probability), body.token, is_recurrence=False)]
+        body = self._with_fixed_conditions(body)
         plain = self._unquantified(body)
         quantified = [clause for clause in body.clauses if clause not in plain]
         if body.mood == "define" and len(quantified) == 1 and not body.guards and self._defines_pointwise(body):
@@ -157,6 +190,23 @@ class Clauses(Quantifiers):
             formula = self.universal(replace(body, clauses=quantified), is_claimed=False)
             found.append(self.sequences.closed(formula, body.token, is_recurrence=False))
         return found
+
+    def _with_fixed_conditions(self, body: Body) -> Body:
+        """In "… for all k ≥ 0, with η > 0" and "… for all k ≥ 0 and 0 < q < 1", the last formula may be assumed."""
+        ranges, fixed = body.ranges[:1], []
+        used = replace(body, clauses=[*body.clauses, *(each for each in body.guards if not each.description)]).mentioned
+        for node in body.ranges[1:]:
+            bound = replace(body, ranges=[node]).bound
+            is_fixed = has_relation(node) and bound.isdisjoint(used)
+            if not is_fixed and bound <= self._claimed_only and _is_bound_of_number(node):
+                question = "“for all” may or may not reach this: put it first, or repeat “for all”"
+                is_fixed = self.scope.choose(f"fixed {node}", 2, question, node.token) == 0
+            fixed += [Clause((node,))] if is_fixed else []
+            ranges += [] if is_fixed else [node]
+        bound = replace(body, ranges=ranges).bound
+        guards = [each for each in body.guards if bound & replace(body, clauses=[each]).mentioned]
+        fixed += [each for each in body.guards if each not in guards]
+        return replace(body, clauses=[*fixed, *body.clauses], ranges=ranges, guards=guards)
 
     def _doubt_trailing_range(self, clauses: Sequence[Clause]) -> None:
         """Many write "f(x) ≥ 0, x ∈ H" for "for all x ∈ H"."""
@@ -173,7 +223,21 @@ class Clauses(Quantifiers):
         is_recurrence = self.sequences.is_recurrence(links) and (is_method or mood in ("let", "define", "where"))
         if is_recurrence and not clause.description and (definition := self.sequences.named(links)) is not None:
             return [self.sequences.closed(definition, at, is_recurrence=False)]
-        return [self.sequences.closed(each, at, is_recurrence=is_recurrence) for each in self.clause(clause, mood)]
+        counted = [] if clause.description else self._counted(links)
+        said = self.clause(clause, mood)
+        naturals = [build.natural(self.scope.symbols[name]) for name in counted if name in self.scope.symbols]
+        return [*naturals, *(self.sequences.closed(each, at, is_recurrence=is_recurrence) for each in said)]
+
+    def _counted(self, links: Sequence[Link]) -> list[str]:
+        """ "Let n ≥ 1" may be about a natural number, though nothing has it as an index."""
+        found = []
+        for link in links if len(links) == 1 else ():
+            name = names.name_of(link.left) or ""
+            is_new = name in _COUNTS and name not in self.scope.usage.indices and not self.scope.is_declared(name)
+            if is_new and link.sign.text == "≥" and link.right.atom.text.isdigit():
+                question = f"{name} may be a natural or a real number: write {name} \\in \\mathbb{{N}} or \\mathbb{{R}}"
+                found += [name] if self.scope.choose(f"counted {name}", 2, question, link.left.token) == 0 else []
+        return found
 
     def _defines_pointwise(self, body: Body) -> bool:
         """As in "Define h(u) = … for all u ∈ H"."""

@@ -48,8 +48,13 @@ class Conclusions:
         self._governing: set[Term] = set()  # the conditions of the earlier conclusions
         self._ranging: dict[Term, set[Term]] = {}  # the guards of their quantifiers, with the variables of each
 
-    def read(self, sentence: Sentence, hypotheses: Sequence[Term], label: str) -> None:
-        """An entry of a list has a label, and the conditions of the entry before it do not govern it."""
+    def read(
+        self, sentence: Sentence, hypotheses: Sequence[Term], label: str, *, is_added: bool, is_last: bool
+    ) -> None:
+        """An entry of a list has a label, and the conditions of the entry before it do not govern it.
+
+        They may if it has a word such as "moreover", which is what `is_added` says.
+        """
         guessed = {each.name for each in self.scope.guessed} if self.found else set()
         for claim in sentence.claims:
             if claim.bound & guessed:
@@ -63,7 +68,7 @@ class Conclusions:
         if sentence.sides:
             conditions += self._constants(sentence)
         formulas = {formula for formula, _ in conditions}
-        if self._governing - formulas and not label:
+        if self._governing - formulas and (is_added or not label):
             self.doubts.append(doubt("a conclusion's conditions may also govern the next", sentence.claims[0].token))
         self._governing |= formulas
         for claim in sentence.claims:
@@ -79,9 +84,31 @@ class Conclusions:
                 self.doubts.append(doubt("an earlier “for all” may also govern this conclusion", claim.token))
             for guard in (each for each in guards if each.op is not Op.NATURAL):
                 self._ranging[guard] = {each for each in guard.free if each.name in claim.bound}
+            if label and is_last:
+                self._doubt_closing(sentence, claim, [*conditions, *((guard, claim.token) for guard in guards)])
             early = [each for each in conditions if not claim.ranges or is_before(each[1], claim.ranges[0].token)]
             placed = [*early, *((guard, claim.token) for guard in guards), *(c for c in conditions if c not in early)]
             self.found.append(Claimed(placed, [replace(p, label=f"{label} {p.label}".strip()) for p in parts]))
+
+    def _doubt_closing(self, sentence: Sentence, claim: Body, conditions: Sequence[tuple[Term, Token]]) -> None:
+        """A condition at the very end of a list may be of all its entries, unless they have their own."""
+        is_late = bool(claim.ranges and claim.clauses) and is_before(
+            claim.clauses[0].subjects[0].token, claim.ranges[0].token
+        )
+        if not is_late and not any(body.mood == "if" for body in sentence.provisos):
+            return
+        common = {formula for each in self.found for formula, _ in each.conditions}
+        own = [(formula, at) for formula, at in conditions if formula not in common and formula.op is not Op.NATURAL]
+        free = {
+            each
+            for found in self.found
+            for part in found.parts
+            if part.formula is not None
+            for each in part.formula.free
+        }
+        for formula, at in own if common <= {formula for formula, _ in conditions} else ():
+            if formula.free <= free:
+                self.doubts.append(doubt("this condition may govern every entry of the list", at))
 
     def _foresee(self, sentence: Sentence) -> None:
         """The conditions may mention what the claim's quantifiers declare."""

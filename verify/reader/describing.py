@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from verify.reader.antecedents import OF_FUNCTIONS, Antecedents
 from verify.reader.formulas import Node
 from verify.reader.parsing import Tree
-from verify.reader.phrases import CONSTANTS_OF, FORMULAS, KINDRED, MEASURED, RELATIONAL
+from verify.reader.phrases import CONSTANTS_OF, FORMULAS, KINDRED, MEASURED, RELATED, RELATIONAL
 from verify.reader.phrasing import Unit, written
 from verify.reader.syntax import Body, Clause, Phrase, Quality, subjects_in
 from verify.reader.tokens import NotUnderstood, Token
@@ -24,6 +24,7 @@ _DEFINITE = {
 }  # "where x* is …" can only be a gloss
 _APPLIED = re.compile(r"[^()+-]+\((\w|\\\w+ (\{\w\})?)\)")  # f(x), where f is meant
 _SELF_EXPLAINING = re.compile(r"(\\in |∈|=).*(\\partial |∂|arg|proj|\\[Pp]i _|Π_|\\inf )")
+_WEIGHT = re.compile(r"(\\in |∈)[\[(]0,1[\])]|^0(\\leq? |[<≤]).+(\\leq? |[<≤])1$")
 _PROJECTOR = re.compile(
     r"(?:.*proj.*|\\[Pp]i |[πΠP]|\\mathcal \{?P\}?)_\{?(.+?)\}?(?:\((?:\\cdot |·)\))?", re.IGNORECASE
 )
@@ -58,6 +59,8 @@ class Words:
 
 
 class Describing:
+    is_claiming = False
+
     def __init__(self, antecedents: Antecedents) -> None:
         self.antecedents = antecedents
 
@@ -66,10 +69,10 @@ class Describing:
         found = Words()
         parts = [] if tree is None else [tree] if tree.one("FEATURE") else tree.all("quality", "unknown")
         for part in parts:
-            said = part.units("QUALITY", "PLURAL", "MEASURED", "FEATURE", "STEP", "INITIAL", "NTH", "WORD")
+            said = part.units("QUALITY", "PLURAL", "MEASURED", "FEATURE", "STEP", "INITIAL", "NTH", "WORD", "UNKNOWN")
             constant = next((unit.node for unit in part.units("CONSTANT") if not part.one("NTH")), None)
             meaning = " ".join(unit.meaning for unit in said)
-            found.qualities.append(Quality(meaning, said[0].token, constant, part.rule != "unknown"))
+            found.qualities.append(Quality(meaning, said[0].token, constant, not part.one("WORD", "UNKNOWN")))
         for shape in tree.units("SHAPE") if tree else ():
             found.shape = shape.source
         for complement in complements:
@@ -161,6 +164,27 @@ class Describing:
             group.add(role, Clause(tuple(nodes), tuple(phrases), singular))
         group.add(role, *formulas)
 
+    def relate(self, group: Group, role: str, subjects: Sequence[Unit], tree: Tree) -> None:
+        """As in "at most 1" and "with mean μ"."""
+        [relation], other = tree.units("RELATED"), tree.children[-1].unit
+        at, meaning = relation.token, relation.meaning
+        if meaning == "between":
+            self.describe(group, role, subjects, [Words([Quality(meaning, at)], {"in": other.source})])
+            return
+        named = [each for unit in subjects for each in unit.subjects]
+        if not named or len(other.subjects) > 1 or (meaning == "has fixed point" and len(named) > 1):
+            raise NotUnderstood("cannot tell which symbol this is about", at)
+        if any(each in self.antecedents.functions for each in named) and meaning != "has fixed point":
+            raise NotUnderstood("this is not understood of a function", at)
+        is_new = other.terminal != "TERM" or meaning == "has fixed point"
+        if is_new and self.is_claiming and role == SAID:
+            raise NotUnderstood("not supported: a claim that something exists", at, unsupported=True)
+        for point in [other] if meaning == "has fixed point" else subjects if meaning == "fixed point" else ():
+            self.describe(group, role, [point], [Words([Quality("vector", at)])], singular=True)
+        self.describe(group, role, [other], [])
+        for each in named:
+            group.add(role, Clause((written(RELATED[meaning], at, subject=each, other=other.subjects[0]).node,)))
+
     def _plain(self, words: Words, subjects: Sequence[Unit]) -> Words:
         """Without the words that only name what a formula says."""
         names = [each for unit in subjects if unit.terminal != "EQUATION" for each in unit.subjects]
@@ -180,10 +204,16 @@ class Describing:
             is_value = all(re.match(r"[fFJpm]|\\ell ", each) for unit in subjects for each in unit.subjects)
             meaning = "minimum" if is_value else "minimizer"
             words.qualities = [replace(q, meaning=meaning) if q.meaning == "least" else q for q in words.qualities]
+        if "combination" in words.meanings and any(map(_WEIGHT.search, self.antecedents.formulas)):
+            words.qualities = [
+                replace(q, meaning="label") if q.meaning == "combination" else q for q in words.qualities
+            ]
         if "label" in words.meanings and not all(map(self.antecedents.defines, names)):
             raise NotUnderstood("nothing here says how this is computed", subjects[0].token)
         if "minimizer" in words.meanings and words.meanings & {"role", "label"}:
             raise NotUnderstood("“optimal” is not understood here", subjects[0].token)
+        if words.meanings == {"label"} and len(words.qualities) == 1 and words.complements.keys() <= {"of", "at"}:
+            return Words()
         idle = {"label", "role"}
         if not words.complements and all(_SELF_EXPLAINING.search(unit.source) for unit in subjects):
             idle |= {"minimizer", *RELATIONAL}
@@ -246,8 +276,12 @@ class Describing:
             raise NotUnderstood(f"this description of a {meaning} is not understood", at)
         function = written(parts["of"], at).node
         if meaning in CONSTANTS_OF:
+            if any(re.match(rf"{re.escape(subject)}(\\le|[<≤=])", text) for text in self.antecedents.formulas):
+                raise NotUnderstood("this may be the least such constant, or any", at)
             return [
                 Clause((function,), (Phrase((Quality(CONSTANTS_OF[meaning], at, written(subject, at).node),), {}),))
             ]
         attained = [Clause((function,), (Phrase((Quality("attains", at),), {}),))] if meaning == "minimum" else []
-        return [Clause((written(formula, at, subject=subject, **parts).node,)), *attained]
+        point = [Clause((written(subject, at).node,), (Phrase((Quality("vector", at),), {}),), True)]
+        said = Clause((written(formula, at, subject=subject, **parts).node,))
+        return [*(point if meaning == "stationary" else []), said, *attained]

@@ -1,6 +1,7 @@
 """What "be convex and L-smooth on D" says of its subject."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from verify import properties
@@ -30,6 +31,8 @@ from verify.reader.qualities import (
     SET_LETTERS,
     UNNAMED,
     described,
+    function_of_gradient,
+    is_whole_range,
     meanings,
 )
 from verify.reader.scope import typed_at
@@ -148,7 +151,7 @@ class Descriptions:
         listed, subject = subject, described(subject, description)
         if said & OF_SEQUENCES - {"converges"} and not self.scope.usage.sequence_of(subject):
             raise unsupported("a sequence that is not written with its index, as in (a_k)", subject.token)
-        if listed is not subject and not _is_whole_range(listed.scripts):
+        if listed is not subject and not is_whole_range(listed.scripts):
             raise unsupported("a sequence with this range of indices", listed.token)
         if "filtration" in said:
             if is_claimed or len(description) > 1 or len(description[0].qualities) > 1 or description[0].complements:
@@ -170,7 +173,8 @@ class Descriptions:
                         if is_claimed and quality.meaning in ONLY_ASSUMED:
                             raise NotUnderstood(f"the claim “{quality.meaning}”", quality.token)
                         self._unnamed = []
-                        stated = list(self._said(value, quality, phrase, description[position + 1 :], said))
+                        meant = phrase if is_claimed else self._widened(value, quality, phrase)
+                        stated = list(self._said(value, quality, meant, description[position + 1 :], said))
                         stated = self._with_unnamed(stated, quality, is_open=not is_claimed and not phrase.is_denied)
                     if quality.meaning in MONOTONE and quality.constant and not is_claimed:
                         self.scope.doubts.append(doubt("the sign of this constant is not assumed", quality.token))
@@ -254,11 +258,16 @@ class Descriptions:
             is_real = meaning not in ("number", "objective") or isinstance(sort, Operator) or values == REAL
             if not isinstance(sort, NOUNS[meaning]) or not is_real:
                 raise unknown
-            for word in phrase.complements.keys() & {"in", "of"} if meaning in PLACED else ():
+            is_placed = meaning in PLACED or (meaning in OF_NUMBERS and sort == REAL)
+            if meaning in OF_NUMBERS and not is_placed and "in" in phrase.complements and not said & set(PLACED):
+                raise unknown
+            for word in phrase.complements.keys() & {"in", "of"} if is_placed else ():
                 if sort == REAL and regions.is_interval(where := phrase.complements[word]):
                     yield from self.scope.inferring(partial(regions.bounds, value, where, self.facts.expressions.term))
                 elif (domain := self._set(phrase.complements[word])) is not build.whole(build.domain_of(value)):
                     yield build.subset(value, domain) if meaning == "subset" else build.member(value, domain)
+        elif meaning == "between" and sort == REAL:
+            yield from self._between(value, phrase.complements["in"])
         elif meaning in OF_RANDOM:
             yield self._of_random(value, quality, phrase)
         elif meaning == "minimizer":
@@ -300,6 +309,12 @@ class Descriptions:
         else:
             raise unknown
 
+    def _between(self, value: Term, interval: Node) -> list[Term]:
+        low, high = (self.scope.inferring(partial(self.facts.expressions.term, end)) for end in interval.entries)
+        question = "“between” may or may not include the ends: write an interval"
+        is_strict = self.scope.choose(f"between {interval}", 2, question, interval.token) == 1
+        return [low < value, value < high] if is_strict else [low <= value, value <= high]
+
     def _monotone(self, field: Term, quality: Quality) -> Term:
         x = build.fresh("u", build.domain_of(field), *self.scope.symbols.values())
         y = build.fresh("v", x.sort, *self.scope.symbols.values())
@@ -315,7 +330,7 @@ class Descriptions:
         """A function is bounded below by a number, or a gradient is bounded by one."""
         self.facts.declare_number(phrase.complements["by"])
         bound = self.scope.inferring(lambda: self.facts.expressions.term(phrase.complements["by"]))
-        if quality.meaning == "bounded" and (f := _function_of_gradient(value)) is not None:
+        if quality.meaning == "bounded" and (f := function_of_gradient(value)) is not None:
             return self._on(properties.bounded_derivative, f, bound, self._where(phrase))
         if quality.meaning == "bounded" or not isinstance(value.sort, Map) or "on" in phrase.complements:
             raise NotUnderstood("this bound is not understood", quality.token)
@@ -337,6 +352,13 @@ class Descriptions:
             if not (error.fault.unsupported and where and regions.sides(where)):
                 raise
             return self.scope.inferring(partial(regions.holding_on, state, where, self.facts.expressions.term))
+
+    def _widened(self, value: Term, quality: Quality, phrase: Phrase) -> Phrase:
+        """To write a gradient is to assume that the function is differentiable everywhere."""
+        is_everywhere = value.op is Op.VARIABLE and value.name in self.differentiated and not phrase.is_denied
+        if not is_everywhere or quality.meaning != "differentiable":
+            return phrase
+        return replace(phrase, complements={word: node for word, node in phrase.complements.items() if word != "on"})
 
     def _property(self, value: Term, quality: Quality, phrase: Phrase, later: Sequence[Phrase]) -> Iterator[Term]:
         definition, written = PROPERTIES[quality.meaning], quality.constant
@@ -362,8 +384,6 @@ class Descriptions:
                 )
                 return
         domain = self._where(phrase)
-        if definition is properties.differentiable and value.op is Op.VARIABLE and value.name in self.differentiated:
-            domain = None  # to write its gradient is to assume that it is differentiable everywhere
         if domain is not None and not definition.has_domain:
             raise NotUnderstood(f"“{quality.meaning}” on a subset is not understood", quality.token)
         if "on" not in phrase.complements and definition.has_domain:
@@ -375,26 +395,6 @@ class Descriptions:
                     domain = where
         if quality.meaning.endswith("concave"):
             value = pointwise(Term.__neg__, value)
-        if definition is properties.lipschitz and (f := _function_of_gradient(value)) is not None:
+        if definition is properties.lipschitz and (f := function_of_gradient(value)) is not None:
             definition, value = properties.smooth, f
         yield self._on(definition, value, constant, domain)
-
-
-def _is_whole_range(scripts: Sequence[Node]) -> bool:
-    """Those of (a_k)_{k ∈ ℕ}, (a_k)_{k ≥ 1} or (a_k)_{k=0}^∞."""
-    limits = [script.args[0] for script in sorted(scripts, key=lambda each: each.kind) if script.args]
-    if not limits or limits[0].kind != "chain" or len(limits[0].args) != 3:
-        return len(scripts) == len(limits) <= 1 and all(each.kind == "letter" for each in limits)
-    below, *above = limits
-    _, sign, start = below.args
-    starts = start.is_name("N") if sign.text == "∈" else sign.text in ("≥", "=") and start.text in ("0", "1")
-    return starts and all(each.is_name("∞") for each in above)
-
-
-def _function_of_gradient(value: Term) -> Term | None:
-    """The f of a bare ∇f."""
-    if value.op is Op.LAMBDA and value.args[1].op is Op.GRADIENT:
-        f, point = value.args[1].args
-        if point is value.args[0] and point not in f.free:
-            return f
-    return None

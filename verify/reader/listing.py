@@ -5,9 +5,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from verify.reader.phrases import ASSUMING_LIST, CONDITIONING, COUNTING, EQUIVALENT, HEDGING, REMARKING
-from verify.reader.phrasing import source, spoken
+from verify.reader.displays import relation_signs
+from verify.reader.phrases import (
+    ASSUMING_LIST,
+    CONDITIONING,
+    COUNTING,
+    EQUALITY,
+    EQUIVALENT,
+    FURTHER,
+    HEDGING,
+    REMARKING,
+)
+from verify.reader.phrasing import formula_unit, source, spoken, written
 from verify.reader.prose import Item, Maths, Word
+from verify.reader.tokens import Unread
 
 _LISTS = ("enumerate", "itemize", "description", "compactitem", "compactenum", "inparaenum")
 _LABEL = re.compile(r"[a-h]|[ivx]{1,4}|[a-z]?\d{1,2}")
@@ -108,6 +119,48 @@ def _with_glosses(sentences: Sequence[Written]) -> list[Written]:
     return found
 
 
+def with_equality_cases(sentences: Sequence[Written]) -> list[Written]:
+    """ "…, with equality if C" repeats its sentence, with an equation in place of the inequality, under C."""
+    found: list[Written] = []
+    for each in sentences:
+        text = "".join(f"{_text(each.items, at) or '$'} " for at in range(len(each.items)))
+        match = EQUALITY.search(text)
+        start, end = (text.count(" ", 0, at) for at in match.span()) if match else (0, 0)
+        stated = each.items[:start] or (found[-1].items if found else [])
+        equation = _as_equation(stated) if match else None
+        if equation is None:
+            found.append(each)
+            continue
+        found += [Written(stated, each.label)] if start else []
+        condition = [Word("if", each.items[start].token)] if match and match["at"] else []
+        found.append(
+            Written([Word("moreover", each.items[start].token), *equation, *condition, *each.items[end:]], each.label)
+        )
+    return found
+
+
+def _as_equation(items: Sequence[Item]) -> list[Item] | None:
+    """None unless the sentence has just one inequality that it could claim, and nothing that cannot be said twice."""
+    items = list(spoken(items))
+    turn = max((at for at in range(len(items)) if _text(items, at) in ("then", "have")), default=0)
+    formulas = {at: each for at, each in enumerate(items) if isinstance(each, Maths)}
+    try:
+        facts = [at for at, each in formulas.items() if at >= turn and formula_unit(each).terminal == "FACT"]
+    except Unread:
+        return None
+    is_defining = any({"=", ":="} & set(each.relations) for each in formulas.values())
+    is_opening = any(_text(items, at) in ("let", "define", "set", "put", "iff", "only") for at in range(len(items)))
+    if len(facts) != 1 or is_defining or is_opening or formulas[facts[0]].relations not in (["≤"], ["≥"]):
+        return None
+    if "and" in (_text(items, facts[0] - 1), _text(items, facts[0] + 1)):
+        return None
+    inequality = formulas[facts[0]]
+    [sign] = relation_signs(inequality.tokens)
+    sides = {"left": source(inequality.tokens[:sign]), "right": source(inequality.tokens[sign + 1 :])}
+    equation = written("<left> = <right>", inequality.tokens[sign], **sides).maths
+    return [*items[: facts[0]], equation, *items[facts[0] + 1 :]] if equation else None
+
+
 def _introduces(items: Sequence[Item]) -> bool:
     return any(_text(items, at) in ("following", "tfae") for at in range(len(items)))
 
@@ -133,6 +186,13 @@ def _spelt_out(lead: list[Item], entries: Sequence[Written], opener: str) -> lis
         lead = [Word("assume", lead[0].token)]
     lead = lead or [Word(opener, entries[0].items[0].token)]
     return [Written(lead + entry.items, entry.label) for entry in entries]
+
+
+def only_concludes(items: Sequence[Item]) -> bool:
+    """Whether a sentence such as "Moreover, …" has no word that may bring a hypothesis."""
+    said = list(spoken(items))
+    text = " ".join(_text(said, at) or "$" for at in range(len(said)))
+    return bool(FURTHER.match(text)) and not HEDGING.search(text)
 
 
 def is_remark(items: Sequence[Item]) -> bool:

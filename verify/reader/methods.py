@@ -12,7 +12,7 @@ from verify.reader.syntax import Body, Clause
 from verify.reader.tokens import NotUnderstood
 
 NAMING = {"label", "role", "sequence", "vector"}  # nouns that say no more than a method does
-_STEP = re.compile(r"(\\(eta|gamma|alpha|tau) |[ηγατh])(_.+)?")  # what "with …" can give as a step size
+STEP_LETTER = re.compile(r"(\\(eta|gamma|alpha|tau) |[ηγατh])(_.+)?")  # what "with …" can give as a step size
 
 
 def sequence_named(units: Sequence[Unit]) -> str:
@@ -21,8 +21,6 @@ def sequence_named(units: Sequence[Unit]) -> str:
 
 
 class Methods(Describing):
-    is_claiming = False
-
     def origin(self, group: Group, role: str, named: str | None, tree: Tree) -> None:
         self.run(group, role, named, tree.one("run") or tree)
 
@@ -78,15 +76,18 @@ class Methods(Describing):
             raise NotUnderstood("this description of a method is not understood", at)
         steps = []
         for step in tree.all("step"):
-            unit = step.children[-1].unit
+            [unit] = step.units(*FORMULAS)
             self.describe(group, GIVEN, [unit], [])
-            steps += [each for each in unit.subjects if step.one("STEP") or _STEP.fullmatch(each)]
+            for related in step.all("related"):
+                self.relate(group, GIVEN, [unit], related)
+            steps += [each for each in unit.subjects if step.one("STEP") or STEP_LETTER.fullmatch(each)]
         return steps, [self.object(group, GIVEN, target) for target in tree.all("target")]
 
     def _rule(self, tree: Tree, steps: Sequence[str], targets: Sequence[str], **parts: str) -> list[Clause]:
         """`parts` has the point, the next point, and a name for a subgradient."""
         [method], known = tree.units("METHOD"), self.antecedents
         at, rule = method.token, METHODS[method.meaning]
+        steps = steps or list(known.steps)
         if len(steps) != 1:
             raise NotUnderstood("this method needs one step size: write “with step size …”", at)
         parts["step"] = steps[0] if re.fullmatch(rf"{LETTER}(_\w|_\{{\w\}})?", steps[0]) else f"({steps[0]})"

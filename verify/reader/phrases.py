@@ -19,7 +19,8 @@ _PHRASES = {
         "assume": "(now|we|let us|) (assume|suppose), we (also|further) (assume|suppose)",
     },
     "GIVEN": {
-        "let": "given, given any, with the choice, choosing, setting, taking",
+        "let": "given, given any, with the choice, choosing, setting, taking, picking, writing, fixing, "
+        "putting, defining, letting",
         "assume": "assuming, supposing, given that",
     },
     "THAT": {"assume": "that"},
@@ -29,6 +30,7 @@ _PHRASES = {
     "ALSO": {"also": "also, moreover, furthermore, further, in addition, additionally, finally, necessarily, always"},
     "HAVE": {
         "have": "we (then|also|always|) (have|get|obtain), one (then|also|) (has|gets|obtains), "
+        "(we|one) (then|) (find|finds|arrive at|arrives at), we are guaranteed, "
         "it (then|also|) (holds|follows), we (can bound|conclude), there holds, it is true, "
         "the following (holds|hold|is true|are true)"
     },
@@ -37,21 +39,25 @@ _PHRASES = {
         "properties|condition|conditions|statements|relation|recurrence)"
     },
     "HOLDS": {"holds": "(holds|hold) (true|), (is|are) (satisfied|true|valid)"},
-    "IFF": {"iff": r"iff, if and only if, (exactly|precisely) when, \iff, \Leftrightarrow, \Longleftrightarrow, ⇔, ⟺"},
+    "IFF": {
+        "iff": r"iff, if and only if, if ‚ and only if ‚, (is|are) equivalent to, (exactly|precisely) when, "
+        r"\iff, \Leftrightarrow, \Longleftrightarrow, ⇔, ⟺"
+    },
     "LIKEWISE": {"likewise": "⟺⟺"},  # between the entries of "the following are equivalent"
     "IMPLIES": {"implies": r"(implies|imply) (that|), \implies, \Rightarrow, \Longrightarrow, ⇒, ⟹"},
     "THAT_IS": {"that is": "ie, i e, that is ‚, in other words, (or|) equivalently, (meaning|in the sense) that"},
-    "BE": {"be": "be, being, is, are, denote, denotes, stands for"},
-    "HAS": {"has": "has, have, admits, admit, possesses"},
+    "BE": {"be": "be, being, are, denote", "singular": "is, denotes, stands for"},
+    "HAS": {"have": "have, admit", "singular": "has, admits, possesses"},
     "SATISFIES": {
-        "satisfies": "satisfy, satisfies, obey, obeys, fulfils, fulfills, guarantees, achieves, ensures, yields, "
-        "gives, (is|are|can be) bounded as (follows|)"
+        "satisfy": "satisfy, obey, fulfil, fulfill",
+        "singular": "satisfies, obeys, fulfils, fulfills, guarantees, achieves, ensures, yields, "
+        "gives, (is|are|can be) bounded as (follows|)",
     },
     "SATISFYING": {"such": "satisfying, obeying"},
     "AND": {"and": "and, as well as"},
     "COMMA": {"comma": "‚", "semicolon": ";"},
     "COLON": {"colon": ":"},
-    "FORALL": {"all": r"(for|at) (all|every|each), \forall, ∀", "any": "(for|at) any, for arbitrary"},
+    "FORALL": {"all": r"(for|at) (all|every|each), \forall, ∀", "any": "(for|at) any, for (arbitrary|whichever)"},
     "FOR": {"all": "for"},
     "EVERY": {"all": "all, every, each", "any": "any"},
     "SOME": {"some": "for some"},
@@ -63,9 +69,9 @@ _PHRASES = {
     "WHOSE": {"whose": "whose"},
     "PRONOUN": {"it": "it"},
     "ITS": {"its": "its"},
-    "ARTICLE": {"a": "a, an, some, another"},
+    "ARTICLE": {"a": "a, an, another", "some": "some, a certain"},
     "THE": {"the": "the, their, each of the"},
-    "NUMERAL": {"some": "two, three, pair of, pairs of"},
+    "NUMERAL": {"some": "two, three, pair (of|), pairs (of|)"},
     "ON": {"on": "on, over, defined on"},
     "IN": {"in": "in, with values in"},
     "OF": {"of": "of"},
@@ -100,20 +106,37 @@ _PHRASES = {
         "projected subgradient": f"projected subgradient (descent|) {_METHOD}, projected subgradient descent",
         "proximal point": f"proximal point {_METHOD}",
     },
-    "STEP": {"role": f"{_SIZE}, (step sizes|stepsizes)"},
+    "STEP": {"role": f"{_SIZE}, step of (size|length), (step sizes|stepsizes)"},
     "START": {"start": "(started|starting|initialized|initialised) (at|from|with)"},
     "INITIAL": {"vector": "(initial|starting) (point|iterate)"},
     "ONE_STEP": {"step": "(one|a single|a) (step|iteration) of"},
     "OBTAINED": {"from": "obtained from"},
     "APPLIED": {"on": "applied to, run on, for (minimizing|minimising)"},
     "NTH": {"label": "th (iterate|iteration)"},
+    "RELATED": {  # these take a formula, as in RELATED below
+        "at most": "at most, (no|not) (larger|greater|more|bigger) than, not exceeding, less than or equal to, "
+        "bounded (from|) above by, upper bounded by",
+        "at least": "at least, (no|not) (smaller|less) than, (greater|larger) than or equal to",
+        "less": "(strictly|) (less|smaller) than",
+        "greater": "(strictly|) (greater|larger|bigger) than",
+        "equal": "equal to",
+        "orthogonal": "(orthogonal|perpendicular) to",
+        "norm": "(of|) (euclidean|spectral|operator|) norm (at most|bounded by), bounded in norm by",
+        "length": "of (length|norm)",
+        "mean": "mean, expectation, expected value",
+        "variance": "variance (at most|bounded by)",
+        "second moment": "second moment (at most|bounded by)",
+        "has fixed point": "fixed point",
+        "fixed point": "fixed point of",
+        "between": "somewhere between",
+    },
     # These are taken out of a sentence before it is parsed.
     "SURELY": {"surely": "almost surely, a.s., with probability one, with probability 1"},
     "LIKELY": {"likely": "with probability at least"},
     "BOTH": {"both": "both, itself, simultaneously, as well"},
     "AFTER": {"after": "after"},  # as in "after k steps"
     "ATTAINED": {"it": f"(its|the) {_ATTAINED}", "which": f"whose {_ATTAINED}"},  # "it attains its minimum"
-    "DENOTE": {"define": "(we|let us|) denote by"},  # "denote by x …" is "let x be …"
+    "DENOTE": {"define": "(we|let us|) denote by, denoting by"},  # "denote by x …" is "let x be …"
     "AS": {"as": "as"},
     "MEASURED": {  # these take a constant
         "smooth": "smooth",
@@ -158,15 +181,17 @@ _PHRASES = {
         "positive semidefinite": "positive (semidefinite|semi definite), psd",
         "positive": "(strictly|) positive",
         "negative": "negative",
-        "nonnegative": "nonnegative, non negative",
+        "nonnegative": "nonnegative, non negative, (never|nowhere) negative",
         "nonzero": "nonzero, non zero",
         "unit": "unit",
-        "arbitrary": "arbitrary, fixed, (possibly|) not necessarily convex, possibly (nonconvex|non convex)",
+        "arbitrary": "arbitrary, fixed, deterministic, (possibly|) not necessarily convex, possibly "
+        "(nonconvex|non convex)",
         "function": "function, map, mapping, operator",
-        "objective": "functional, (objective|loss|cost) (function|)",
+        "objective": "functional, (objective|loss|cost) (function|), regularizer, regulariser",
         "number": "real, real valued, real number, number, scalar",
         "constant": "constant",
-        "vector": "vector, point, element",
+        "vector": "vector, point, element, (search|) direction, comparator, competitor, (reference|comparison) point, "
+        "current (point|iterate)",
         "subset": "subset",
         "space": "(real|) hilbert space",
         "minimizer": f"(global|) {_MINIMIZER}, optimal, point (where|at which) it (attains|achieves) its minimum",
@@ -193,8 +218,12 @@ _PHRASES = {
         "measure": "probability measure, probability distribution",
         "integer": "integer",
         "natural": "natural number",
+        "combination": "convex combination",
         # These say nothing about a value.
-        "role": "parameter, momentum, buffer, index, iteration, quantity, weight, tolerance",
+        "role": "parameter, momentum, buffer, index, iteration, quantity, weight, tolerance, (time|) horizon, "
+        "decay rate, round, accuracy, threshold, (regularization|regularisation|damping|relaxation) parameter, "
+        "coefficient, "
+        "number of (steps|iterations), iteration count",
         # These say that a formula elsewhere in the statement defines the symbol.
         "label": "iterate, update (rule|), updated, next, new, resulting, corresponding, method, "
         "gradient step, proximal point, result, finite sum, sum, average, residual, composition, quadratic, recursion",
@@ -203,7 +232,7 @@ _PHRASES = {
         "function": "functions, maps, mappings, operators",
         "linear": "matrices",
         "number": "reals, (real|) (numbers|constants|scalars)",
-        "vector": "vectors, points, elements",
+        "vector": "vectors, points, elements, directions",
         "subset": "subsets, sets",
         "space": "(real|) hilbert spaces",
         "minimizer": "(global|) (minimizers|minimisers)",
@@ -217,7 +246,7 @@ _PHRASES = {
     },
     # No rule takes these, since they change what the words around them say.
     "OR": {"or": "or"},
-    "RESERVED": {"reserved": "no, non, nor, neither, either, except, unless, but, only, almost, fixed (point|points)"},
+    "RESERVED": {"reserved": "no, non, nor, neither, either, except, unless, but, only, almost, fixed points"},
 }
 
 
@@ -237,7 +266,7 @@ PHRASES = {
     for words in _expanded(phrase)
 }
 FORMULAS = ("TERM", "RANGE", "FACT", "EQUATION")
-TERMINALS = (*_PHRASES, *FORMULAS, "CONSTANT", "SHAPE", "PROBLEM", "SIGN", "WORD", "END")
+TERMINALS = (*_PHRASES, *FORMULAS, "CONSTANT", "SHAPE", "PROBLEM", "SIGN", "WORD", "UNKNOWN", "END")
 
 # What a noun says of its subject, as a formula.
 RELATIONAL = {
@@ -246,6 +275,21 @@ RELATIONAL = {
     "infimum": r"<subject> = \inf <of>",
     "minimum": r"<subject> = \inf <of>",
     "stationary": r"\nabla <of>(<subject>) = 0",
+}
+RELATED = {
+    "at most": r"<subject> \le <other>",
+    "at least": r"<subject> \ge <other>",
+    "less": "<subject> < <other>",
+    "greater": "<subject> > <other>",
+    "equal": "<subject> = <other>",
+    "orthogonal": r"\langle <subject>, <other> \rangle = 0",
+    "norm": r"\|<subject>\| \le <other>",
+    "length": r"\|<subject>\| = <other>",
+    "mean": r"\mathbb{E}[<subject>] = <other>",
+    "variance": r"\mathbb{E}[\|<subject> - \mathbb{E}[<subject>]\|^2] \le <other>",
+    "second moment": r"\mathbb{E}[\|<subject>\|^2] \le <other>",
+    "has fixed point": "<subject>(<other>) = <other>",
+    "fixed point": "<other>(<subject>) = <subject>",
 }
 # "L is the smoothness constant of f" gives f this property.
 CONSTANTS_OF = {"smoothness constant": "smooth", "convexity constant": "strongly convex"}
@@ -281,6 +325,10 @@ MEASURED = frozenset(_PHRASES["MEASURED"])
 
 # What introduces a list of equivalent statements.
 EQUIVALENT = re.compile(r"the following (\w+ )?are (all )?equivalent( :)?|tfae( :)?")
+EQUALITY = re.compile(
+    r"(^(moreover , )?|, with |(, )?and |; )(equality|the bound) (holds |holding |occurs |(is )?attained )?"
+    r"((?=(if|when|iff|exactly when) )|(?P<at>at |for ))"
+)
 ASSUMING_LIST = re.compile(
     r"(we )?(assume|suppose|make) (that )?the following( conditions| assumptions| properties)?( holds?)?( :)?"
 )
@@ -289,9 +337,10 @@ REMARKING = re.compile(
     r"(this|that|which) (means|says|shows|is (a|an|the|called|known))\b|in (other )?words|we (call|say|refer)|"
     r"(informally|intuitively|geometrically)\b"
 )
+FURTHER = re.compile(r"(moreover|furthermore|hence|therefore|consequently|in particular)\b")
 HEDGING = re.compile(
     r"\b(if|when|whenever|provided|assum\w+|suppos\w+|hypothes\w+|where|here|under|only|unless|except|let|given|long|"
-    r"case|valid|holds|true|must)\b"
+    r"case|valid|holds|true|must|step ?sizes?|learning rate|convex\w*|smooth\w*)\b"
 )
 # These may bring one too, but not in a sentence that counts iterations.
 CONDITIONING = re.compile(r"\b(for|with|requir\w+|need\w*)\b")

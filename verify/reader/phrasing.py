@@ -117,7 +117,7 @@ def units(items: Sequence[Item]) -> list[Unit]:
         item, length = items[position], 1
         if isinstance(item, Maths):
             is_constant = texts[position + 1 : position + 2] == ["-"]
-            found.append(Unit("CONSTANT", "", item.token, item) if is_constant else _formula(item))
+            found.append(Unit("CONSTANT", "", item.token, item) if is_constant else formula_unit(item))
             length += is_constant
         elif isinstance(item, Reference):
             found.append(Unit("RESERVED", f"the reference to {item.label}", item.token))
@@ -129,7 +129,24 @@ def units(items: Sequence[Item]) -> list[Unit]:
             unit = Unit(terminal, item.text if terminal in ("WORD", "RESERVED") else meaning, item.token)
             found[-1:] = _in_context(found[-1], unit, item.text) if found else [_first(unit, item.text)]
         position += length
-    return _without_brackets(found)
+    return _with_unknown_adjectives(_without_brackets(found))
+
+
+def _with_unknown_adjectives(found: list[Unit]) -> list[Unit]:
+    """In "a … function f : H → ℝ" any word describes f. It is not understood, but the rest of the sentence is."""
+    start = None
+    for position, unit in enumerate(found):
+        if unit.terminal in ("ARTICLE", "THE", "EVERY", "FORALL"):
+            start = position + 1
+        elif unit.terminal not in ("WORD", "PLURAL", *_ADJECTIVES):
+            is_named = unit.maths and unit.maths.relations in (["∈"], [":", "→"], [":"], ["⊂"])
+            if start is not None and is_named and found[position - 1].terminal != "WORD":
+                found[start:position] = [
+                    each._replace(terminal="UNKNOWN") if each.terminal == "WORD" else each
+                    for each in found[start:position]
+                ]
+            start = None
+    return found
 
 
 def _first(unit: Unit, word: str) -> Unit:
@@ -176,7 +193,7 @@ def _without_brackets(found: list[Unit]) -> list[Unit]:
     return _without_brackets(before + comma + inside + ([] if is_closed else comma) + after)
 
 
-def _formula(maths: Maths) -> Unit:
+def formula_unit(maths: Maths) -> Unit:
     text = "" if maths.fault else source(maths.tokens)
     if _SIGN.fullmatch(text) or _PROBLEM.fullmatch(text):
         return Unit("SIGN" if _SIGN.fullmatch(text) else "PROBLEM", "", maths.token, maths)

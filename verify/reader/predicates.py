@@ -6,8 +6,15 @@ from dataclasses import replace
 from itertools import pairwise
 
 from verify.reader import names
+from verify.reader.ambiguities import (
+    WHOLE_SPACE,
+    joint_subjects,
+    require_one_antecedent,
+    require_plain_continuation,
+    require_universal,
+)
 from verify.reader.describing import ASIDE, GIVEN, SAID, Group, Words
-from verify.reader.methods import NAMING, Methods, sequence_named
+from verify.reader.methods import NAMING, STEP_LETTER, Methods, sequence_named
 from verify.reader.notation import COUNTING_LETTERS
 from verify.reader.parsing import Tree
 from verify.reader.phrases import FORMULAS
@@ -16,15 +23,26 @@ from verify.reader.syntax import Body, Clause, Quality, subjects_in
 from verify.reader.tokens import NotUnderstood, Token
 
 ITEMS = ("notation", "existence", "motion", "problem", "predication", "elision", "labelled", "run", "noun_phrase")
-_PREDICATES = ("being", "having", "satisfying", "minimizing", "converging", "belonging", "existing")
-_WHOLE_SPACE = re.compile(r"\\mathbb |ℝ|H$|\\mathcal \{?H")
+_PREDICATES = (
+    "interlude",
+    "relating",
+    "being",
+    "having",
+    "satisfying",
+    "minimizing",
+    "converging",
+    "belonging",
+    "existing",
+)
 
 
 class Predicates(Methods):
     def items(self, group: Group, role: str, tree: Tree) -> None:
         """Everything in a list of statements, with its quantifiers."""
-        for child in tree.children:
-            if child.rule in ITEMS:
+        for position, child in enumerate(tree.children):
+            if child.rule == "predication":
+                self._predication(group, role, child, joint_subjects(tree.children[:position], child))
+            elif child.rule in ITEMS:
                 self._item(group, role, child)
             elif child.rule in FORMULAS:
                 self.describe(group, role, [child.unit], [])
@@ -34,6 +52,8 @@ class Predicates(Methods):
                 if child.rule == "trailing" and tree.one("witness") and group.witness and not child.one("AND"):
                     if child.all("quantifier")[0].unit.terminal != "AND":
                         raise NotUnderstood("cannot tell whether “for some” or “for all” comes first", child.unit.token)
+                for each in child.all("quantifier") if child.rule == "trailing" and not self.is_claiming else ():
+                    require_plain_continuation(each, group)
                 self.quantify(group, child)
             elif child.rule == "witness":
                 self._witnesses(group, child, is_outermost=not tree.one("leading"))
@@ -41,9 +61,7 @@ class Predicates(Methods):
                 self._aside(group, child)
 
     def _item(self, group: Group, role: str, tree: Tree) -> None:
-        if tree.rule == "predication":
-            self._predication(group, role, tree)
-        elif tree.rule == "existence":
+        if tree.rule == "existence":
             self._witnesses(group, tree)
         elif tree.rule == "labelled":
             self.items(group, role, tree)
@@ -64,7 +82,7 @@ class Predicates(Methods):
 
     def _problem(self, group: Group, role: str, unit: Unit) -> None:
         at, (function, where) = unit.token, problem_of(unit)
-        is_whole = where is None or bool(_WHOLE_SPACE.match(where))
+        is_whole = where is None or bool(WHOLE_SPACE.match(where))
         self.antecedents.problem = function, None if is_whole else where
         if where and not is_whole:
             self.describe(group, role, [written(where, at)], [Words([Quality("subset", at)])])
@@ -149,6 +167,7 @@ class Predicates(Methods):
 
     def _variables(self, group: Group, tree: Tree) -> list[Unit]:
         own = Group(tree.unit.token)
+        require_universal(tree)
         symbols = self._noun_phrase(own, GIVEN, tree, GIVEN)
         if all(unit.terminal == "EQUATION" for unit in symbols):  # "for η = 1/L"
             group.entries += own.entries
@@ -165,7 +184,7 @@ class Predicates(Methods):
 
     def _noun_phrase(self, group: Group, role: str, tree: Tree, modifying: str) -> list[Unit]:
         """Adds what it says, and gives its symbols."""
-        _require_one_antecedent(tree)
+        require_one_antecedent(tree)
         symbols = tree.units(*FORMULAS)
         words = self.words(group, role, tree.one("nominal"), tree.all("complement"))
         if origin := tree.one("origin"):
@@ -173,6 +192,8 @@ class Predicates(Methods):
                 raise NotUnderstood("this needs a symbol", tree.unit.token)
             self.origin(group, role, None, origin)
             return []
+        if any(part.rule == "STEP" for nominal in tree.all("nominal") for part in nominal.walk()):
+            self.antecedents.steps |= dict.fromkeys(filter(STEP_LETTER.fullmatch, symbols[0].subjects))
         if tree.one("ITS"):
             self.possess(words, tree.unit.token)
         if tree.one("THE") and words.meanings <= NAMING and not words.complements:
@@ -186,7 +207,7 @@ class Predicates(Methods):
             self._modifier(group, modifying, symbols[-1:] if is_plural else symbols, modifier)
         return symbols
 
-    def _predication(self, group: Group, role: str, tree: Tree) -> None:
+    def _predication(self, group: Group, role: str, tree: Tree, others: Sequence[Unit]) -> None:
         head, predicates = tree.children[0], tree.all(*_PREDICATES)
         presupposed = GIVEN if role == SAID else role
         subjects: list[Unit] = []
@@ -207,12 +228,14 @@ class Predicates(Methods):
         elif head.one("EVERY"):
             subjects = self._each(group, head)
         else:
+            if self.is_claiming:
+                require_universal(head)
             if self.is_claiming and any(part.rule == "WHICH" for part in head.walk()):
                 raise NotUnderstood("cannot tell whether “which” assumes or claims", head.unit.token)
             subjects = bare(self._noun_phrase(group, presupposed, head, presupposed))
         for trailing in tree.all("trailing"):
             self.quantify(group, trailing)
-        self._predicates(group, role, subjects, predicates)
+        self._predicates(group, role, [*bare(others), *subjects], predicates)
 
     def _unnamed(self, group: Group, tree: Tree) -> list[Unit]:
         """ "The objective" is the only function. "The step size" and "the iterates" leave it to a formula."""
@@ -249,9 +272,13 @@ class Predicates(Methods):
                 continue
             if not subjects and not (tree.rule == "satisfying" and tree.one(*FORMULAS)):
                 raise NotUnderstood("this needs a symbol as its subject", at)
-            if tree.rule == "being":
+            if tree.rule == "interlude":
+                if group.ranges or self.is_claiming:
+                    raise NotUnderstood("cannot tell how far this condition reaches", at)
+                self.describe(group, role, tree.units("RANGE"), [])
+            elif tree.rule == "being":
                 self._being(group, role, subjects, tree)
-            elif tree.rule in ("having", "satisfying"):
+            elif tree.rule in ("having", "satisfying", "relating"):
                 if self.words(group, role, tree.one("nominal")).meanings - {"label", "role"}:
                     raise NotUnderstood("this description is not understood", at)
                 if subjects:
@@ -284,7 +311,7 @@ class Predicates(Methods):
         self.describe(group, role, [written(gradient[1], at)], [Words([Quality("differentiable", at)])])
 
     def _being(self, group: Group, role: str, subjects: Sequence[Unit], tree: Tree) -> None:
-        _require_one_antecedent(tree)
+        require_one_antecedent(tree)
         described = tree.one("description")
         parts = [part for phrase in described.all("phrase") for part in phrase.children] if described else []
         if role == ASIDE and any(part.rule == "EVERY" or part.unit.meaning == "arbitrary" for part in parts):
@@ -323,7 +350,7 @@ class Predicates(Methods):
             self.describe(group, role, [unit], [])
         if tree.one("GRADIENT"):
             subjects = [self._gradient(each.source, tree) for each in subjects]
-        if role == ASIDE and self.is_claiming and tree.one(*_PREDICATES, "feature"):
+        if role == ASIDE and self.is_claiming and tree.one(*_PREDICATES, "feature", "related"):
             raise NotUnderstood("cannot tell whether this is assumed or claimed", tree.unit.token)
         self._predicates(group, role, subjects, tree.all(*_PREDICATES))
         self._features(group, role, subjects, tree)
@@ -339,8 +366,18 @@ class Predicates(Methods):
             else:
                 self.start(group, role, only(subjects)[0], start)
 
+    def _is_setting(self, words: Words, symbol: Unit) -> bool:
+        """As in "with step size η > 0", where the noun says no more than the formula."""
+        is_plain = all(each.is_known for each in words.qualities) and not words.complements
+        if symbol.terminal == "TERM":
+            is_used = any("=" in text and symbol.source in text for text in self.antecedents.formulas)
+            return is_plain and is_used and words.meanings <= {"role", "arbitrary", "constant"}
+        return is_plain and words.meanings <= {"role", "number", "constant", "vector", "arbitrary"}
+
     def _features(self, group: Group, role: str, subjects: Sequence[Unit], tree: Tree) -> None:
         """What a function has: a Lipschitz gradient, or a minimizer."""
+        for related in tree.all("related"):
+            self.relate(group, role, subjects, related)
         for feature in tree.all("feature"):
             at, nominal, symbols = feature.unit.token, feature.one("nominal"), feature.units(*FORMULAS)
             words = self.words(group, role, nominal or feature, feature.all("complement"))
@@ -351,7 +388,7 @@ class Predicates(Methods):
             elif symbols and words.meanings & {"minimizer", "infimum", "minimum", "least"}:
                 words.complements.setdefault("of", only(subjects)[0])
                 self.describe(group, role, symbols, [words])
-            elif symbols and words.meanings <= {"role", "number", "constant"} and symbols[0].terminal == "RANGE":
+            elif symbols and self._is_setting(words, symbols[0]):
                 self.describe(group, role, symbols, [])
             elif not symbols and words.meanings - {"finite"} == {"infimum"}:
                 self.describe(group, role, subjects, [replace(words, qualities=[Quality("bounded below", at)])])
@@ -359,12 +396,3 @@ class Predicates(Methods):
                 self.describe(group, role, subjects, [replace(words, qualities=[Quality("attains", at)])])
             else:
                 raise NotUnderstood("this description is not understood", at)
-
-
-def _require_one_antecedent(tree: Tree) -> None:
-    """In "f is convex on C, which is bounded", either may be bounded."""
-    parts = [part for child in tree.all("description", "complement") for part in child.walk()]
-    objects = [part.children[-1].unit for part in parts if part.rule == "object"]
-    if objects and not _WHOLE_SPACE.match(objects[-1].source):
-        for modifier in (each for each in tree.all("modifier") if each.one("being")):
-            raise NotUnderstood("cannot tell which symbol this describes", modifier.unit.token)

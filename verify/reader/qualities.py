@@ -7,7 +7,7 @@ from verify.reader.facts import integer
 from verify.reader.formulas import Node
 from verify.reader.syntax import Phrase
 from verify.reader.usage import listed_term
-from verify.terms import Map, Operator, Space, Subset, Term, build
+from verify.terms import Map, Op, Operator, Space, Subset, Term, build
 
 PROPERTIES = {
     "smooth": properties.smooth,
@@ -64,6 +64,7 @@ NOUNS: dict[str, type | tuple[type, ...]] = {
 OF_SEQUENCES = {"sequence", "adapted", "converges", "filtration"}
 OF_RANDOM = {"random", "square-integrable", "adapted", "measurable"}
 OF_NUMBERS = {"number", "constant", "positive", "negative", "nonnegative", "integer", "natural", "variable"}
+OF_NUMBERS |= {"between"}
 OF_OBJECTIVES = {"smooth", "BG", "PL", "convex", "concave", "strongly convex", "bounded below"}
 OF_OBJECTIVES |= {"proper", "Lipschitz gradient", "strictly convex", "strongly concave", "objective", "attains"}
 OF_MAPS = {"function", "Lipschitz", "continuous", "differentiable", "continuously differentiable"}
@@ -82,6 +83,7 @@ PLACED = ("vector", "subset", "sequence", "variable")  # these may be "in" or "o
 PREPOSITIONS = {"minimizer": {"of", "on"}, "subset": {"of", "in"}, "vector": {"in"}, "function": {"on"}}
 PREPOSITIONS |= {"objective": {"on"}, "attains": {"on"}, "bounded below": {"by"}, "bounded": {"by"}}
 PREPOSITIONS |= {"sequence": {"in"}, "variable": {"in"}, "adapted": {"to"}, "converges": {"to"}}
+PREPOSITIONS |= {"between": {"in"}, "number": {"in"}, "constant": {"in"}}
 
 
 def meanings(description: Sequence[Phrase]) -> set[str]:
@@ -104,3 +106,23 @@ def declares_early(description: Sequence[Phrase]) -> bool:
     """Whether it shows a function or a set, whatever the sentences before it say."""
     said = meanings(description)
     return bool(said & (OF_OBJECTIVES - {"convex"} | {"subset", "projector"})) or said >= {"convex", "function"}
+
+
+def is_whole_range(scripts: Sequence[Node]) -> bool:
+    """Those of (a_k)_{k ∈ ℕ}, (a_k)_{k ≥ 1} or (a_k)_{k=0}^∞."""
+    limits = [script.args[0] for script in sorted(scripts, key=lambda each: each.kind) if script.args]
+    if not limits or limits[0].kind != "chain" or len(limits[0].args) != 3:
+        return len(scripts) == len(limits) <= 1 and all(each.kind == "letter" for each in limits)
+    below, *above = limits
+    _, sign, start = below.args
+    starts = start.is_name("N") if sign.text == "∈" else sign.text in ("≥", "=") and start.text in ("0", "1")
+    return starts and all(each.is_name("∞") for each in above)
+
+
+def function_of_gradient(value: Term) -> Term | None:
+    """The f of a bare ∇f."""
+    if value.op is Op.LAMBDA and value.args[1].op is Op.GRADIENT:
+        f, point = value.args[1].args
+        if point is value.args[0] and point not in f.free:
+            return f
+    return None

@@ -6,8 +6,10 @@ from itertools import pairwise
 
 from verify.reader import parsing
 from verify.reader.adverbs import without_adverbs, without_ellipses
+from verify.reader.ambiguities import has_pause, require_plain_any, require_plain_denial
 from verify.reader.antecedents import Antecedents
 from verify.reader.describing import ASIDE, SAID, Group
+from verify.reader.paraphrases import paraphrased
 from verify.reader.parsing import Tree
 from verify.reader.phrases import PHRASES
 from verify.reader.phrasing import formula_of, formulas_in, source, spoken, units
@@ -32,7 +34,7 @@ def parse_sentence(written: Sequence[Item], antecedents: Antecedents | None = No
     items = list(spoken(written))
     if len(items) > MAX_SENTENCE_ITEMS:
         raise Unread(f"this sentence has more than {MAX_SENTENCE_ITEMS} words and formulas", items[0].token)
-    found, likely = without_adverbs(units(items))
+    found, likely = without_adverbs(units(paraphrased(items)))
     for item in items:
         if not isinstance(item, Maths) and item.token.is_macro:
             raise unsupported(f"the macro {item.token.text}", item.token)
@@ -67,12 +69,20 @@ class _Builder(Predicates):
             is_continued = opener.terminal == "THAT" and mood == "if"
             mood = "if" if premise.rule == "antecedent" or is_continued else opener.meaning
             own = Group(opener.token)
+            if mood == "if":
+                require_plain_any(premise)
             for leading in premise.all("leading"):
                 self.quantify(outer if mood == "if" else own, leading)
             groups = self._groups(premise)
             groups = self._under(own, groups, mood) if own.ranges or own.entries else groups
+            last = groups[-1]
+            following = Group(last.token)
+            if conclusion and premise is premises[-1] and last.ranges and not _bound(last) & _mentioned(last):
+                following = replace(following, ranges=last.ranges, guards=last.guards)  # "Given f, for all x, …"
+                last.ranges, last.guards = [], []
             if outer.ranges and mood != "if" and premise is premises[0]:
                 groups, outer = self._under(outer, groups, mood), Group(outer.token)
+            outer.ranges, outer.guards = outer.ranges + following.ranges, outer.guards + following.guards
             for group in groups:
                 group.token = premise.unit.token if group is groups[0] else group.token
                 sentence.commands += _commands(group, mood)
@@ -88,7 +98,7 @@ class _Builder(Predicates):
             if part.rule in ("group", "tight"):
                 found.append(Group(part.unit.token))
                 self.items(found[-1], SAID, part)
-                _require_plain_denial(found[-1], part)
+                require_plain_denial(found[-1], part)
                 if self.is_claiming:
                     _require_conjunction(part, before if found[1:] and not _is_restated(tree, part) else None)
                 if not self.is_claiming and len(found) > 1 and _is_restated(tree, part):
@@ -118,10 +128,12 @@ class _Builder(Predicates):
         for leading in tree.all("leading"):
             self.quantify(outer, leading)
         sides = [self._groups(side) for side in tree.all("side")]
-        if tree.one("proviso") and any(part.rule == "pause" for side in tree.all("side") for part in side.walk()):
+        if tree.one("proviso") and any(map(has_pause, tree.all("side"))):
             raise NotUnderstood(
                 "cannot tell which conclusions this condition governs", tree.all("proviso")[0].unit.token
             )
+        if tree.one("IFF") and any(map(has_pause, tree.all("side"))):
+            raise NotUnderstood("cannot tell how far this equivalence reaches", tree.units("IFF")[0].token)
         after = Group(tree.unit.token)
         for aside in tree.all("aside"):
             self._aside(after, aside)
@@ -157,6 +169,10 @@ def _body(entry: Clause | Body, group: Group) -> Body:
 
 def _bound(group: Group) -> set[str]:
     return Body("", group.token, ranges=group.ranges).bound
+
+
+def _mentioned(group: Group) -> set[str]:
+    return {name for _, entry in group.entries for name in _body(entry, group).mentioned}
 
 
 def _free(group: Group) -> set[str]:
@@ -226,14 +242,6 @@ def _widen(outer: Group, sides: Sequence[Sequence[Group]]) -> None:
             raise NotUnderstood("cannot tell whether “for all” belongs to one side or to both", last.ranges[0].token)
         outer.ranges, outer.guards = outer.ranges + last.ranges, outer.guards + last.guards
         last.ranges, last.guards = [], []
-
-
-def _require_plain_denial(group: Group, tree: Tree) -> None:
-    clauses = [entry for _, entry in group.entries if isinstance(entry, Clause)]
-    if any(phrase.is_denied for clause in clauses for phrase in clause.description):
-        for quantifier in (each for trailing in tree.all("trailing") for each in trailing.all("quantifier")):
-            if quantifier.unit.meaning != "any":
-                raise NotUnderstood("“not … for all” can mean two things: write “for any”", quantifier.unit.token)
 
 
 def _require_conjunction(tree: Tree, joint: Tree | None) -> None:

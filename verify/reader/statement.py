@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from verify.properties import differentiable, unfold
 from verify.reader import names
 from verify.reader.clauses import Clauses
 from verify.reader.conclusions import Conclusion, Conclusions
-from verify.reader.listing import is_remark, unlisted
+from verify.reader.listing import is_remark, only_concludes, unlisted, with_equality_cases
 from verify.reader.phrases import ADDING
 from verify.reader.phrasing import formulas_in
 from verify.reader.prose import Item, Word, sentences
@@ -21,6 +22,8 @@ from verify.reader.wording import CONCLUDING, STARTERS
 from verify.terms import Op, Term, build
 
 __all__ = ["Conclusion", "Statement", "read_statement"]
+
+_DERIVATIVES = (Op.GRADIENT, Op.JACOBIAN)
 
 
 @dataclass
@@ -70,6 +73,17 @@ def _bodies(sentence: Sentence) -> list[Body]:
     return [*sentence.commands, *sentence.provisos, *sentence.claims, *(b for side in sentence.sides for b in side)]
 
 
+def _differentiability(claims: Sequence[Term], hypotheses: Sequence[Term]) -> list[Term]:
+    """Of each function whose gradient only the claim writes. The proof's steps may rely on it too."""
+    said = [term for formula in hypotheses for term in formula.subterms()]
+    said += [part for term in said if (meaning := unfold(term)) is not None for part in meaning.subterms()]
+    written = [term for claim in claims for term in claim.subterms()]
+    settled = {term.args[0] for term in said if term.op in _DERIVATIVES or term.data == differentiable.name}
+    settled |= {term.args[0] for term in written if term.op is Op.HAS and term.data.endswith(differentiable.name)}
+    functions = (term.args[0] for term in written if term.op in _DERIVATIVES)
+    return [differentiable(f) for f in dict.fromkeys(functions) if f.op is Op.VARIABLE and f not in settled]
+
+
 class _Reader:
     def __init__(self, scope: Scope, statement: Statement) -> None:
         self.scope, self.statement, self.clauses = scope, statement, Clauses(scope)
@@ -111,6 +125,7 @@ class _Reader:
     def _parse(self, tokens: Tokens, assumed: Sequence[Tokens]) -> list[_Parsed]:
         own = unlisted([[item for item in items if not _is_footnote(item)] for items in sentences(tokens)])
         outside = [each.items for passage in assumed for each in unlisted(sentences(passage), opener="assume")]
+        own = with_equality_cases(own)
         while len(own) > 1 and is_remark(own[-1].items):
             self.statement.remarks.insert(0, doubt("this closing remark is not checked", own.pop().items[0].token))
         self.antecedents = antecedents_for(
@@ -195,7 +210,8 @@ class _Reader:
         if self.has_concluded:
             self.conclusions.unread.append(Conclusion(parsed.label, items[0].token, fault=error.fault))
         is_listed_claim = parsed.label and concludes and _first_word(items) not in STARTERS - {"then"}
-        if not (is_listed_claim and error.fault.unsupported):  # which is no hypothesis of the other entries
+        is_further_claim = self.conclusions.found and only_concludes(items)
+        if not ((is_listed_claim or is_further_claim) and error.fault.unsupported):  # no hypothesis of the others
             self.statement.unread.append(error.fault)
 
     def _sentence(self, sentence: Sentence, parsed: _Parsed, later: Sequence[_Parsed]) -> None:
@@ -215,12 +231,13 @@ class _Reader:
                 self.statement.hypotheses += [(formula, command.token) for formula in formulas]
             return
         goes_on = is_followed and _first_word(later[0].items) in ADDING
-        if not sentence.is_announced and not is_last and not goes_on and not self.has_concluded:
+        is_setting = _first_word(parsed.items) == "we" and is_followed and _first_word(later[0].items) == "then"
+        if (is_setting or not sentence.is_announced) and not is_last and not goes_on and not self.has_concluded:
             raise NotUnderstood("cannot tell whether this is assumed or claimed", sentence.claim.token)
         if not self.has_concluded:
             self.statement.at = sentence.claim.token
         self.has_concluded = True
-        self.conclusions.read(sentence, self.statement.formulas, parsed.label)
+        self.conclusions.read(sentence, self.statement.formulas, parsed.label, is_added=is_added, is_last=is_last)
         self.statement.is_likely |= bool(sentence.claim.probability)
 
     def _conclude(self) -> None:
@@ -239,6 +256,7 @@ class _Reader:
             statement.claim = build.all_of(claims)
         if claims and len(parts) > 1 and (statement.fault is None or statement.fault in [p.fault for p in parts]):
             statement.parts = parts
+        statement.hypotheses += [(each, statement.at) for each in _differentiability(claims, statement.formulas)]
         for natural in self.clauses.sequences.naturals([*statement.formulas, *claims]):
             index = natural.args[0]
             self.scope.symbols.setdefault(index.name, index)

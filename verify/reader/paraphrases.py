@@ -1,0 +1,243 @@
+"""Turns of phrase, as data: each is rewritten in plainer words of the same meaning before a sentence is parsed.
+
+A pattern is a regular expression over a sentence's words, with one space after each. A capital stands for a formula:
+T has no relation, R could declare a symbol, E is an equation, F is any other relation, and M is any of them.
+In a replacement, <1> is the first group. Within $…$ it is that formula's text, and <1:name> is one of its `_PARTS`.
+A formula that lacks the part is left as it was written, with the words around it.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from verify.reader.notation import COUNTING_LETTERS, ORDERS
+from verify.reader.phrasing import Unit, formula_unit, written
+from verify.reader.prose import Item, Maths, Word
+from verify.reader.tokens import Unread
+
+_START = r"(?:^|(?<=then )|(?<=, ))"
+_THAT_IS = r"(?:: |, (?:ie|i e|that is|namely|meaning that|in the sense that) (?:, )?|in the sense that )"
+# These name what a formula defines, and suggest no condition on it, as "contraction" or "combination" would.
+_NAME = (
+    "regulari[sz]ed|penali[sz]ed|ridge|least squares|lyapunov|potential|energy|midpoint|clipped|normali[sz]ed|"
+    "heavy ball|extrapolated|lookahead|look ahead|shifted|scaled|rescaled|perturbed|translated|auxiliary|surrogate|"
+    "model|envelope|bregman|divergence|condition number|ratio|gap|suboptimality|optimality|error|distance|difference|"
+    "empirical|risk|total|composite|averaged|displacement|increment|logistic|softplus|sigmoid|huber|hinge|trial|"
+    "candidate|intermediate|reflected|reflection|lineari[sz]ation|remainder|factor|rate|richardson|landweber|"
+    "tikhonov|forward|successor|velocity|moving|exponential|running|recurrence|rule|single|gradient mapping|"
+    "sgd|stochastic gradient (?:step|update)|(?:first|second) moment|estimate|updated"
+)
+_PLAIN = "function|functional|objective|loss|cost|point|vector|gradient|step|update|iterate|iteration|average|sum|map"
+_NAMED = rf"(?:(?:{_PLAIN}) )*(?:{_NAME}) (?:(?:{_NAME}|{_PLAIN}|momentum|method|buffer) )*"
+# What the formula after "that is" makes precise.
+_PROGRESS = (
+    r"(?:(?:(?:does|do) not |never )increases?|decreases?|reduces?|contracts?|makes? (?:sufficient )?progress|"
+    r"converges? (?:linearly|geometrically|sublinearly|at a (?:linear|geometric|sublinear) rate)) "
+    r"(?:(?:the|function|objective|loss|values?|distance|gap|error|monotonically|linearly|geometrically) |to T )*"
+)
+_ADJECTIVES = r"(?:T - |(?!and [TREF]|then |with |for |on |is |are |not )[a-z]+ )+"
+_NUMBERS = r"(?:(?:positive|nonnegative|non negative|real) )*(?:numbers|reals|scalars)"
+
+_PARAPHRASES = {
+    # Names
+    rf"(?<!with )(?:the|its|their|an?) {_NAMED}(E)": "the result <1>",
+    rf"with (?:(?:the|its|an?) )?{_NAMED}(E)": "with <1>",
+    rf"(?<=let )(E) (?:be|denote) (?:the|its|their) {_NAMED}(?=$|, |and )": "<1>",
+    r"(?<=let )(R) have (?:the )?(?:average|mean) (E)": "<1> and <2>",
+    r"(?:any|one) of its (?:global )?minimi[sz]ers": "its minimizer",
+    r"(?:an? |the )?(?:arbitrary )?(?:initiali[sz]ation|initial guess) (R)": "a point <1>",
+    r"(?<=take )(?:any )?(R) (vectors|points|numbers) (R)": "<1> and let <3> be <2>",
+    rf"(T) be ({_NUMBERS})": "$(<1:endless>_k)$ be a sequence of <2>",
+    rf"(?<=write )(E) for (?:the|its|their) (?:(?:{_NAME}|{_PLAIN}|mean) )+(?=$|, |and )": "<1>",
+    r"(?<=let )(E) be the result of (?:one|a|a single) (?:gradient )?step(?= $| ,| and)": "<1>",
+    r"(define|set) (T) (?:as|to be) (T)": "<1> $<2:only> := <3>$",
+    r"(?:we |let us )?(?:denote|write) (its (?:unique |global )*(?:minimi[sz]er|infimum|minimum value)) "
+    r"(?:by|as) (M)": ("let <2> be <1>"),
+    r"(?<=that )(an? (?:global )?minimi[sz]er) (M) exists": "<2> is <1>",
+    r"(R) be ([a-z, ]*convex(?: set)?) (?:, )?with (?:euclidean |orthogonal )?projection (?:operator )?(T)": (
+        "<1> be <2> , and let <3> be the projection onto $<1:only>$"
+    ),
+    r"(?<=then )the (?:pl|polyak lojasiewicz) (?:inequality|condition) (?=holds : F )": "the inequality",
+    r"(?:proximal|proximity) (?:map|mapping|operator) satisfies (F)": "following holds : <1:proximal>",
+    # Words that only join
+    r"^(?:, )?and (with|choose|let|fix|take|set|suppose|assume)": "<1>",
+    r"^(?:let|suppose|assume) (choose|pick|fix|take|set)": "<1>",
+    r"^say(?: that)? (?=M (?:is|are|has) )": "suppose",
+    r"(M|it) then (obeys?|satisf(?:y|ies)|holds?|is|are|has|have)(?! M $)": "<1> <2>",
+    r"(M) then (obeys?|satisf(?:y|ies))": "<1> <2>",
+    r"(is|are) then": "<1>",
+    r"(assume|suppose) (M) to be": "<1> <2> is",
+    r", (R) , (with (?:an? |the )?(?:unique |global )*(?:minimum|minimi[sz]er) (?:at )?M)": "<2> , <1:bound>",
+    # Steps
+    r"we take a step (?:of (?:size|length)|with step size) (R) from (R) to (E)": "<1> and we move from <2> to <3>",
+    r"after ([TR]) (?:iterations|steps) of ((?:[a-z]+ )+with [a-z ]+ M) (?:, )?we (?:have|get|obtain)": (
+        "for <1:count> , <2> satisfies"
+    ),
+    rf"{_START}(?:starting )?from (?:any |an? )?(?:point )?(R) , (?=(?:take|let|set|put|the) (?:[a-z]+ ){{0,3}}E)": (
+        "given <1> ,"
+    ),
+    r"(?:its|the) gradient (?:vanishes|is zero) at (T)": "<1> is a stationary point",
+    r"the gradient of (T) (?:vanishes|is zero) at (T)": "<2> is a stationary point of <1>",
+    rf"{_START}(?:moving to|setting|choosing|taking) (E) (?:gives|yields|ensures|guarantees)": "for <1> we have",
+    rf"{_START}(?:an?|one|the) (?:gradient step|result) (E) from (?:any|an?|an arbitrary) (?:point )?(R)": (
+        "for any <2> , the result <1>"
+    ),
+    rf"{_PROGRESS}{_THAT_IS}(?=F)": "satisfies",
+    r"the (?:function|objective) values satisf(?:ies|y) (?=F)": "we have",
+    r"(?:an?|one|each|every) gradient step satisfies (F)": "we have <1:stepped>",
+    r"(?:the sequence )?(T) is (?:monotonically )?(?:nonincreasing|non increasing)": r"$<1:next> \le <1:term>$ "
+    r"for all $<1:index>$",
+    r"(?:the sequence )?(T) is (?:monotonically )?(?:nondecreasing|non decreasing)": r"$<1:next> \ge <1:term>$ "
+    r"for all $<1:index>$",
+    # Quantifiers and conditions
+    r"(?:no matter how|however) (R) is chosen": "for all <1>",
+    r", whatever (R)(?= ,| $)": ", for all <1>",
+    r"(?:(?:^|(?<=then ))(?:any|every|each)|(?<=, )any) ((?:point |vector |number )?)([TR]) (?:with|such "
+    r"that|satisfying) (M) (?=is )": ("we have for every <1> <2> with <3> , $<2:only>$"),
+    r"([FE]) (?:holds )?at (?:some|a) point (R)": "<1> for some <2>",
+    r"(F) , assuming (?:that )?(?=M $)": "<1> , provided that",
+    r"(M) (?:has|have) (F)": "<1> satisfies <2>",
+    rf"if (M (?:and M )?)(is|are) (?:both )?({_ADJECTIVES})((?:and R )?)(?:, )?(?:then )?so (?:is|are) (T)": (
+        "if <1> <2> <3> <4> then <5> is <3>"
+    ),
+    rf"{_START}strong convexity of (M) ((?:with [a-z]+ M )?)implies(?: that)?": "if <1> is strongly convex <2> then",
+    rf"{_START}(?:the )?((?:T - )?)smoothness of (M) implies(?: that)?": "if <2> is <1> smooth then",
+    rf"{_START}(?:the )?convexity of (M) implies(?: that)?": "if <1> is convex then",
+    rf"^the sum of (an? {_ADJECTIVES})([TR]) and (an? {_ADJECTIVES})([TR]) is": (
+        "given <1> <2> and <3> <4> , $<2:only> + <4:only>$ is"
+    ),
+    # Pairs
+    r"(T) and (T) (be|are) subgradients of (T) at (M) and (?:at )?(M) (?:, )?respectively": (
+        "<1> <3> a subgradient of <4> at <5> and <2> <3> a subgradient of <4> at <6>"
+    ),
+    r"(T) and (T) (be|are|denote) the (?:euclidean |orthogonal )?projections of (M) and (M) onto (T)"
+    r"(?: (?:, )?respectively)?": "<1> <3> the projection of <4> onto <6> and <2> <3> the projection of <5> onto <6>",
+    r"(R) , and their (?:euclidean |orthogonal )?projections (T) onto (T)": (
+        r"<1> , and let $<2:first> = \Pi_{<3>}(<1:first>)$ and $<2:second> = \Pi_{<3>}(<1:second>)$"
+    ),
+    r"(?:the )?point (?:of|in) (T) (?:that is |which is )?(?:closest|nearest) to (M)": "the projection of <2> onto <1>",
+    r"(R) (?:are|be) orthogonal(?: vectors)?(?= $| ,| then| and)": r"<1> and $\langle <1:first>, <1:second> "
+    r"\rangle = 0$",
+    r"(R) (?:are|be) at distance at most (T)": r"<1> and $\|<1:first> - <1:second>\| \le <2>$",
+    r"(R) (?:sum|add up) to (?:one|1)": "<1> and $<1:first> + <1:second> = 1$",
+    r"(R) (?:are|be) related by (E)": "<1> satisfy <2>",
+    r"(R) (be|are) (smooth|strongly convex|lipschitz(?: continuous)?) with (?:parameters|constants) (T)(?! and T| , T)"
+    r"(?: (?:, )?respectively)?": (
+        "<1> , $<1:first>$ <2> <3> with constant $<4:first>$ and $<1:second>$ <2> <3> with constant $<4:second>$"
+    ),
+    # Numbers and matrices
+    r"(gradient (?:of T )?is) bounded in norm by": "<1> bounded by",
+    r"(M) equals (T)": "<1> is equal to <2>",
+    r"(?<!of )(T) (?:is|lies) within (?:distance )?(T) of (T)": r"$\|<1> - (<3>)\| \le <2>$",
+    r"(?:of|with) unit (?:length|norm)": "of length $1$",
+    r"(?<!strictly )between (T) and (T)": "somewhere between $[<1>, <2>]$",
+    r"strictly between (T) and (T)": "in $(<1>, <2>)$",
+    r"whose ((?:euclidean |spectral |operator )?norm|variance|second moment|diameter) is (at most|bounded by)": (
+        "with <1> <2>"
+    ),
+    r"([TR]) be ((?:a )?(?:real )?symmetric (?:T )?(?:matrix )?)(?:with (?:all )?(?:its )?eigenvalues|"
+    r"whose eigenvalues (?:all )?lie) in (T)": r"<1> be <2> such that $(<3:low>) I \preceq <1:only> \preceq "
+    r"(<3:high>) I$",
+    # Randomness
+    r"stochastic gradient (?:estimate |estimator )?(?=[TR] is unbiased )": "random vector",
+    r"be (?:an? )?unbiased (?:estimator|estimate) of": "be a random vector with mean",
+    r"be (?:an? )?unbiased stochastic gradient of (T) at (T)": r"be a random vector with mean $\nabla <1>(<2>)$",
+    rf"is unbiased {_THAT_IS}(?=E)": "satisfies",
+    rf"has (?:a )?bounded (?:variance|second moment) {_THAT_IS}(?=F)": "satisfies",
+    r"(?:zero mean|mean zero|cent(?:e?red)) (random (?:vector|variable)(?: in T)?(?: [TR])?)": "<1> with mean $0$",
+    r"(?:zero mean|mean zero)(?! random)": "mean $0$",
+    r"(?:with|having) (?:a )?finite (?:second moment|variance)": "which is square integrable",
+}
+
+
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![^ ])(?:{pattern.replace('M', '[TREF]')})(?:(?<= )| )")
+
+
+def _of_pair(position: int) -> Callable[[Unit], str | None]:
+    return lambda unit: (
+        unit.subjects[position] if len(unit.subjects) == 2 and not re.search("dots|…|times|×", unit.source) else None
+    )
+
+
+def _group(pattern: str) -> Callable[[Unit], str | None]:
+    return lambda unit: match[1] if (match := re.fullmatch(pattern, unit.source)) else None
+
+
+# a_k or f(x_k)
+_SEQUENCE = re.compile(r"(?P<f>(?:\\[a-z]+ |\w)\()?(?:\\[a-zA-Z]+ |\w)_\{?(?P<index>[knt])\}?(?(f)\))")
+
+
+def _of_sequence(part: str) -> Callable[[Unit], str | None]:
+    def found(unit: Unit) -> str | None:
+        term = re.sub(r"^(?:\(|\\\{)(.+)(?:\)|\\\})$", r"\1", unit.source)
+        if (match := _SEQUENCE.fullmatch(term)) is None:
+            return None
+        return {"term": term, "index": match["index"], "next": re.sub(r"_\{?(\w)\}?", r"_{\1+1}", term)}[part]
+
+    return found
+
+
+_PARTS: dict[str, Callable[[Unit], str | None]] = {
+    "": lambda unit: unit.source,
+    "only": lambda unit: unit.subjects[0] if len(unit.subjects) == 1 else None,
+    "first": _of_pair(0),
+    "second": _of_pair(1),
+    "bound": lambda unit: unit.source if unit.maths and ORDERS.issuperset(unit.maths.relations) else None,
+    "stepped": _group(r"(.*(?:\\nabla |∇|\+1\}).*)"),
+    "proximal": _group(r"(.*prox.*)"),
+    "count": lambda unit: unit.source if unit.subjects[0] in COUNTING_LETTERS else None,
+    "low": _group(r"\[([^,]+),[^,]+\]"),
+    "high": _group(r"\[[^,]+,([^,]+)\]"),
+    "endless": _group(r"([^_,]+)_\{?0\}?,\1_\{?1\}?,(?:\1_\{?2\}?,)?(?:\\l?dots |…)"),
+    **{part: _of_sequence(part) for part in ("term", "next", "index")},
+}
+_RULES = [(_compiled(pattern), replacement) for pattern, replacement in _PARAPHRASES.items()]
+
+
+def paraphrased(sentence: Sequence[Item]) -> list[Item]:
+    items = list(sentence)
+    text = _spelt(items)
+    for pattern, replacement in _RULES:
+        for match in reversed(list(pattern.finditer(text))):
+            if (plain := _replaced(items, match, replacement)) is not None:
+                items[_span(match, 0)] = plain
+                text = _spelt(items)
+    return items
+
+
+def _spelt(items: Sequence[Item]) -> str:
+    kinds = {}
+    for position, item in enumerate(items):
+        kinds[position] = item.text.lower() if isinstance(item, Word) else "?"
+        with suppress(Unread):  # it is reported when the sentence is parsed
+            if isinstance(item, Maths) and (terminal := formula_unit(item).terminal) != "PROBLEM":
+                kinds[position] = terminal[0]
+    return "".join(f"{kind.replace(' ', '~') or '?'} " for kind in kinds.values())
+
+
+def _span(match: re.Match[str], group: int) -> slice:
+    start = match.string.count(" ", 0, match.start(group))
+    return slice(start, start + len(match[group].split()))
+
+
+def _replaced(items: Sequence[Item], match: re.Match[str], replacement: str) -> list[Item] | None:
+    """None if a formula lacks a part that the replacement needs."""
+    at = items[_span(match, 0).start].token
+    found: list[Item] = []
+    parts = {}
+    for group, name in re.findall(r"<(\d):?(\w*)>", replacement):
+        for item in items[_span(match, int(group))]:
+            if isinstance(item, Maths) and not item.fault:
+                if (part := _PARTS[name](formula_unit(item))) is None:
+                    return None
+                parts[f"p{group}{name}"] = part
+    for piece in re.findall(r"\$[^$]+\$|\S+", replacement):
+        if piece[0] == "<":
+            found += items[_span(match, int(piece[1]))]
+        elif piece[0] != "$":
+            found.append(Word(piece, at))
+        else:
+            maths = written(re.sub(r"<(\d):?(\w*)>", r"<p\1\2>", piece[1:-1]), at, **parts).maths
+            found += [maths] if maths else []
+    return found
