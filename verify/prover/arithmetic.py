@@ -19,7 +19,7 @@ from verify.prover.mentions import Mentions
 from verify.prover.rows import POSITIVE, Row
 from verify.prover.sampling import Sample, evaluate, samples
 from verify.terms import REAL, Op, Term, as_term
-from verify.terms.build import domain_of, zero
+from verify.terms.build import domain_of, inner, zero
 
 LINEAR = Effort(factors=0, squares=False)
 MULTIPLES = Effort(factors=1, squares=False)
@@ -218,6 +218,8 @@ def _atom_facts(context: Context, atom: int) -> list[Proof] | None:
         facts, argument = derive.parts(derive.rule("norm", u=term.args[0])), term.args[0]
         if argument.sort == REAL:
             facts += [derive.rule("cauchy-schwarz", u=argument, v=context.term(unit)) for unit in (ONE, -ONE)]
+        elif _is_said_nonzero(context, argument) and (positive := by_sign(context, inner(argument, argument) > 0)):
+            facts = [*facts, _positive_by_square(context, term, facts, positive)]
         return facts
     if kind is Kind.OPERATOR_NORM:
         operator = term.args[0]
@@ -240,7 +242,18 @@ def _atom_facts(context: Context, atom: int) -> list[Proof] | None:
 
 def positive_root(context: Context, root: Term, nonnegative: Proof, positive: Proof) -> Proof:
     """√a > 0, from the guard a ≥ 0 of the root and from a > 0."""
-    at_least_zero, squared = derive.parts(derive.detach(derive.rule("root", a=root.args[0]), nonnegative))
+    defining = derive.parts(derive.detach(derive.rule("root", a=root.args[0]), nonnegative))
+    return _positive_by_square(context, root, defining, positive)
+
+
+def _is_said_nonzero(context: Context, vector: Term) -> bool:
+    square = context.value(inner(vector, vector)).numerator
+    return any(row.op is Op.GT and row.polynomial.terms.keys() == square.terms.keys() for row in fact_rows(context))
+
+
+def _positive_by_square(context: Context, root: Term, defining: Sequence[Proof], positive: Proof) -> Proof:
+    """r > 0, from r ≥ 0 and r·r = a, and from a > 0."""
+    at_least_zero, squared = defining
     denied = derive.assume(derive.opposite(root > 0))
     products = Product(fmpq(1), (positive,)), Product(fmpq(1), (at_least_zero, denied))
     return derive.by_contradiction(root > 0, Combination(products, (Multiple(squared, as_term(1)),), context.using))
