@@ -1,0 +1,1 @@
+"""Exercises as ordinary documents, with a file of the same name in `solutions`. They install as `verify.exercises`."""
