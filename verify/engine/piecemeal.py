@@ -1,0 +1,89 @@
+"""A run in pieces, for a caller that lists the results of each file and then asks for them one at a time."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from verify.engine.checking import _limits, _tasks
+from verify.engine.documents import conclude
+from verify.engine.judge import judge
+from verify.engine.options import Options
+from verify.engine.outline import Message, assemble
+from verify.engine.places import shown_path
+from verify.engine.pool import Pool, Task
+from verify.engine.targets import Job, Plan, _add_document, _add_file, _File, _load, _read, _requests
+from verify.results import Result
+
+
+def plan_each_file(
+    paths: Sequence[Path], singled_out: Sequence[Path], options: Options, admits: Callable[[Path], bool]
+) -> dict[Path, Plan]:
+    """What `check` finds in these files and folders, file by file. A file that is not admitted is not read or run.
+
+    An included chapter has an empty plan, unless it is singled out: then it is read alone too, as for `FILE:ID`.
+    """
+
+    def files(among: Sequence[Path]) -> list[_File]:
+        return [each for path in among for each in _requests(path) if isinstance(each, _File) and admits(each.path)]
+
+    together, alone = files(paths), files(singled_out)
+    requests = [*together, *alone]
+    suites = _load(list(dict.fromkeys(each.path for each in requests if not each.is_document)), options)
+    documents = _read([each for each in together if each.is_document], options)
+    for each in alone:
+        if each.is_document and each not in documents:
+            documents |= _read([each], options)
+
+    plans = {each.path: Plan() for each in requests}
+    readable = [each for each in requests if each in documents or not each.is_document]
+    named_last = sorted(readable, key=lambda each: each.folder is None)
+    for path, request in {each.path: each for each in named_last}.items():
+        plan = plans[path]
+        if request.is_document:
+            _add_document(plan, request, documents[request])
+        else:
+            _add_file(plan, request, suites[path])
+        plan.problems = list(dict.fromkeys(replace(each, file=shown_path(each.file)) for each in plan.problems))
+    return plans
+
+
+class Checker:
+    """Keeps one worker, and so what it has proved, from the first `check` until `close`."""
+
+    def __init__(self, options: Options) -> None:
+        self._options = options
+        self._resources = ExitStack()
+        self._pool: Pool[Message] | None = None
+        self._context: object = None
+
+    def check(self, job: Job) -> Result:
+        try:
+            return self._judge(job, self._pool or self._start())
+        except BaseException:
+            self.close()  # or the answer to the abandoned task would be taken for the next one's
+            raise
+
+    def close(self) -> None:
+        self._pool = None
+        self._resources.close()
+
+    def _start(self) -> Pool[Message]:
+        folder = self._resources.enter_context(TemporaryDirectory(prefix="verify-"))
+        self._options = replace(self._options, exchange=Path(folder))
+        self._pool = self._resources.enter_context(Pool(judge, 1))
+        return self._pool
+
+    def _judge(self, job: Job, pool: Pool[Message]) -> Result:
+        variants, limits = job.variants(), _limits(job, self._options, is_chain=False)
+        tasks = [self._sharing_context(task) for task in _tasks([job], [variants], [limits])]
+        ended = sorted(pool.run(tasks), key=lambda each: each.index)
+        readings = [assemble(variants[each.index][job.position], each, limits.timeout) for each in ended]
+        return conclude(job.entry, readings) if job.entry else readings[0]
+
+    def _sharing_context(self, task: Task) -> Task:
+        """The worker is sent the library again whenever the context is another object."""
+        if task.context != self._context:
+            self._context = task.context
+        return replace(task, context=self._context)
