@@ -1,0 +1,147 @@
+"""A whole run: check the result, and have workers decide the slips that the students would get."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from verify.classroom.sheets.choosing import choose, ranked, stock
+from verify.classroom.sheets.slips import Chain, Slip, chains, slips
+from verify.engine.documents import conclude
+from verify.engine.judge import judge
+from verify.engine.options import Options
+from verify.engine.outline import assemble
+from verify.engine.pool import Pool, Task
+from verify.engine.targets import Job, Target, make_plan
+from verify.probing.asking import Agenda, Interview
+from verify.probing.deciding import Decider, InternalError, Subject
+from verify.probing.variants import Variant
+from verify.report.page import counted
+from verify.results import Outcome, Result, Verdict
+from verify.terms import Lemma
+
+MOST_ERRORS = 20
+STEP_SHARE = 0.05  # of the time-out, for each step that a slip touches
+MOST_NAMED = 10  # results in one message
+
+
+class NoSheet(Exception):
+    """The message says why there can be none."""
+
+
+@dataclass(frozen=True)
+class Planted:
+    slip: Slip
+    outcomes: tuple[Outcome, ...]  # of the steps that it touches: each is refuted or proved, and one is refuted
+
+
+@dataclass(frozen=True)
+class Handout:
+    lemma: Lemma
+    has_claim: bool  # a claim that is not proved is not shown
+    chains: tuple[Chain, ...]  # those whose steps are all proved
+    seed: int
+    sheets: dict[str, tuple[Planted, ...]]  # by the student's name
+    notes: tuple[str, ...]
+
+
+def make_sheets(target: Target, students: Sequence[str], errors: int, seed: int, options: Options) -> Handout:
+    """Raises `NoSheet`."""
+    with TemporaryDirectory(prefix="verify-") as folder, Pool(decide, options.jobs) as pool:
+        options = replace(options, exchange=Path(folder))
+        job = _only_job(target, options)
+        result = _checked(pool, job, options)
+        subject = Interview(job, result, Agenda(ask=()), None, options).subject
+        proved = tuple(chain for chain in chains(job.lemma) if subject.proved.issuperset(chain))
+        if not proved:
+            raise NoSheet(f"no chain is wholly proved ({result}); `verify check` says why")
+        try:
+            found = [slip for chain in proved for slip in slips(job.lemma, chain, subject.doubtful)]
+            sheets = _dealt(pool, subject, stock(found, errors, seed), students, errors, seed)
+        except RecursionError:
+            raise NoSheet("a formula is nested too deeply") from None
+    if (fitting := min(map(len, sheets.values()), default=errors)) < errors:
+        raise NoSheet(_shortage(subject, fitting))
+    notes = []
+    if omitted := len(result.steps) - sum(map(len, proved)):
+        notes.append(f"The sheets leave out {counted(omitted, 'step')}, whose chains are not wholly proved.")
+    if None not in subject.proved:
+        notes.append(f"The sheets leave out the claim, which is {result.verdict}.")
+    return Handout(job.lemma, None in subject.proved, proved, seed, sheets, tuple(notes))
+
+
+def decide(context: Any, question: Slip | int) -> Iterator[object]:
+    """In a worker. A position asks for the ordinary check, so that the slips can use its certificates."""
+    if isinstance(question, int):
+        yield from judge(context, question)
+        return
+    decider = Decider(context)
+    for position, formula in question.changed:
+        try:
+            outcome = decider.decide(Variant(context.lemma, position).claiming(formula), decider.clock(STEP_SHARE))
+        except InternalError as error:
+            yield NoSheet(f"{error}. This is a fault in verify: please report it.")
+            return
+        # A step that holds only where it is defined is neither plainly true nor false.
+        if outcome.verdict is not Verdict.REFUTED and (outcome.verdict is not Verdict.PROVED or outcome.conditions):
+            return
+        yield outcome
+
+
+def _only_job(target: Target, options: Options) -> Job:
+    plan = make_plan([target], options)
+    if plan.problems:
+        raise NoSheet(str(plan.problems[0]))
+    jobs = [job for job in plan.jobs.values() if job.lemma.steps]
+    if not plan.jobs:
+        raise NoSheet("a chain in running text has no hypotheses to refute a slip under: put it in a lemma's proof")
+    if not jobs:
+        raise NoSheet("there is no proof with a readable step here, so there is no chain to plant an error in")
+    if len(jobs) > 1:
+        ids = ", ".join(job.lemma.id for job in jobs[:MOST_NAMED]) + (", …" if len(jobs) > MOST_NAMED else "")
+        raise NoSheet(f"{len(jobs)} results here have a proof; name one, as FILE:ID or by a bundled id: {ids}")
+    return jobs[0]
+
+
+def _checked(pool: Pool[Any], job: Job, options: Options) -> Result:
+    readings = job.variants()
+    tasks = [Task((known, options), job.position, options.timeout) for known in readings]
+    ended = sorted(pool.run(tasks), key=lambda each: each.index)
+    results = [assemble(readings[each.index][job.position], each, options.timeout) for each in ended]
+    return conclude(job.entry, results) if job.entry else results[0]
+
+
+def _dealt(
+    pool: Pool[Any], subject: Subject, stocked: list[Slip], students: Sequence[str], errors: int, seed: int
+) -> dict[str, tuple[Planted, ...]]:
+    """Each student chooses among the slips that have not failed, until all that are chosen have passed."""
+    rankings = {name: ranked(stocked, seed, name) for name in students}
+    passed: dict[Slip, Planted] = {}
+    failed: set[Slip] = set()
+    chosen = {name: choose(ranking, errors) for name, ranking in rankings.items()}
+    while asked := [*dict.fromkeys(slip for each in chosen.values() for slip in each if slip not in passed)]:
+        for ended in pool.run([Task(subject, slip, subject.options.timeout) for slip in asked]):
+            slip, outcomes = asked[ended.index], ended.values
+            if faults := [each for each in outcomes if isinstance(each, NoSheet)]:
+                raise faults[0]
+            if len(outcomes) == len(slip.changed) and any(each.verdict is Verdict.REFUTED for each in outcomes):
+                passed[slip] = Planted(slip, outcomes)
+            else:
+                failed.add(slip)
+        for name, ranking in rankings.items():
+            if not failed.isdisjoint(chosen[name]):
+                chosen[name] = choose([slip for slip in ranking if slip not in failed], errors)
+    return {name: tuple(passed[slip] for slip in each) for name, each in chosen.items()}
+
+
+def _shortage(subject: Subject, fitting: int) -> str:
+    name = subject.lemma.id
+    if fitting:
+        return f"{name} has room for only {counted(fitting, 'error')}, since no two may touch the same step"
+    if subject.doubtful - {None}:
+        return (
+            f"no error can be planted in {name}: its context is partial or ambiguous, so no slip can be refuted; "
+            "`verify check` shows the hypotheses as understood, and a `verify: complete` comment may help"
+        )
+    return f"no error can be planted in {name}: each slip that was tried left its steps true, or one of them undecided"
