@@ -14,11 +14,13 @@ evidence, script     certificates as JSON, and counterexamples as SymPy scripts
 engine, cli          scheduling under time limits, and the command
 probing              whether hypotheses are needed and constants sharp; repairs and mutants
 model                certified constants of a user's own F and f
+notebook             rich display in Jupyter, and the `%%verify` cell
 proofs               the bundled library
 """
 
 import importlib
 import importlib.util
+import sys
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -53,3 +55,13 @@ else:
         if is_ours and name in __dir__():
             return getattr(importlib.import_module("verify.symbolic"), name)
         raise AttributeError(f"module 'verify' has no attribute {name!r}")
+
+
+def load_ipython_extension(shell: object) -> None:
+    """What `%load_ext verify` calls."""
+    importlib.import_module("verify.notebook").load_extension(shell)
+
+
+# Only in an IPython that is already running: this never loads it.
+if _shell := getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)():
+    importlib.import_module("verify.notebook").register_formatters(_shell)

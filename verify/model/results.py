@@ -88,9 +88,15 @@ class Analysis:
     def applies(self) -> bool:
         return self.promise is not None
 
-    def __repr__(self) -> str:
-        bounds, seen = self.constants, self.sampled
+    @property
+    def heading(self) -> str:
         step = "no step size" if self.step is None else f"step α = {_shown(self.step)}"
+        return f"F: ℝ^{self.model.F.inputs} → ℝ^{self.model.f.inputs}, D of radius {_shown(self.radius)}, {step}"
+
+    @property
+    def table(self) -> list[tuple[str, str, str]]:
+        """Each constant's name, certified bound and sampled value, as they are shown."""
+        bounds, seen = self.constants, self.sampled
         rows = [
             ("K_F on D", "≤", bounds.K_F, seen.K_F),
             ("L_F on D", "≤", bounds.L_F, seen.L_F),
@@ -104,19 +110,20 @@ class Analysis:
             ("inf f", "≥", _short(self.infimum[0], ROUND_FLOOR), None),
             ("inf f", "≤", _short(self.infimum[1], ROUND_CEILING), None),
         ]
-        lines = [
-            f"F: ℝ^{self.model.F.inputs} → ℝ^{self.model.f.inputs}, D of radius {_shown(self.radius)}, {step}",
-            "",
-            f"{'':34}{'certified':16}sampled at {seen.points} points",
+        return [
+            (name, "none" if bound is None else f"{sign} {bound:g}", "" if estimate is None else f"{estimate:.6g}")
+            for name, sign, bound, estimate in rows
         ]
-        for name, sign, bound, estimate in rows:
-            certified = "none" if bound is None else f"{sign} {bound:g}"
-            lines.append(f"{name:34}{certified:16}{'' if estimate is None else f'{estimate:.6g}'}".rstrip())
+
+    def __repr__(self) -> str:
+        lines = [self.heading, "", f"{'':34}{'certified':16}sampled at {self.sampled.points} points"]
+        lines += [f"{name:34}{certified:16}{sampled}".rstrip() for name, certified, sampled in self.table]
         for theorem in self.theorems:
-            lines += ["", *self._told(theorem)]
+            lines += ["", *self.told(theorem)]
         return "\n".join(lines + [f"\nNote: {note}" for note in self.notes])
 
-    def _told(self, theorem: Theorem) -> list[str]:
+    def told(self, theorem: Theorem) -> list[str]:
+        """Whether it applies, and then what it promises or what stands in the way."""
         fails = any(check.standing is Standing.FAILS for check in theorem.checks)
         verdict = "applies" if theorem.promise else "does not apply" if fails else "is not shown to apply"
         lines = [f"{theorem.id} {verdict}"]

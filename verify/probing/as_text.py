@@ -47,7 +47,7 @@ def _heading(page: Page, words: str) -> None:
     page.line(words, 1, "bold")
 
 
-def _number(value: Fraction) -> str:
+def exact(value: Fraction) -> str:
     """A decimal where that is exact."""
     digits = next((n for n in range(MOST_DECIMALS + 1) if (value * 10**n).denominator == 1), None)
     return str(value) if digits is None else f"{Decimal(f'{value * 10**digits}e-{digits}'):f}"
@@ -86,7 +86,7 @@ def _sharpness(page: Page, sharpness: Sharpness) -> None:
     page.line(f"worst ratio {sharpness.ratio:.6g} (sampled), at", 3)
     _values(page, sharpness.instance, 4)
     if sharpness.certified and sharpness.outcome and sharpness.outcome.counterexample:
-        page.line(f"ratio above {_number(sharpness.certified)} (certified), at", 3, "green")
+        page.line(f"ratio above {exact(sharpness.certified)} (certified), at", 3, "green")
         _values(page, sharpness.outcome.counterexample.values, 4)
 
 
@@ -95,10 +95,10 @@ def _bracket(page: Page, bracket: Bracket) -> None:
     _heading(page, f"What is the best {sought}?")
     if bracket.proved and bracket.refuted and bracket.width:
         low, high = sorted([bracket.proved.value, bracket.refuted.value])
-        page.line(f"between {_number(low)} and {_number(high)} (width {_number(bracket.width)})", 2, "bold")
+        page.line(f"between {exact(low)} and {exact(high)} (width {exact(bracket.width)})", 2, "bold")
     for end in filter(None, [bracket.proved, bracket.refuted]):
         verdict = end.outcome.verdict
-        page.line(f"{verdict} at {_number(end.value)}: {end.outcome.formula}", 2, STYLES[verdict])
+        page.line(f"{verdict} at {exact(end.value)}: {end.outcome.formula}", 2, STYLES[verdict])
         _evidence(page, end.outcome, 3)
     if bracket.note:
         page.line(bracket.note, 2, "yellow")

@@ -53,6 +53,11 @@ class Lemma:
         return self._draft
 
     @property
+    def draft(self) -> tuple[terms.Lemma, bool]:
+        """What is written so far, for display, and whether that includes the claim."""
+        return self._draft, self._claimed
+
+    @property
     def source(self) -> terms.Source | None:
         return self._draft.source
 
@@ -148,7 +153,7 @@ class Chain:
     """Each method adds one step, from where the chain has got to."""
 
     def __init__(self, lemma: Lemma, start: Term) -> None:
-        self._lemma, self._left, self._source = lemma, start, author_source()
+        self.lemma, self._left, self._source = lemma, start, author_source()
         self._last: Step | None = None
 
     def eq(self, right: Side, by: Reasons = None) -> Self:
@@ -168,7 +173,7 @@ class Chain:
 
     def _link(self, op: Op, right: Side, by: Reasons) -> Self:
         relation: Statement = construct(partial(build.relation, op), self._left, right)
-        self._last = self._lemma._step(relation.term, by, after=self._last)
+        self._last = self.lemma._step(relation.term, by, after=self._last)
         self._left = relation.term.args[1]
         return self
 
