@@ -1,10 +1,12 @@
 """Exercises, submissions and their grades, as plain data that can be pickled."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
+from verify.reader.answers import Paper
 from verify.results import Outcome, Problem, Result
+from verify.terms import Lemma
 
 
 class Standing(StrEnum):
@@ -38,6 +40,7 @@ class Question:
     declarations: tuple[str, ...] = ()
     hypotheses: tuple[str, ...] = ()
     claim: str = ""
+    circular: tuple[str, ...] = ()  # the lemmas and rules that are the claim itself
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,8 @@ class Exercise:
     path: Path
     questions: tuple[Question, ...]
     digest: str  # of the statements and settings
+    paper: Paper | None = field(default=None, repr=False, compare=False)  # what proofs are read against
+    proved: tuple[Lemma, ...] = field(default=(), repr=False, compare=False)  # statements that later ones may use
 
     @property
     def max_score(self) -> float:

@@ -1,0 +1,179 @@
+"""Whether true steps make a proof of the claim, rather than stand beside it or repeat it."""
+
+from dataclasses import replace
+from enum import Enum, auto
+from functools import cached_property
+
+from verify.classroom.resemblance import Outlines, conclusions, equivalent, successors
+from verify.classroom.steps import Searches
+from verify.kernel import Theorem
+from verify.prover.lemmas import OUT_OF_BUDGET
+from verify.prover.limited import Found, Means
+from verify.prover.usage import Usage, is_sign
+from verify.terms import Hypothesis, Lemma, Op, Step, Term
+from verify.terms.build import all_of, implies
+from verify.terms.ops import RELATIONS
+
+# A claim with one of these may need steps to be summed, averaged or iterated.
+_STRUCTURED = {Op.NATURAL, Op.SUM, Op.EXPECTATION, Op.CONDITIONAL, Op.INTEGRAL, Op.LIMIT, Op.CONVERGES, Op.INFIMUM}
+_STRUCTURED |= {Op.HAS, Op.FORALL, Op.EXISTS, Op.MEMBER, Op.SUBSET}
+
+
+class Reach(Enum):
+    RESTATED = auto()
+    SHORT = auto()
+    UNKNOWN = auto()
+
+
+class Reaching:
+    """It is told of the steps in order."""
+
+    def __init__(self, lemma: Lemma, searches: Searches) -> None:
+        self.lemma, self.searches, self.outlines = lemma, searches, Outlines()
+        self.claimed = list(conclusions(lemma.claim))
+        self.usable: dict[int, Theorem] = {}  # what later steps and the claim may rest on
+        self.usages: dict[int, Usage] = {}
+        self.restated: list[int] = []  # steps that only repeat the claim
+        self.is_unsure = False  # a step was set aside that may be honest
+
+    def _targets(self, step: Step) -> list[Term]:
+        if not any(branch.kind == "inductive" for branch in step.under):
+            return self.claimed
+        return [later for part in self.claimed for later in successors(part, self.lemma.goal(step).hypotheses)]
+
+    def restates(self, index: int) -> bool:
+        step = self.lemma.steps[index]
+        return any(
+            self.outlines.restates(own, part) for own in conclusions(step.formula) for part in self._targets(step)
+        )
+
+    def _follows(self, step: int | None, steps: dict[int, Theorem], means: Means) -> Found | None:
+        found = self.searches.joined(self.lemma, step, steps, means)
+        return found if isinstance(found, Found) else None
+
+    def _is_free(self, means: Means) -> bool:
+        """Whether these means prove the claim from no step at all, and so show nothing about a proof."""
+        return self._follows(None, {}, means) is not None
+
+    @cached_property
+    def _is_structured(self) -> bool:
+        counts = [each.formula for each in self.lemma.hypotheses if each.formula.op is Op.NATURAL]
+        return any(term.op in _STRUCTURED for formula in (self.lemma.claim, *counts) for term in formula.subterms())
+
+    @property
+    def _working(self) -> list[int]:
+        """The usable steps that say something."""
+        stated = {part for each in self.lemma.hypotheses for part in conclusions(each.formula)}
+        formulas = {index: self.lemma.steps[index].formula for index in self.usable}
+        return [at for at, each in formulas.items() if each not in stated and not self.outlines.is_idle(each)]
+
+    def plainly(self, index: int) -> Found | None:
+        """A step that is mere arithmetic on the earlier ones."""
+        return self._follows(index, dict(self.usable), Means.SIGNS)
+
+    def add(self, index: int, found: Found) -> None:
+        """A proved step, which is set aside if it is the claim in disguise."""
+        step, used = self.lemma.steps[index], found.usage
+        denials = {each for branch in step.under if branch.kind == "contradiction" for each in branch.assumed}
+        is_alone = not any(self.usages[each].depth for each in used.steps)
+        is_whole = any(
+            equivalent(step.formula, part) and not set(step.formula.args).isdisjoint(part.args)
+            for part in self._targets(step)
+            if len(self.claimed) == 1
+        )
+        if denials & used.assumed and used.depth:  # anything follows from the denial of a true claim
+            self.restated.append(index)
+            self.is_unsure |= bool(step.formula.free)
+        elif is_whole and is_alone and used.size > 1:
+            self.restated.append(index)
+        else:
+            self._keep(index, found)
+
+    def _keep(self, index: int, found: Found) -> None:
+        self.usable[index] = found.theorem
+        inherited = [self.usages[each] for each in found.usage.steps]
+        self.usages[index] = max([found.usage, *inherited], key=lambda each: each.depth)
+
+    def derived(self, index: int) -> Found | None:
+        """A step that states the claim counts only if what comes before it has done part of the work."""
+        found = self._derivation(index)
+        if found and found.usage.size <= self.searches.question.step:
+            self._keep(index, found)
+            return found
+        self.restated.append(index)
+        return None
+
+    def _derivation(self, index: int) -> Found | None:
+        usable, step = dict(self.usable), self.lemma.steps[index]
+        if self._working or any(branch.assumed for branch in step.under):
+            for means in (Means.SIGNS, Means.BOUNDS, *[Means.STRUCTURE] * self._is_structured):
+                if not self._is_free(means) and (found := self._follows(index, usable, means)):
+                    return found
+        is_part = len(self.claimed) > 1
+        if not is_part and not any(self.usages[each].depth for each in self._working):
+            return None
+        result = self.searches.proved(self.lemma, index, usable)
+        if not isinstance(result, Found):
+            self.is_unsure |= bool(self._working)
+            return None
+        result, _ = self.searches.smallest(self.lemma, index, usable, result)
+        is_helped = any(self.usages[each].depth for each in result.usage.steps)
+        return result if is_helped or (is_part and result.usage.size <= 1) else None
+
+    def claim(self, *, has_closing_words: bool) -> Theorem | Reach:
+        working = self._working
+        if all(map(self.restates, working)) and not any(self.lemma.steps[each].under for each in working):
+            if not any(self.lemma.steps[each].formula.free for each in set(self.usable) - set(working)) or not working:
+                return self._unreached(has_closing_words=False)
+        usable, is_late = dict(self.usable), False
+        is_argued = self._is_structured or any(self.lemma.steps[each].under for each in usable)
+        for means in (Means.SIGNS, *[Means.STRUCTURE] * is_argued):
+            if not self._is_free(means):
+                found = self.searches.joined(self.lemma, None, usable, means)
+                if isinstance(found, Found):
+                    return self._unless_a_leap(found, has_closing_words)
+                is_late |= found is OUT_OF_BUDGET
+        if self._is_free(Means.STRUCTURE if is_argued else Means.BOUNDS):
+            if self._on_the_page(usable) and (whole := self._follows(None, {}, Means.STRUCTURE)):
+                self.is_unsure = self._on_the_page({})
+                return Reach.UNKNOWN if self.is_unsure else whole.theorem
+        self.is_unsure |= is_late
+        return self._unreached(has_closing_words=has_closing_words)
+
+    def _unless_a_leap(self, found: Found, has_closing_words: bool) -> Theorem | Reach:
+        """One step is a proof only if it is one fact, and the proof goes on to draw the conclusion."""
+        working = self._working
+        if len(working) > 1 or self.lemma.steps[working[0]].under:
+            return found.theorem
+        if self.usages[working[0]].size > 1 and not self._is_iterated(self.lemma.steps[working[0]]):
+            self.restated.append(working[0])
+            return Reach.RESTATED
+        return found.theorem if has_closing_words or self.restated else Reach.SHORT
+
+    def _is_iterated(self, step: Step) -> bool:
+        return any(each.op is Op.NATURAL for each in self.lemma.goal(step).hypotheses)
+
+    def _on_the_page(self, steps: dict[int, Theorem]) -> bool:
+        """Whether the steps lead to the claim when nothing is expanded, as they must if it is an identity."""
+        chosen = [self.lemma.steps[each] for each in steps]
+        inductive = [step for step in self.lemma.steps if any(branch.kind == "inductive" for branch in step.under)]
+        stated = [each.formula for each in self.lemma.hypotheses if each.formula.op in RELATIONS]
+        facts = [each for each in stated if self.restated or is_sign(each)]
+        facts += [each for step in inductive[:1] for b in step.under if b.kind == "inductive" for each in b.assumed]
+        for step in chosen:
+            cases = [each for branch in step.under if branch.kind != "inductive" for each in branch.assumed]
+            facts.append(implies(all_of(cases), step.formula) if cases else step.formula)
+        hypotheses = tuple(Hypothesis(self.outlines.of(each)) for each in facts)
+        claim = self.outlines.of(all_of(self._targets(inductive[0]) if inductive else self.claimed))
+        outline = replace(self.lemma, hypotheses=hypotheses, claim=claim, steps=())
+        return isinstance(self.searches.run(outline, None, {}, Means.BOUNDS), Found)
+
+    def _unreached(self, *, has_closing_words: bool) -> Reach:
+        """Words may finish a proof in ways that are not followed: by a limit, or by choosing a new variable."""
+        fixed = self.lemma.claim.free.union(*(each.formula.free for each in self.lemma.hypotheses))
+        working = self._working
+        is_open = self._is_structured or any(self.lemma.steps[each].formula.free - fixed for each in working)
+        is_long = sum(not self.restates(each) for each in working) > 1
+        if self.is_unsure or self.searches.is_late or (is_open and is_long and (has_closing_words or self.restated)):
+            return Reach.UNKNOWN
+        return Reach.RESTATED if self.restated or any(map(self.restates, self.usable)) else Reach.SHORT
