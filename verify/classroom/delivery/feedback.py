@@ -59,9 +59,8 @@ class _Screen:
         self._short |= {str(path): path.name for path in (submission.path, *submission.files) if path.name}
 
     def mark(self, mark: Mark) -> Mark:
-        result = mark.result and replace(
-            mark.result, file=_name(mark.result.file), steps=tuple(map(self._step, mark.result.steps))
-        )
+        if (result := mark.result) is not None:
+            result = replace(result, file=_name(result.file), steps=tuple(map(self._step, result.steps)))
         return replace(mark, reason=self._text(mark.reason), mistake=self._text(mark.mistake), result=result)
 
     def _step(self, step: Outcome) -> Outcome:

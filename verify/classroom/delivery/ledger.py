@@ -59,7 +59,8 @@ class Ledger:
         except OSError as error:
             advice = "If it is open in a spreadsheet, close it and run again: the grades are stored."
             raise BadGradebook(f"cannot write {self._table}: {error.strerror}. {advice}") from None
-        self._draft(self._generation).unlink(missing_ok=True)
+        for abandoned in self._path.parent.glob("draft-*.csv"):
+            abandoned.unlink()
 
     def _draft(self, generation: int) -> Path:
         return self._path.with_name(f"draft-{generation}.csv")

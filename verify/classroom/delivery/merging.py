@@ -60,6 +60,8 @@ def merge(sheet: Sheet, old: Mapping[str, Entry], exercise: Exercise, grades: Ma
             continue
         grade = grades[name]
         cells = _totalled(_cells(exercise, name, page, grade), edits, exercise)
+        # The edited score of a statement that has left the exercise is still an edited grade.
+        cells = {column: "" for column in edits if column in entry.cells} | cells
         work = f"{grade.submission.digest} {grade.exercise_digest}" if grade else entry.work
         entries[name] = replace(entry, cells=cells, work=work, edited_work=entry.edited_work or work)
         if name not in places:
