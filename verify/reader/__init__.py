@@ -61,6 +61,8 @@ qualities     data: what each adjective and noun means
 listing       lists and closing remarks
 adverbs       what is taken out of a sentence, and what its author left out
 methods       methods that are named in words, as recurrences
+paraphrases   data: turns of phrase, and the plainer words that replace them
+ambiguities   wording with two meanings, which is refused
 phrasing      words and formulas as terminals
 parsing       the grammar of sentences (sentence.peg)
 syntax        commands, clauses and quantifiers

@@ -28,6 +28,7 @@ def _is_bound_of_number(node: Node) -> bool:
 
 
 class Clauses(Quantifiers):
+    _counts: frozenset[str] = frozenset()  # n, and the letters for a count that stand in an exponent
     _claimed_only: frozenset[str] = frozenset()  # free in a claim, and not introduced by a command
 
     def _mentions(self, clause: Clause) -> set[str]:
@@ -49,6 +50,8 @@ class Clauses(Quantifiers):
         }
         listed = [each for each, kinds in said if kinds & {"sequence", "filtration"}]
         nodes = [*(node for clause in clauses for node in clause.nodes), *ranges, *others]
+        exponents = [part for node in nodes for part in node.walk() if part.kind == "sup"]
+        self._counts = _COUNTS & {"n", *(part.text for each in exponents for part in each.walk())}
         usage.indices -= usage.placed_elsewhere(nodes)
         usage.survey(nodes, listed, self.scope.symbols)
         usage.random.update(
@@ -205,8 +208,19 @@ class Clauses(Quantifiers):
             ranges += [] if is_fixed else [node]
         bound = replace(body, ranges=ranges).bound
         guards = [each for each in body.guards if bound & replace(body, clauses=[each]).mentioned]
+        guards = [each for each in guards if not self._is_assumed_throughout(each, body)]
         fixed += [each for each in body.guards if each not in guards]
         return replace(body, clauses=[*fixed, *body.clauses], ranges=ranges, guards=guards)
+
+    def _is_assumed_throughout(self, guard: Clause, body: Body) -> bool:
+        """After a recurrence, "for all k ≥ 0, with η_k > 0" says that every η_k is positive."""
+        is_of_terms = any(self.scope.usage.sequence_of(part) for node in guard.subjects for part in node.walk())
+        if not is_of_terms or not body.bound <= self.scope.usage.indices:
+            return False
+        if any(self.sequences.is_recurrence(self.links(each)) for each in body.clauses):
+            return True
+        question = "this may be assumed for every index, or only select some: state it separately"
+        return self.scope.choose(f"throughout {guard.subjects[0]}", 2, question, guard.subjects[0].token) == 0
 
     def _doubt_trailing_range(self, clauses: Sequence[Clause]) -> None:
         """Many write "f(x) ≥ 0, x ∈ H" for "for all x ∈ H"."""
@@ -233,7 +247,7 @@ class Clauses(Quantifiers):
         found = []
         for link in links if len(links) == 1 else ():
             name = names.name_of(link.left) or ""
-            is_new = name in _COUNTS and name not in self.scope.usage.indices and not self.scope.is_declared(name)
+            is_new = name in self._counts and name not in self.scope.usage.indices and not self.scope.is_declared(name)
             if is_new and link.sign.text == "≥" and link.right.atom.text.isdigit():
                 question = f"{name} may be a natural or a real number: write {name} \\in \\mathbb{{N}} or \\mathbb{{R}}"
                 found += [name] if self.scope.choose(f"counted {name}", 2, question, link.left.token) == 0 else []

@@ -69,6 +69,14 @@ _PARAPHRASES = {
     r"(assume|suppose) (M) to be": "<1> <2> is",
     r", (R) , (with (?:an? |the )?(?:unique |global )*(?:minimum|minimi[sz]er) (?:at )?M)": "<2> , <1:bound>",
     # Steps
+    r"by (?:an?|one|a single) gradient step (?:of (?:size|length)|with step size)": (
+        "by one step of gradient descent with step size"
+    ),
+    r"^(?:with|choosing|setting) ([RE]) , (?=(?:gradient descent|gd) (?:satisfies|yields|gives) )": (
+        "given the step size <1> ,"
+    ),
+    r"((?:gradient descent|gd) with [a-z ]+ M) generates (?:iterates|a sequence) (T) (?:that|which) "
+    r"(?:obeys?|satisf(?:y|ies))": "the iterates <2> of <1> satisfy",
     r"we take a step (?:of (?:size|length)|with step size) (R) from (R) to (E)": "<1> and we move from <2> to <3>",
     r"after ([TR]) (?:iterations|steps) of ((?:[a-z]+ )+with [a-z ]+ M) (?:, )?we (?:have|get|obtain)": (
         "for <1:count> , <2> satisfies"
@@ -79,7 +87,7 @@ _PARAPHRASES = {
     r"(?:its|the) gradient (?:vanishes|is zero) at (T)": "<1> is a stationary point",
     r"the gradient of (T) (?:vanishes|is zero) at (T)": "<2> is a stationary point of <1>",
     rf"{_START}(?:moving to|setting|choosing|taking) (E) (?:gives|yields|ensures|guarantees)": "for <1> we have",
-    rf"{_START}(?:an?|one|the) (?:gradient step|result) (E) from (?:any|an?|an arbitrary) (?:point )?(R)": (
+    rf"{_START}(?:an?|one|the) (?:gradient step|step|result) (E) from (?:any |an? )?(?:point )?(R)": (
         "for any <2> , the result <1>"
     ),
     rf"{_PROGRESS}{_THAT_IS}(?=F)": "satisfies",
@@ -91,6 +99,9 @@ _PARAPHRASES = {
     r"for all $<1:index>$",
     # Quantifiers and conditions
     r"(?:no matter how|however) (R) is chosen": "for all <1>",
+    r"no matter what (R) is": "for all <1>",
+    r"(T) is where it (?:attains|achieves) its minimum": "<1> is its minimizer",
+    r"(with|where|infimum|suppose|assume|(?:suppose|assume) that) ([RF])": r"<1> $<2:infimum>^* = \inf <2:infimum>$",
     r", whatever (R)(?= ,| $)": ", for all <1>",
     r"(?:(?:^|(?<=then ))(?:any|every|each)|(?<=, )any) ((?:point |vector |number )?)([TR]) (?:with|such "
     r"that|satisfying) (M) (?=is )": ("we have for every <1> <2> with <3> , $<2:only>$"),
@@ -130,6 +141,7 @@ _PARAPHRASES = {
     r"(M) equals (T)": "<1> is equal to <2>",
     r"(?<!of )(T) (?:is|lies) within (?:distance )?(T) of (T)": r"$\|<1> - (<3>)\| \le <2>$",
     r"(?:of|with) unit (?:length|norm)": "of length $1$",
+    r"lies? (?=(?:strictly )?between T )": "is",
     r"(?<!strictly )between (T) and (T)": "somewhere between $[<1>, <2>]$",
     r"strictly between (T) and (T)": "in $(<1>, <2>)$",
     r"whose ((?:euclidean |spectral |operator )?norm|variance|second moment|diameter) is (at most|bounded by)": (
@@ -178,6 +190,13 @@ def _of_sequence(part: str) -> Callable[[Unit], str | None]:
     return found
 
 
+def _bounded_below(unit: Unit) -> str | None:
+    """The f of "f* > −∞", "inf f > −∞" or "f* = inf f > −∞"."""
+    star = r"(?:\^\{?(?:\*|\\star |\\ast )\}?)"
+    pattern = rf"(?:\\inf (?=\w>))?(?P<f>[fFJ]|\\ell )(?:{star}(?::?=\\inf (?P=f))?|(?<=\\inf \w))>-(?:\\infty |∞)"
+    return match["f"] if (match := re.fullmatch(pattern, unit.source)) else None
+
+
 _PARTS: dict[str, Callable[[Unit], str | None]] = {
     "": lambda unit: unit.source,
     "only": lambda unit: unit.subjects[0] if len(unit.subjects) == 1 else None,
@@ -187,6 +206,7 @@ _PARTS: dict[str, Callable[[Unit], str | None]] = {
     "stepped": _group(r"(.*(?:\\nabla |∇|\+1\}).*)"),
     "proximal": _group(r"(.*prox.*)"),
     "count": lambda unit: unit.source if unit.subjects[0] in COUNTING_LETTERS else None,
+    "infimum": _bounded_below,
     "low": _group(r"\[([^,]+),[^,]+\]"),
     "high": _group(r"\[[^,]+,([^,]+)\]"),
     "endless": _group(r"([^_,]+)_\{?0\}?,\1_\{?1\}?,(?:\1_\{?2\}?,)?(?:\\l?dots |…)"),

@@ -64,14 +64,14 @@ _PHRASES = {
     "THERE": {"some": "there (is|are|exists|exist) (some|)"},
     "SUCH": {"such": "such that, st, (at|for) which, chosen (so|such) that"},
     "HAVING": {"such": "with, having, using"},
-    "WHERE": {"where": "where"},
+    "WHERE": {"where": "where, in which"},
     "WHICH": {"which": "which, each of which"},
     "WHOSE": {"whose": "whose"},
     "PRONOUN": {"it": "it"},
     "ITS": {"its": "its"},
     "ARTICLE": {"a": "a, an, another", "some": "some, a certain"},
     "THE": {"the": "the, their, each of the"},
-    "NUMERAL": {"some": "two, three, pair (of|), pairs (of|)"},
+    "NUMERAL": {"some": "two, three, pair (of|), pairs (of|), choice of"},
     "ON": {"on": "on, over, defined on"},
     "IN": {"in": "in, with values in"},
     "OF": {"of": "of"},
@@ -122,7 +122,7 @@ _PHRASES = {
         "equal": "equal to",
         "orthogonal": "(orthogonal|perpendicular) to",
         "norm": "(of|) (euclidean|spectral|operator|) norm (at most|bounded by), bounded in norm by",
-        "length": "of (length|norm)",
+        "length": "of (length|norm), (length|norm) (exactly|equal to)",
         "mean": "mean, expectation, expected value",
         "variance": "variance (at most|bounded by)",
         "second moment": "second moment (at most|bounded by)",
@@ -133,7 +133,7 @@ _PHRASES = {
     # These are taken out of a sentence before it is parsed.
     "SURELY": {"surely": "almost surely, a.s., with probability one, with probability 1"},
     "LIKELY": {"likely": "with probability at least"},
-    "BOTH": {"both": "both, itself, simultaneously, as well"},
+    "BOTH": {"both": "both, itself, simultaneously, as well, too"},
     "AFTER": {"after": "after"},  # as in "after k steps"
     "ATTAINED": {"it": f"(its|the) {_ATTAINED}", "which": f"whose {_ATTAINED}"},  # "it attains its minimum"
     "DENOTE": {"define": "(we|let us|) denote by, denoting by"},  # "denote by x …" is "let x be …"
@@ -164,7 +164,7 @@ _PHRASES = {
         "convex": "convex",
         "strictly convex": "strictly convex",
         "concave": "concave",
-        "differentiable": "(everywhere|frechet|) differentiable, differentiable everywhere",
+        "differentiable": "(everywhere|frechet|) differentiable, differentiable (everywhere|at every point)",
         "continuously differentiable": "continuously differentiable",
         "twice differentiable": "twice (continuously|) differentiable",
         "continuous": "continuous",
@@ -187,14 +187,14 @@ _PHRASES = {
         "arbitrary": "arbitrary, fixed, deterministic, (possibly|) not necessarily convex, possibly "
         "(nonconvex|non convex)",
         "function": "function, map, mapping, operator",
-        "objective": "functional, (objective|loss|cost) (function|), regularizer, regulariser",
+        "objective": "functional, (objective|loss|cost|component) (function|), regularizer, regulariser",
         "number": "real, real valued, real number, number, scalar",
         "constant": "constant",
         "vector": "vector, point, element, (search|) direction, comparator, competitor, (reference|comparison) point, "
-        "current (point|iterate)",
+        "current (point|iterate), data (vector|)",
         "subset": "subset",
         "space": "(real|) hilbert space",
-        "minimizer": f"(global|) {_MINIMIZER}, optimal, point (where|at which) it (attains|achieves) its minimum",
+        "minimizer": f"(global|) {_MINIMIZER}, optimal, (point where|point at which) it (attains|achieves) its minimum",
         "least": "(global|) minimum",  # a point or a value
         "finite": "finite",
         "monotone": "monotone",
@@ -221,7 +221,8 @@ _PHRASES = {
         "combination": "convex combination",
         # These say nothing about a value.
         "role": "parameter, momentum, buffer, index, iteration, quantity, weight, tolerance, (time|) horizon, "
-        "decay rate, round, accuracy, threshold, (regularization|regularisation|damping|relaxation) parameter, "
+        "decay rate, round, accuracy, (clipping|) threshold, (regularization|regularisation|damping|relaxation) "
+        "parameter, "
         "coefficient, "
         "number of (steps|iterations), iteration count",
         # These say that a formula elsewhere in the statement defines the symbol.
@@ -242,7 +243,7 @@ _PHRASES = {
         "integer": "integers",
         "natural": "natural numbers",
         "label": "iterates, updates",
-        "role": "iterations, steps, parameters, weights",
+        "role": "iterations, steps, parameters, weights, quantities, coefficients",
     },
     # No rule takes these, since they change what the words around them say.
     "OR": {"or": "or"},
@@ -324,7 +325,7 @@ CLASSES = {
 MEASURED = frozenset(_PHRASES["MEASURED"])
 
 # What introduces a list of equivalent statements.
-EQUIVALENT = re.compile(r"the following (\w+ )?are (all )?equivalent( :)?|tfae( :)?")
+EQUIVALENT = re.compile(r"the following (\w+ ){0,2}are (all )?equivalent( :)?|tfae( :)?")
 EQUALITY = re.compile(
     r"(^(moreover , )?|, with |(, )?and |; )(equality|the bound) (holds |holding |occurs |(is )?attained )?"
     r"((?=(if|when|iff|exactly when) )|(?P<at>at |for ))"

@@ -140,7 +140,7 @@ def _with_unknown_adjectives(found: list[Unit]) -> list[Unit]:
             start = position + 1
         elif unit.terminal not in ("WORD", "PLURAL", *_ADJECTIVES):
             is_named = unit.maths and unit.maths.relations in (["∈"], [":", "→"], [":"], ["⊂"])
-            if start is not None and is_named and found[position - 1].terminal != "WORD":
+            if start is not None and (is_named or (unit.terminal == "RANGE" and unit.source.endswith(">0"))):
                 found[start:position] = [
                     each._replace(terminal="UNKNOWN") if each.terminal == "WORD" else each
                     for each in found[start:position]
@@ -157,6 +157,8 @@ def _in_context(last: Unit, unit: Unit, word: str) -> list[Unit]:
     """Some words and formulas are known only by their neighbours."""
     if word == "set" and last.terminal in ("ARTICLE", "THE", "EVERY", "QUALITY"):
         return [last, unit._replace(terminal="QUALITY", meaning="subset")]
+    if unit.meaning in ("projection", "nearest") and last.terminal in ("ARTICLE", "EVERY", "FORALL"):
+        return [last, unit._replace(terminal="RESERVED", meaning=word)]  # there may be several, and Π_C picks one
     if word == "given" and unit.terminal == "GIVEN" and last.terminal in ("BE", "ARTICLE", "EVERY", "FORALL"):
         return [last, unit._replace(terminal="QUALITY", meaning="arbitrary")]
     if unit.terminal == "STEP" and last.terminal == "WITH_CONSTANT":  # "with constant step size"
