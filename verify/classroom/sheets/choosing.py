@@ -37,7 +37,7 @@ def room(slips: Iterable[Slip]) -> int:
 
 
 def choose(slips: Sequence[Slip], count: int) -> list[Slip]:
-    """The first `count` that share no step, or as many as fit. Striking out a slip that is not chosen changes nothing."""
+    """The first `count` that share no step, or as many as fit. Striking out any other slip changes nothing."""
     chosen: list[Slip] = []
     for wanted in reversed(range(min(count, room(slips)))):
         chosen.append(next(each for each in slips if room(_apart(each, slips)) >= wanted))
