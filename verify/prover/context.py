@@ -19,7 +19,7 @@ from verify.prover import derive
 from verify.prover.lebesgue import inner_products, speaks_of_classes
 from verify.prover.reify import Reifier
 from verify.terms import OUTCOMES, REAL, Op, Sort, Space, Term, body_at, is_opaque, unnamed
-from verify.terms.build import negation, norm, variable
+from verify.terms.build import fresh, negation, norm, variable
 
 if TYPE_CHECKING:
     from verify.prover.rows import Row
@@ -163,6 +163,8 @@ class Context:
             {Op.FORALL: self.universals, Op.IMPLIES: self.conditionals, Op.OR: self.disjunctions}[formula.op].append(
                 fact
             )
+            if formula.op is Op.FORALL and formula.args[0].sort == OUTCOMES and formula.args[1].op is Op.HAS:
+                self._add_fixed_signs(fact)
         else:
             self.others.append(fact)
             if formula.op is Op.NATURAL:
@@ -177,6 +179,14 @@ class Context:
             bound, body = universal.conclusion.args
             if bound.sort == OUTCOMES and body.op is Op.HAS:
                 self.add(derive.specialize(universal, [outcome]))
+
+    def _add_fixed_signs(self, fact: Proof) -> None:
+        """A property that holds almost surely gives the sign of its constant, if that is not random."""
+        outcome = fresh("omega#", OUTCOMES, fact.conclusion)
+        meaning = derive.unfold(derive.specialize(fact, [outcome]))
+        for part in derive.parts(meaning) if meaning.conclusion.op is Op.AND else ():
+            if comparison(part.conclusion) is not None and outcome not in part.conclusion.free:
+                self.add(part)
 
     def _add_denial(self, fact: Proof) -> None:
         denied = fact.conclusion.args[0]

@@ -1,14 +1,15 @@
 """The order in which a denied relation is attacked, cheapest first."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import partial, reduce
+from itertools import combinations
 
 from verify.kernel import Inference, Proof
 from verify.kernel.algebra import comparison
 from verify.kernel.atoms import Kind
 from verify.kernel.logic import in_coordinates
 from verify.kernel.polynomial import Quotient
-from verify.prover import derive
+from verify.prover import derive, rows
 from verify.prover.arithmetic import FEW_PRODUCTS, LINEAR, MULTIPLES, PRODUCTS, fact_rows
 from verify.prover.averages import add_identities, add_indicators, with_averages
 from verify.prover.cases import by_cases, disjunctions, signs_under_bars
@@ -24,8 +25,9 @@ from verify.prover.occasions import use_occasions
 from verify.prover.refutation import HIGHER, HIGHEST, SQUARES, cancel_factors, refute
 from verify.prover.saturation import instantiate, use_conditionals, use_tools
 from verify.prover.squares import directions
-from verify.terms import REAL, Op, Space, euclidean
-from verify.terms.build import FALSE, equal
+from verify.terms import REAL, Op, Space, Term, euclidean
+from verify.terms.build import FALSE, basis_vector, domain_of, equal
+from verify.terms.build import inner as inner_product
 
 FEW_FACTS = 6
 LINEAR_ONLY = -2  # the depth at which no products are tried
@@ -192,4 +194,18 @@ def _in_coordinates(context: Context, focus: Sequence[Proof], depth: int, prove:
     inner.done.add("coordinates")
     for vector in vectors:
         inner.learn(Inference("coordinates", in_coordinates(vector), terms=(vector,)))
+    for space in dict.fromkeys(map(domain_of, vectors)):
+        for root in _anisotropy([vector for vector in vectors if vector.sort == space], space.dimension or 0):
+            inner.add(rows.as_fact(inner, rows.square(inner.value(root).numerator)))
     return find_contradiction(inner, focus, depth, prove)
+
+
+def _anisotropy(vectors: Sequence[Term], dimension: int) -> Iterator[Term]:
+    """How far Σ v·vᵀ is from a multiple of the identity. Its squares say that too many vectors cannot be orthogonal."""
+
+    def entry(left: Term, right: Term) -> Term:
+        return reduce(Term.__add__, [inner_product(v, left) * inner_product(v, right) for v in vectors])
+
+    basis = [basis_vector(i, dimension) for i in range(dimension)]
+    for first, second in combinations(basis, 2) if len(vectors) > dimension else ():
+        yield from (entry(first, second), entry(first, first) - entry(second, second))

@@ -11,8 +11,8 @@ from verify.prover import derive
 from verify.prover.context import Context
 from verify.prover.instances import solve_for
 from verify.prover.mentions import VECTOR, Mentions, core_of, mentions_in
-from verify.terms import OUTCOMES, REAL, Family, Map, Op, Space, Term, substitute, unnamed
-from verify.terms.build import as_map, domain_of, variable, whole
+from verify.terms import OUTCOMES, REAL, Family, Map, Op, Space, Term, body_at, substitute, unnamed
+from verify.terms.build import as_map, domain_of, fresh, function, variable, whole
 from verify.terms.sorts import Subset, matching_spaces, respace
 
 Binding = Mapping[Term, Term]
@@ -79,6 +79,7 @@ def applications(context: Context, tool: Tool, mentions: Mentions) -> Iterator[P
     for name, value in tool.bindings:
         if given is not None and name in variables:
             given = _bind(given, variables[name], as_map(value) if isinstance(variables[name].sort, Map) else value)
+    given = given and _with_held_constants(context, tool, given)
     for outcome in {free for _, value in tool.bindings for free in value.free if free.sort == OUTCOMES}:
         context.meet(outcome)
     patterns = [hypothesis for hypothesis in tool.hypotheses if hypothesis.op is Op.HAS]
@@ -89,6 +90,31 @@ def applications(context: Context, tool: Tool, mentions: Mentions) -> Iterator[P
             if key not in context.done and (proof := _universal(context, tool, binding)) is not None:
                 context.done.add(key)
                 yield proof
+
+
+def _with_held_constants(context: Context, tool: Tool, binding: Binding) -> Binding:
+    """Where a random function is known to have a property only with another random constant, that one is taken."""
+    result = dict(binding)
+    for pattern in filter(_has_random_constant, tool.hypotheses):
+        constant = pattern.args[1].args[1].args[0]
+        if not pattern.free <= binding.keys():
+            continue
+        outcome = fresh("omega", OUTCOMES, *binding.values(), *(fact.conclusion for fact in context.universals))
+        wanted = body_at(substitute(pattern, binding, _spaces(binding)), outcome)
+        sure = [fact.conclusion for fact in context.universals if fact.conclusion.args[0].sort == OUTCOMES]
+        held = [body_at(each, outcome) for each in sure if each.args[1].data == wanted.data]
+        constants = [each.args[1] for each in held if each.args[0] is wanted.args[0]]
+        if constants and wanted.args[1] not in constants and outcome in constants[0].free:
+            result[constant] = function(outcome, constants[0])
+    return result
+
+
+def _has_random_constant(hypothesis: Term) -> bool:
+    """Whether it is like "F[ω] is K(ω)-Lipschitz almost surely"."""
+    match hypothesis.op, hypothesis.args:
+        case Op.FORALL, (outcome, Term(op=Op.HAS, args=(_, Term(op=Op.APPLY, args=(constant, point)), *_))):
+            return outcome.sort == OUTCOMES and point is outcome and constant.op is Op.VARIABLE
+    return False
 
 
 def weakenings(context: Context, goal: Term) -> Iterator[Proof]:
