@@ -16,6 +16,8 @@ probing              whether hypotheses are needed and constants sharp; repairs 
 model                certified constants of a user's own F and f
 notebook             rich display in Jupyter, and the `%%verify` cell
 proofs               the bundled library
+
+PYTEST_DONT_REWRITE: pytest would otherwise warn when it starts after this module was imported.
 """
 
 import importlib

@@ -87,5 +87,5 @@ def check_cell(cell: str, **options: Any) -> Report:
             return file, line
         return source.name, line and source.lines[min(line, len(source.lines)) - 1][0]
 
-    report = moved(report, move)
-    return replace(report, sources=tuple(each for each in report.sources if each != str(path)))
+    placed: Report = moved(report, move)
+    return replace(placed, sources=tuple(each for each in report.sources if each != str(path)))

@@ -41,7 +41,7 @@ def to_html(value: object) -> str:
     elif isinstance(value, Lemma | Chain):
         macro, value = "lemma", plain.as_written(value)
     else:
-        macro = _MACROS.get(type(value), "analysis")
+        macro = next((name for kind, name in _MACROS.items() if isinstance(value, kind)), "analysis")
     body = getattr(_environment().get_template("notebook.html").module, macro)(value)
     return f'<div class="{CLASSES}"><style>{_styles()}</style>{body}</div>'
 
