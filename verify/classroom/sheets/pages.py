@@ -67,6 +67,7 @@ def _pages(handout: Handout) -> dict[Path, bytes]:
         declarations=declarations([*hypotheses, *claims, *in_steps]),
         hypotheses=hypotheses,
         claims=claims,
+        meanings=handout.meanings,
         numbers=numbers,
         false_steps=lambda planted: [numbers[position] for position in _false_steps(planted)],
     )

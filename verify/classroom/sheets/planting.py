@@ -22,7 +22,7 @@ from verify.results import Outcome, Result, Verdict
 from verify.terms import Lemma
 
 MOST_ERRORS = 20
-STEP_SHARE = 0.05  # of the time-out, for each step that a slip touches
+STEP_SHARE = 0.1  # of the time-out, for each step that a slip touches
 MOST_NAMED = 10  # results in one message
 
 
@@ -39,6 +39,7 @@ class Planted:
 @dataclass(frozen=True)
 class Handout:
     lemma: Lemma
+    meanings: tuple[tuple[str, str], ...]  # of the properties that it names
     has_claim: bool  # a claim that is not proved is not shown
     chains: tuple[Chain, ...]  # those whose steps are all proved
     seed: int
@@ -58,7 +59,7 @@ def make_sheets(target: Target, students: Sequence[str], errors: int, seed: int,
             raise NoSheet(f"no chain is wholly proved ({result}); `verify check` says why")
         try:
             found = [slip for chain in proved for slip in slips(job.lemma, chain, subject.doubtful)]
-            sheets = _dealt(pool, subject, stock(found, errors, seed), students, errors, seed)
+            sheets = _dealt(pool, subject, result, stock(found, errors, seed), students, errors, seed)
         except RecursionError:
             raise NoSheet("a formula is nested too deeply") from None
     if (fitting := min(map(len, sheets.values()), default=errors)) < errors:
@@ -68,7 +69,7 @@ def make_sheets(target: Target, students: Sequence[str], errors: int, seed: int,
         notes.append(f"The sheets leave out {counted(omitted, 'step')}, whose chains are not wholly proved.")
     if None not in subject.proved:
         notes.append(f"The sheets leave out the claim, which is {result.verdict}.")
-    return Handout(job.lemma, None in subject.proved, proved, seed, sheets, tuple(notes))
+    return Handout(job.lemma, result.definitions, None in subject.proved, proved, seed, sheets, tuple(notes))
 
 
 def decide(context: Any, question: Slip | int) -> Iterator[object]:
@@ -83,8 +84,7 @@ def decide(context: Any, question: Slip | int) -> Iterator[object]:
         except InternalError as error:
             yield NoSheet(f"{error}. This is a fault in verify: please report it.")
             return
-        # A step that holds only where it is defined is neither plainly true nor false.
-        if outcome.verdict is not Verdict.REFUTED and (outcome.verdict is not Verdict.PROVED or outcome.conditions):
+        if outcome.verdict not in (Verdict.REFUTED, Verdict.PROVED):
             return
         yield outcome
 
@@ -113,7 +113,13 @@ def _checked(pool: Pool[Any], job: Job, options: Options) -> Result:
 
 
 def _dealt(
-    pool: Pool[Any], subject: Subject, stocked: list[Slip], students: Sequence[str], errors: int, seed: int
+    pool: Pool[Any],
+    subject: Subject,
+    result: Result,
+    stocked: list[Slip],
+    students: Sequence[str],
+    errors: int,
+    seed: int,
 ) -> dict[str, tuple[Planted, ...]]:
     """Each student chooses among the slips that have not failed, until all that are chosen have passed."""
     rankings = {name: ranked(stocked, seed, name) for name in students}
@@ -125,7 +131,7 @@ def _dealt(
             slip, outcomes = asked[ended.index], ended.values
             if faults := [each for each in outcomes if isinstance(each, NoSheet)]:
                 raise faults[0]
-            if len(outcomes) == len(slip.changed) and any(each.verdict is Verdict.REFUTED for each in outcomes):
+            if _is_usable(slip, outcomes, result):
                 passed[slip] = Planted(slip, outcomes)
             else:
                 failed.add(slip)
@@ -133,6 +139,13 @@ def _dealt(
             if not failed.isdisjoint(chosen[name]):
                 chosen[name] = choose([slip for slip in ranking if slip not in failed], errors)
     return {name: tuple(passed[slip] for slip in each) for name, each in chosen.items()}
+
+
+def _is_usable(slip: Slip, outcomes: Sequence[Outcome], original: Result) -> bool:
+    """A step that the slip leaves undefined somewhere is neither plainly true nor false."""
+    conditions = {each for step in original.steps for each in step.conditions}
+    is_clear = len(outcomes) == len(slip.changed) and all(conditions.issuperset(each.conditions) for each in outcomes)
+    return is_clear and any(each.verdict is Verdict.REFUTED for each in outcomes)
 
 
 def _shortage(subject: Subject, fitting: int) -> str:
