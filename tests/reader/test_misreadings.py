@@ -181,3 +181,16 @@ def test_no_trial_counts_under_contradictory_assumptions(tmp_path):
     [step] = check(path, timeout=6, jobs=1).results[0].steps
     assert (step.verdict, step.trials.admissible) == ("proved", 0)
     assert "contradict each other" in step.reason
+
+
+def test_a_symbol_that_was_optimized_over_may_have_its_best_value(read):
+    found = read(rf"Let $a \in \mathbb{{R}}$. {REAL}", r"Optimizing over $t$, we obtain $t^2 - t = -1/4 \le a^2$.")
+    assert [bool(part.doubts) for part in found.parts] == [True, False]
+
+
+def test_the_count_in_an_equation_between_functions_is_one_number(read):
+    found = read(
+        r"Let $f : \mathbb{R}^d \to \mathbb{R}$ be $L$-smooth. Suppose that $f = \frac1n \sum_{i=1}^n f_i$,"
+        r" where each $f_i$ is convex. Then $f$ is convex."
+    )
+    assert found.hypotheses[-2:] == ["n ∈ ℕ", "for all u ∈ ℝ^d: f(u) = 1/n·(∑_{i=1}^n f_i(u))"]

@@ -82,7 +82,11 @@ def test_noun_phrases(read, written, hypotheses):
         (r"$t > 1 \implies t < t^2$.", ["t > 1"], "t < t²"),
         (r"Let $t > 0$. Then $q > 0$. Here $q = t^2$.", ["t > 0", "q := t²"], "q > 0"),
         (rf"{C} Then $\|x\| \le \|y\|$ for all $x$ and $y$ in $C$.", ["C is convex", "x ∈ C", "y ∈ C"], "‖x‖ ≤ ‖y‖"),
-        (rf"{F}, $x \in H$. Then $\|h \nabla f(x)\| \le 1$, where $h \le 1$.", ["h ≤ 1"], "‖h·∇f(x)‖ ≤ 1"),
+        (
+            rf"{F}, $x \in H$. Then $\|h \nabla f(x)\| \le 1$, where $h \le 1$.",
+            ["h ≤ 1", "f is differentiable"],
+            "‖h·∇f(x)‖ ≤ 1",
+        ),
         (r"Let $(a_k)$ be a real sequence. Then $a_k \le 1$, $k \ge 2$.", ["k ∈ ℕ", "k ≥ 2"], "a_k ≤ 1"),
     ],
 )

@@ -258,9 +258,18 @@ class Introductions:
                 return True
         if cue not in wording.PLUGGING | wording.USING or (known is not None and self._is_entangled(known)):
             return False
+        self._substitute(name, at)
+        return True
+
+    def optimized(self, items: Sequence[Item]) -> None:
+        """After "minimizing over t", a t that is still written may be the best one."""
+        for _, end in cues.spans(wording.OPTIMIZED, items):
+            for name in {name for node in formulas_in(items[end - 1 : end]) for name in names.mentioned(node)}:
+                self._substitute(name, items[end - 1].token)
+
+    def _substitute(self, name: str, at: Token) -> None:
         message = f"{name} is given a value here, so it is not clear what it means in a later step"
         self.substituted[name] = doubt(message, at, cause="a proof substitutes for a symbol and goes on using it")
-        return True
 
     def _is_entangled(self, symbol: Term) -> bool:
         """A value for it would also bear on steps that do not show it."""

@@ -94,6 +94,7 @@ class Proof:
     def _commentary(self, written: list[Item], reasons: list[Reason]) -> None:
         items = cues.telling(written)
         chosen = None if self.branches.given or self.introductions.substituted else cues.says(wording.CHOSEN, items)
+        self.introductions.optimized(written)
         if governing := cues.governing(items) or chosen:
             self.branches.doubt(not_understood(governing))
         hedge = cues.says(wording.UNASSERTING, items)

@@ -191,6 +191,7 @@ _OPERATIONS = _any(
     "infimum, supremum, minimum, maximum, gradients?, derivatives?"
 )
 _OPTIMIZING = _any("m(?:in|ax)imi[sz](?:e|ing), optimi[sz](?:e|ing), infimum, supremum, minimum, maximum")
+OPTIMIZED = _pattern(rf"{_OPTIMIZING}{_WORD}{{0,6}}?(?:over|in|with respect to|wrt) (?:all )?[RT] ")
 # These change nothing, whatever their words mean elsewhere. Their formulas are no steps.
 HARMLESS = _pattern(
     rf"(?:the |our )?{_INDUCTIVE}(?:hypothesis|assumption) ",

@@ -115,12 +115,13 @@ class Sequences:
             return []
         stepped = {symbol for part in parts if _is_term(part) for symbol in part.args[1].free}
         ends = {part.args[2] for part in parts if part.op is Op.SUM}
+        is_equation = any(part.op is Op.EQ for part in parts)
         return [
             each
             for each in self.loose([formula])
             if each not in stepped
             if each.name in self.usage.counts
-            or (each in ends and (formula.op is Op.EQ or each.name in self.usage.unquantified))
+            or (each in ends and (is_equation or each.name in self.usage.unquantified))
         ]
 
     def least(self, index: Term, formula: Term, at: Token, *, is_written: bool = False) -> list[Term]:
