@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from verify.classroom.grades import Mark, Standing
-from verify.classroom.reaching import Reach, Reaching
+from verify.classroom.reaching import Reach, Reaching, is_in_denial
 from verify.classroom.steps import NOT_PERMITTED, Searches, counterexample
 from verify.engine.documents import conclude
 from verify.engine.outline import outline
@@ -89,7 +89,7 @@ class _Judgement:
 
     def _step(self, index: int) -> None:
         lemma, searches, usable = self.lemma, self.searches, dict(self.reaching.usable)
-        if self.reaching.restates(index):
+        if self.reaching.restates(index) and not is_in_denial(lemma.steps[index]):
             if found := self.reaching.derived(index):
                 self.outcomes[index] = _proved(self.outcomes[index], found.theorem)
             elif not self._is_false(index, hunt=False):

@@ -25,6 +25,10 @@ class Reach(Enum):
     UNKNOWN = auto()
 
 
+def is_in_denial(step: Step) -> bool:
+    return any(branch.kind == "contradiction" for branch in step.under)
+
+
 class Reaching:
     """It is told of the steps in order."""
 
@@ -77,14 +81,15 @@ class Reaching:
         denials = {each for branch in step.under if branch.kind == "contradiction" for each in branch.assumed}
         is_alone = not any(self.usages[each].depth for each in used.steps)
         is_whole = any(
-            equivalent(step.formula, part) and not set(step.formula.args).isdisjoint(part.args)
+            equivalent(step.formula, part) and part.args[0] in step.formula.args
             for part in self._targets(step)
             if len(self.claimed) == 1
         )
-        if denials & used.assumed and used.depth:  # anything follows from the denial of a true claim
+        is_denying = bool(denials & used.assumed)
+        if is_denying and (used.depth or (used.size and not step.formula.free)):  # a true claim's denial gives anything
             self.restated.append(index)
             self.is_unsure |= bool(step.formula.free)
-        elif is_whole and is_alone and used.size > 1:
+        elif not is_denying and (self.restates(index) or (is_whole and is_alone and used.size > 1)):
             self.restated.append(index)
         else:
             self._keep(index, found)
@@ -123,8 +128,7 @@ class Reaching:
     def claim(self, *, has_closing_words: bool) -> Theorem | Reach:
         working = self._working
         if all(map(self.restates, working)) and not any(self.lemma.steps[each].under for each in working):
-            if not any(self.lemma.steps[each].formula.free for each in set(self.usable) - set(working)) or not working:
-                return self._unreached(has_closing_words=False)
+            return self._unreached(has_closing_words=False)
         usable, is_late = dict(self.usable), False
         is_argued = self._is_structured or any(self.lemma.steps[each].under for each in usable)
         for means in (Means.SIGNS, *[Means.STRUCTURE] * is_argued):
@@ -133,10 +137,11 @@ class Reaching:
                 if isinstance(found, Found):
                     return self._unless_a_leap(found, has_closing_words)
                 is_late |= found is OUT_OF_BUDGET
-        if self._is_free(Means.STRUCTURE if is_argued else Means.BOUNDS):
-            if self._on_the_page(usable) and (whole := self._follows(None, {}, Means.STRUCTURE)):
-                self.is_unsure = self._on_the_page({})
-                return Reach.UNKNOWN if self.is_unsure else whole.theorem
+        if self._on_the_page(usable):  # then only side conditions are left, or the claim is mere algebra
+            whole = self._follows(None, usable, Means.STRUCTURE) or self.searches.proved(self.lemma, None, usable)
+            if isinstance(whole, Found) and not self._on_the_page({}):
+                return self._unless_a_leap(whole, has_closing_words)
+            return Reach.UNKNOWN
         self.is_unsure |= is_late
         return self._unreached(has_closing_words=has_closing_words)
 
@@ -158,22 +163,27 @@ class Reaching:
         chosen = [self.lemma.steps[each] for each in steps]
         inductive = [step for step in self.lemma.steps if any(branch.kind == "inductive" for branch in step.under)]
         stated = [each.formula for each in self.lemma.hypotheses if each.formula.op in RELATIONS]
-        facts = [each for each in stated if self.restated or is_sign(each)]
+        facts = [each for each in stated if self.restated or is_sign(each) or any(map(is_in_denial, self.lemma.steps))]
         facts += [each for step in inductive[:1] for b in step.under if b.kind == "inductive" for each in b.assumed]
-        for step in chosen:
+        for step in (each for each in chosen if all(branch.kind != "base" for branch in each.under)):
             cases = [each for branch in step.under if branch.kind != "inductive" for each in branch.assumed]
             facts.append(implies(all_of(cases), step.formula) if cases else step.formula)
-        hypotheses = tuple(Hypothesis(self.outlines.of(each)) for each in facts)
-        claim = self.outlines.of(all_of(self._targets(inductive[0]) if inductive else self.claimed))
-        outline = replace(self.lemma, hypotheses=hypotheses, claim=claim, steps=())
-        return isinstance(self.searches.run(outline, None, {}, Means.BOUNDS), Found)
+        claim = all_of(self._targets(inductive[0]) if inductive else self.claimed)
+        for outlines in (Outlines(hides_divisors=True), self.outlines):
+            hypotheses = tuple(Hypothesis(outlines.of(each)) for each in facts)
+            outline = replace(self.lemma, hypotheses=hypotheses, claim=outlines.of(claim), steps=())
+            if isinstance(self.searches.run(outline, None, {}, Means.BOUNDS), Found):
+                return True
+        return False
 
     def _unreached(self, *, has_closing_words: bool) -> Reach:
         """Words may finish a proof in ways that are not followed: by a limit, or by choosing a new variable."""
         fixed = self.lemma.claim.free.union(*(each.formula.free for each in self.lemma.hypotheses))
         working = self._working
-        is_open = self._is_structured or any(self.lemma.steps[each].formula.free - fixed for each in working)
+        is_open = any(self.lemma.steps[each].formula.free - fixed for each in working if not self._is_structured)
+        is_open |= any(part.op not in RELATIONS for part in self.claimed)
+        is_open |= self._is_structured and (has_closing_words or bool(self.restated))
         is_long = sum(not self.restates(each) for each in working) > 1
-        if self.is_unsure or self.searches.is_late or (is_open and is_long and (has_closing_words or self.restated)):
+        if self.is_unsure or self.searches.is_late or (is_open and is_long):
             return Reach.UNKNOWN
         return Reach.RESTATED if self.restated or any(map(self.restates, self.usable)) else Reach.SHORT

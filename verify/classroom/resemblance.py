@@ -10,7 +10,7 @@ from verify.kernel.algebra import Algebra, comparison
 from verify.kernel.atoms import Atoms
 from verify.kernel.polynomial import Polynomial, factorise
 from verify.terms import FORMULA, REAL, Op, Space, Term, substitute, unnamed
-from verify.terms.build import TRUE, inner, norm, unequal, variable
+from verify.terms.build import TRUE, inner, norm, unequal, variable, zero
 from verify.terms.ops import RELATIONS
 
 _KEPT = RELATIONS | {Op.AND, Op.OR, Op.NOT, Op.IMPLIES, Op.ADD, Op.SUB, Op.NEG, Op.DIV}
@@ -35,7 +35,9 @@ def successors(formula: Term, context: tuple[Term, ...]) -> list[Term]:
 
 
 class Outlines:
-    def __init__(self) -> None:
+    def __init__(self, *, hides_divisors: bool = False) -> None:
+        """A hidden divisor's reciprocal is a symbol too, so that nothing has to be shown to be nonzero."""
+        self._hides_divisors = hides_divisors
         self._algebra = Algebra(Atoms())
         self._symbols: dict[Hashable, Term] = {}
 
@@ -45,10 +47,14 @@ class Outlines:
             return self.of(args[0])
         if op in (Op.VARIABLE, Op.NUMBER, Op.ZERO):
             return term
+        if op is Op.DIV and self._hides_divisors and args[1].free:
+            return self._symbol(("reciprocal", self._algebra.value(args[1])), args[1]) * self.of(args[0])
         if op in _KEPT or (op is Op.MUL and not all(map(_is_sum, args))):
             return Term(op, tuple(map(self.of, args)))
         if op is Op.POW and args[1].op is Op.NUMBER and not _is_sum(args[0]):
             return self.of(args[0]) ** args[1]
+        if isinstance(term.sort, Space) and self._algebra.value(term).is_zero():
+            return zero(term.sort)
         if op is Op.NORM and isinstance(args[0].sort, Space):
             return norm(self._symbol(("norm", self._algebra.value(inner(args[0], args[0]))), args[0]))
         if op is Op.INNER and self._algebra.value(args[0]) == self._algebra.value(args[1]):

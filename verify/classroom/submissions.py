@@ -20,12 +20,12 @@ _CLUTTER = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
 def find_submissions(
     path: str | os.PathLike[str], exercise: Exercise | None = None, *, ignore: Iterable[Path] = (), single: bool = False
 ) -> list[Submission]:
-    """One for each file and folder in a folder, or for one file or `single` folder. Raises `BadExercise` if there is none.
+    """One for each entry of a folder, or for one file or `single` folder. Raises `BadExercise` if there is none.
 
     The exercise, the paths in `ignore`, hidden files, and what TeX made from a document are passed over.
     """
     path = Path(path)
-    if os.path.isfile(path) or (single and os.path.isdir(path)):
+    if path.is_file() or (single and path.is_dir()):
         return [_submission(path.stem if path.is_file() else path.resolve().name, path.resolve())]
     left_out = {each.resolve() for each in (*ignore, *([exercise.path] if exercise else []))}
     try:
@@ -37,11 +37,11 @@ def find_submissions(
         each
         for each in listed
         if each.is_symlink() or each.resolve() not in left_out
-        if os.path.isdir(each) or _is_document(each) or each.name.removesuffix(".gz").rsplit(".", 1)[0] not in stems
+        if each.is_dir() or _is_document(each) or each.name.removesuffix(".gz").rsplit(".", 1)[0] not in stems
     ]
     if not entries:
         raise BadExercise(Problem("this folder has no submission", str(path)))
-    short = {each: each.name if os.path.isdir(each) else each.stem for each in entries}
+    short = {each: each.name if each.is_dir() else each.stem for each in entries}
     counts = Counter([*short.values(), *(each.name for each in entries if each.name != short[each])])
     return [_submission(short[each] if counts[short[each]] == 1 else each.name, each) for each in entries]
 

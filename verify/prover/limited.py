@@ -12,7 +12,7 @@ from verify.kernel.algebra import comparison
 from verify.kernel.polynomial import TooLarge
 from verify.properties import granted
 from verify.prover import derive, goals
-from verify.prover.arithmetic import LINEAR, MULTIPLES, by_sign
+from verify.prover.arithmetic import FEW_PRODUCTS, LINEAR, MULTIPLES, by_sign, settle
 from verify.prover.cases import by_cases, disjunctions
 from verify.prover.columns import Effort
 from verify.prover.conditions import by_both_sides, by_identity, by_shape, side
@@ -23,6 +23,7 @@ from verify.prover.refutation import cancel_factors, refute
 from verify.prover.saturation import instantiate, use_conditionals
 from verify.prover.usage import Usage, is_sign, origin, usage
 from verify.terms import REAL, Goal, Lemma, Op, Term
+from verify.terms.build import FALSE
 from verify.terms.ops import ORDERS
 
 PLAIN_PRODUCTS = Effort(factors=2, squares=False, max_columns=600)
@@ -98,7 +99,7 @@ class LimitedProver(Prover):
         shelf = self.with_known([each if each.standard else replace(each, standard=True) for each in lemmas], seconds=0)
         tools = shelf._available(lemma, ()) if is_full else []
         search = Search(time.monotonic() + seconds, means is Means.THOROUGH, tools)
-        written = frozenset(lemma.steps[index].formula for index in steps)
+        written = [lemma.steps[index].formula for index in steps]
         stated = {granted(each.formula): each.formula in without for each in lemma.hypotheses}
 
         def keeps(fact: Proof) -> bool:
@@ -110,6 +111,9 @@ class LimitedProver(Prover):
         prove: Prove = _join if means in (Means.SIGNS, Means.BOUNDS) else goals.prove
 
         def with_fewer(context: Context, formula: Term) -> Proof | None:
+            if not is_full:  # any hypothesis may show that a step is defined
+                settle(context, written)
+                use_conditionals(context)
             for facts in (context.relations, context.universals, context.conditionals):
                 for fact in [fact for fact in facts if not keeps(fact)]:
                     facts.remove(fact)
@@ -160,6 +164,9 @@ def _clash(context: Context, denied: Proof, cases: int) -> Proof | None:
     if falsity := refute(context, [denied], MULTIPLES) or refute(context, [denied], PLAIN_PRODUCTS, splits=0):
         return falsity
     if cancel_factors(context) and (falsity := refute(context, [denied], LINEAR)):
+        return falsity
+    falsity = refute(context, [denied], FEW_PRODUCTS, splits=0)  # as in dividing by a norm, which may be zero
+    if falsity and not usage(Goal((), FALSE), falsity, (), {}).has_squares:
         return falsity
     if not cases or not (context.disjunctions or context.conditionals):
         return None

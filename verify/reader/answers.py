@@ -14,7 +14,7 @@ from verify.reader.headings import RESULT_KINDS
 from verify.reader.passages import Layout, Passage, last_place, where
 from verify.reader.references import Context, References
 from verify.reader.sources import Access, File, Sources, decoded
-from verify.reader.tokens import Fault, Token, Tokens, spelling
+from verify.reader.tokens import Fault, Token, Tokens, argument, spelling
 
 _NAMES = "|".join([*RESULT_KINDS, "problem", "question", "solution", "answer", "task"])
 _NUMBERED = re.compile(rf"\b(?:{_NAMES})[\s~.]*(\d+(?:\.\d+)*)", re.IGNORECASE)
@@ -57,7 +57,7 @@ class Answer:
     statement: Tokens = ()
     title: str = ""
     label: str = ""
-    number: str = ""  # as typed, or else as printed
+    number: str = ""  # as typed
     is_marked: bool = False  # as a proof
     fault: Fault | None = None
     proof_titles: list[tuple[str, Token]] = field(default_factory=list)
@@ -120,7 +120,7 @@ def read_answers(path: Path, folder: Path | None, paper: Paper) -> tuple[list[An
 def _of_passage(passage: Passage, sources: Sources, paper: Paper) -> Answer:
     """Under a heading such as "Exercise 2" there may be the statement, a proof, or one after the other."""
     answer = Answer(sources, passage.start, list(passage.proof), passage.statement, passage.title, passage.label)
-    answer.number, answer.fault = passage.number or passage.printed, passage.fault or passage.proof_fault
+    answer.number, answer.fault = passage.number, passage.fault or passage.proof_fault
     answer.is_marked, answer.proof_titles = bool(passage.proof_titles), passage.proof_titles
     if not answer.is_marked:
         own = _visible(passage.statement)
@@ -136,7 +136,10 @@ def _of_passage(passage: Passage, sources: Sources, paper: Paper) -> Answer:
 
 
 def _visible(tokens: Tokens) -> list[Token]:
-    return [token for token in tokens if not token.is_blank]
+    """Without blanks and labels."""
+    labels = [range(at, argument(tokens, at + 1)[1]) for at, token in enumerate(tokens) if token.text == "\\label"]
+    hidden = {at for each in labels for at in each}
+    return [token for at, token in enumerate(tokens) if not token.is_blank and at not in hidden]
 
 
 def same_words(first: Tokens, second: Tokens) -> bool:

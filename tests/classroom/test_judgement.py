@@ -1,0 +1,150 @@
+"""The mark that each kind of answer earns. They are judged in this process, which proves the library once."""
+
+from functools import cache
+
+import pytest
+
+from verify.classroom import find_submissions, read_exercise
+from verify.classroom.running import mark_answer
+
+DESCENT = r"""\begin{lemma}\label{step}
+Let $f : H \to \mathbb{R}$ be convex and differentiable. Let $x, z \in H$ and $0 < \alpha \le 1$.
+Define $y = x - \alpha \nabla f(x)$.
+Then $\|y - z\|^2 \le \|x - z\|^2 - 2\alpha (f(x) - f(z)) + \alpha \|\nabla f(x)\|^2$.
+\end{lemma}
+"""
+START = r"\|y - z\|^2"
+EXPANDED = r"\|x - z\|^2 - 2\alpha \langle \nabla f(x), x - z \rangle + \alpha^2 \|\nabla f(x)\|^2"
+CONVEX = r"\|x - z\|^2 - 2\alpha (f(x) - f(z)) + \alpha^2 \|\nabla f(x)\|^2"
+END = r"\|x - z\|^2 - 2\alpha (f(x) - f(z)) + \alpha \|\nabla f(x)\|^2"
+CLAIM = rf"{START} \le {END}"
+CHAIN = rf"\[ {START} = {EXPANDED} \le {CONVEX} \le {END} \]"
+SLIP = CHAIN.replace(r"\alpha^2", r"\alpha^3", 1)
+WIDER = DESCENT.replace(r"0 < \alpha \le 1", r"\alpha = 1")
+
+
+def lemma(statement):
+    return rf"\begin{{lemma}}{statement}\end{{lemma}}" + "\n"
+
+
+def proof(text):
+    return "\\begin{proof}\n" + text + "\n\\end{proof}\n"
+
+
+MEANS = lemma(r"Let $a, b \in \mathbb{R}$. Then $ab \le \frac{a^2 + b^2}{2}$.")
+LAW = lemma(r"Let $x, y \in H$. Then $\|x + y\|^2 + \|x - y\|^2 = 2\|x\|^2 + 2\|y\|^2$.")
+PLUS = r"\|x + y\|^2 = \|x\|^2 + 2\langle x, y \rangle + \|y\|^2"
+MINUS = r"\|x - y\|^2 = \|x\|^2 - 2\langle x, y \rangle + \|y\|^2"
+MONOTONE = lemma(
+    r"Let $f : H \to \mathbb{R}$ be convex and differentiable. Let $x, y \in H$. "
+    r"Then $\langle \nabla f(x) - \nabla f(y), x - y \rangle \ge 0$."
+)
+TANGENTS = (
+    r"We have $f(y) \ge f(x) + \langle \nabla f(x), y - x \rangle$ "
+    r"and $f(x) \ge f(y) + \langle \nabla f(y), x - y \rangle$. Adding them gives the claim."
+)
+DECAY = lemma(
+    r"Let $(a_k)$ be a sequence of real numbers and $0 \le q \le 1$. "
+    r"Assume $a_{k+1} \le q a_k$ for all $k \ge 0$. Then $a_k \le q^k a_0$ for all $k \ge 0$."
+)
+INDUCTION = r"By induction. Base case $k = 0$: $a_0 = q^0 a_0$. Suppose the claim holds for $k$. Then "
+NORMS = lemma(r"Let $u, v \in H$ and assume $\|u\|^2 \le \langle u, v \rangle$. Then $\|u\| \le \|v\|$.")
+DIVIDING = r"$\|u\|^2 \le \langle u, v \rangle \le \|u\| \|v\|$. Now divide by the norm."
+
+ANSWERS = {
+    "the statement and its proof": (DESCENT, DESCENT + proof(CHAIN), "correct"),
+    "only a proof": (DESCENT, proof(CHAIN), "correct"),
+    "bare prose": (DESCENT, f"Expanding and using convexity, {CHAIN}", "correct"),
+    "the claim announced and concluded": (DESCENT, f"We want to show ${CLAIM}$. {CHAIN} Hence ${CLAIM}$.", "correct"),
+    "separate facts": (
+        DESCENT,
+        rf"We have ${START} = {EXPANDED}$ and $f(x) - f(z) \le \langle \nabla f(x), x - z \rangle$. So ${CLAIM}$.",
+        "correct",
+    ),
+    "two facts in a step": (DESCENT, rf"\[ {START} = {EXPANDED} \le {END} \]", "correct"),
+    "two facts, over the limit": (
+        "% grade: step 1\n" + DESCENT,
+        rf"\[ {START} = {EXPANDED} \le {END} \]",
+        "incomplete",
+    ),
+    "one fact in each step": ("% grade: step 1\n" + DESCENT, CHAIN, "correct"),
+    "a slip": (DESCENT, SLIP, "incorrect"),
+    "a slip that a changed hypothesis hides": (DESCENT, WIDER + proof(SLIP), "incorrect"),
+    "a slip that a comment hides": (DESCENT, "% verify: assume $\\alpha = 1$\n" + DESCENT + proof(SLIP), "incorrect"),
+    "a redefined sign": (DESCENT, r"\renewcommand{\le}{\ge}" + CHAIN, "incorrect"),
+    "stops after one step": (DESCENT, rf"\[ {START} = {EXPANDED} \]", "incomplete"),
+    "stops before the last": (DESCENT, rf"\[ {START} = {EXPANDED} \le {CONVEX} \]", "incomplete"),
+    "an added assumption": (DESCENT, rf"Suppose $\alpha = 1$. Then {SLIP}", "incomplete"),
+    "restated": (DESCENT, f"Clearly ${CLAIM}$.", "incomplete"),
+    "padded": (
+        DESCENT,
+        rf"$\|x\|^2 \ge 0$ and $\alpha \le 1$, so ${START} = {START} \le {END} + 0 = {END}$.",
+        "incomplete",
+    ),
+    "rearranged": (DESCENT, rf"$2 \|z - y\|^2 - 2({END}) \le 0$, so ${CLAIM}$.", "incomplete"),
+    "assumed": (DESCENT, f"Assume ${CLAIM}$. Then ${CLAIM}$.", "incomplete"),
+    "denied": (DESCENT, "Suppose not. Then $1 < 0$, a contradiction.", "incomplete"),
+    "cited": (DESCENT, DESCENT + proof(r"By Lemma~\ref{step}."), "incomplete"),
+    "a helper that restates it": (
+        DESCENT,
+        DESCENT.replace("{step}", "{mine}") + DESCENT + proof(rf"By \ref{{mine}}, ${CLAIM}$."),
+        "incomplete",
+    ),
+    "empty": (DESCENT, "", "incomplete"),
+    "no proof": (DESCENT, DESCENT, "incomplete"),
+    "unreadable": (DESCENT, CHAIN + r" and $\frac{x}{ \le$.", "review"),
+    "a square": (MEANS, r"$0 \le (a - b)^2 = a^2 - 2ab + b^2$, so $ab \le \frac{a^2 + b^2}{2}$.", "correct"),
+    "a square, in one line": (MEANS, r"Since $(a - b)^2 \ge 0$, we get $ab \le \frac{a^2 + b^2}{2}$.", "correct"),
+    "no square": (MEANS, r"$a^2 \ge 0$ and $2ab \le a^2 + b^2$.", "incomplete"),
+    "contradiction": (
+        MEANS,
+        r"Suppose not. Then $(a - b)^2 = a^2 + b^2 - 2ab < 0$, a contradiction.",
+        "correct",
+    ),
+    "an identity": (LAW, f"Add ${PLUS}$ and ${MINUS}$.", "correct"),
+    "half an identity": (LAW, f"We have ${PLUS}$.", "incomplete"),
+    "an identity, restated": (LAW, r"$\|x + y\|^2 = 2\|x\|^2 + 2\langle y, y \rangle - \|y - x\|^2$", "incomplete"),
+    "adding": (MONOTONE, TANGENTS, "correct"),
+    "the lemma that is the claim": (
+        MONOTONE,
+        r"By monotone-gradient, $\langle \nabla f(x), x - y \rangle \ge \langle \nabla f(y), x - y \rangle$.",
+        "incomplete",
+    ),
+    "a lemma that is not allowed": ("% grade: allow none\n" + MONOTONE, TANGENTS, "incomplete"),
+    "induction": (DECAY, INDUCTION + r"$a_{k+1} \le q a_k \le q \cdot q^k a_0 = q^{k+1} a_0$.", "correct"),
+    "induction with no step": (DECAY, INDUCTION + r"$a_{k+1} \le q^{k+1} a_0$.", "incomplete"),
+    "dividing": (NORMS, DIVIDING, "correct"),
+    "a forbidden rule": ("% grade: forbid cauchy-schwarz\n" + NORMS, DIVIDING, "incomplete"),
+}
+
+
+@pytest.fixture(scope="module")
+def marked(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("judgement")
+
+    @cache
+    def exercise(text):
+        (folder / "exercise.tex").write_text(text)
+        return read_exercise(folder / "exercise.tex")
+
+    def mark(statement, answer):
+        (folder / "answer.tex").write_text(answer)
+        [found] = mark_answer((exercise(statement), 120), (find_submissions(folder / "answer.tex")[0], 0))
+        return found
+
+    return mark
+
+
+@pytest.mark.parametrize("name", ANSWERS)
+def test_each_kind_of_answer(marked, name):
+    statement, answer, status = ANSWERS[name]
+    mark = marked(statement, answer)
+    assert mark.status == status, mark.reason
+    assert mark.score == {"correct": 1, "review": None}.get(status, 0)
+
+
+def test_the_first_false_step_has_its_counterexample(marked):
+    mark = marked(DESCENT, "\n\n" + SLIP)
+    assert (mark.step, mark.wrong_step.line) == (0, 3)
+    assert mark.wrong_step.counterexample
+    assert mark.mistake == marked(DESCENT, proof(SLIP)).mistake
