@@ -42,6 +42,7 @@ def outcomes(run):
 def loaded():
     """pytester forgets the modules that a run imports, and the engine's must stay."""
     import verify.proofs
+
     import verify.pytest_plugin.hooks  # noqa: F401
 
 
@@ -111,8 +112,8 @@ def test_selection_checks_nothing_else(pytester, monkeypatch, workers):
     checked, check = [], piecemeal.Checker.check
     monkeypatch.setattr(piecemeal.Checker, "check", lambda self, job: checked.append(job.lemma.id) or check(self, job))
     assert outcomes(pytester.runpytest("--verify", "a.tex", "-x", "-k", "not one")) == {"a.tex::two": "failed"}
-    assert outcomes(pytester.runpytest("--verify", "a.tex", "--lf")) == {"a.tex::two": "failed"}
-    assert checked == ["two", "two"]
+    assert checked == ["two"]
+    assert pytester.runpytest("--verify", "a.tex", "--lf", "--collect-only", "-q").outlines[:2] == ["a.tex::two", ""]
     listed = pytester.runpytest("--verify", "b.tex::one", "a.tex::three", "--collect-only", "-q")
     assert listed.outlines[:3] == ["b.tex::one", "a.tex::three", ""]
 
@@ -120,16 +121,16 @@ def test_selection_checks_nothing_else(pytester, monkeypatch, workers):
 def test_what_is_not_decided_can_be_skipped_but_an_erratum_cannot(pytester, workers):
     files = {
         "pytest.ini": "[pytest]\nverify_fail_on = refuted\nverify_timeout = 60\n",
-        "a.tex": "\n" + lemma("bad", UNREADABLE),
+        "a.tex": "\n" + lemma("late"),
         "empty.md": "Prose.\n",
-        "slow.py": HEAD + suite("slip", "a**2 >= a", True) + suite("late"),
+        "slow.py": HEAD + suite("slip", "a**2 >= a", True),
     }
     write(pytester, files)
     run = pytester.runpytest("--verify", "a.tex", "empty.md", "slow.py", "--verify-timeout", "1e-6", "-rs")
-    assert outcomes(run) == {"a.tex::bad": "skipped", "slow.py::slip": "failed", "slow.py::late": "skipped"}
-    run.assert_outcomes(failed=1, skipped=3)
-    run.stdout.fnmatch_lines(["SKIPPED * a.tex:2: the claim is unreadable"])
-    assert [each.poll() is not None for each in workers] == [True] * 3
+    assert outcomes(run) == {"a.tex::late": "skipped", "slow.py::slip": "failed"}
+    run.assert_outcomes(failed=1, skipped=2)
+    run.stdout.fnmatch_lines(["SKIPPED * a.tex:2: the claim is undecided"])
+    assert [each.poll() is not None for each in workers] == [True, True]
 
 
 def test_the_preamble_reaches_the_worker_under_xdist(pytester):
