@@ -9,8 +9,10 @@ CASES ?= ../shared
 check: $(VENV)/.installed
 	@$(BIN)/verify check $(ARGS)
 
+# Searches stop by the clock, so the library is checked with nothing else running.
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -m "not library" --numprocesses auto --maxprocesses 4 --dist loadfile
+	$(BIN)/pytest -m library
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

@@ -9,3 +9,10 @@ import verify
 def library_report():
     """The whole library, checked once."""
     return verify.check(jobs=2, timeout=120)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "library_report" in getattr(item, "fixturenames", ()):
+            item.add_marker(pytest.mark.library)

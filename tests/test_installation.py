@@ -36,7 +36,7 @@ def run(*command, cwd):
 @pytest.fixture
 def source(tmp_path):
     folder = tmp_path / "source"
-    for name in "verify", "proofs":
+    for name in "verify", "proofs", "exercises":
         shutil.copytree(PROJECT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in "pyproject.toml", "README.md", "LICENSE", ".gitignore":
         shutil.copy(PROJECT / name, folder)
