@@ -2,22 +2,16 @@
 
 import re
 from functools import cache
-from importlib import import_module
 from importlib.resources import files
 
-from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from jinja2 import Environment
 
 from verify.notebook import plain
 from verify.printing.shapes import formula
 from verify.probing.as_text import exact
 from verify.probing.findings import Probe, ProbeReport
-from verify.report import evidence, summary
-from verify.report.as_html import MARKS, STATUS_MARKS
-from verify.report.mathml import mathml
-from verify.report.page import counted, inert
-from verify.report.typeset import links, typeset
-from verify.results import Counterexample, Outcome, Problem, Report, Result
+from verify.report.templating import templates
+from verify.results import Counterexample, Outcome, Report, Result
 from verify.symbolic.lemma import Chain, Lemma
 from verify.symbolic.value import Value
 
@@ -62,23 +56,7 @@ def _styles() -> str:
 
 @cache
 def _environment() -> Environment:
-    environment = Environment(
-        loader=ChoiceLoader([PackageLoader("verify.notebook"), PackageLoader("verify.report")]),
-        autoescape=True,
-        finalize=lambda value: value if isinstance(value, Markup) else inert(str(value)),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters.update(typeset=typeset, mathml=mathml, links=links, exact=exact)
-    environment.tests["problem"] = lambda part: isinstance(part, Problem)
-    environment.globals.update(
-        counted=counted,
-        evidence=evidence,
-        plain=plain,
-        summary=summary,
-        plots=lambda: import_module("verify.report.plots"),  # only a counterexample waits for Matplotlib
-        MARKS=MARKS,
-        STATUS_MARKS=STATUS_MARKS,
-    )
+    environment = templates("verify.notebook")
+    environment.filters.update(exact=exact)
+    environment.globals.update(plain=plain)
     return environment

@@ -7,6 +7,7 @@ arrangement  what a report leads with, and what it leaves out of a long document
 suspicion    an instance under a partial context, in a few lines
 as_github    annotations for GitHub Actions
 as_html      the HTML report, from `templates`
+templating   the set-up that all HTML templates share
 typeset      a formula as HTML
 mathml       a formula that came from a term, as MathML
 plots        a counterexample's plots, as SVG

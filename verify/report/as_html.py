@@ -2,53 +2,17 @@
 
 from collections.abc import Mapping
 from importlib.metadata import version
-from types import ModuleType
-
-from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
 
 from verify.kernel import RULES
 from verify.report import coverage, evidence, graph, summary, suspicion
 from verify.report.arrangement import arrange, gravity
-from verify.report.mathml import mathml
-from verify.report.page import counted, inert
-from verify.report.typeset import links, typeset
-from verify.results import Problem, Report, Status, Verdict
-
-# A verdict is a word and a shape, so that colour is never needed.
-MARKS = {
-    Verdict.PROVED: "✓",
-    Verdict.REFUTED: "✗",
-    Verdict.VACUOUS: "∅",
-    Verdict.UNDECIDED: "?",
-    Verdict.UNSUPPORTED: "?",
-    Verdict.UNREADABLE: "!",
-}
-STATUS_MARKS = {Status.SUCCESS: "✓", Status.FAILED: "✗", Status.BAD_INPUT: "!", Status.UNDECIDED: "?"}
+from verify.report.templating import templates
+from verify.results import Report
 
 
 def to_html(report: Report, settings: Mapping[str, object], *, every: bool = False) -> str:
-    environment = Environment(
-        loader=PackageLoader("verify.report"),
-        autoescape=True,
-        finalize=_inert,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    environment.filters.update(typeset=typeset, mathml=mathml, links=links)
-    environment.tests["problem"] = lambda part: isinstance(part, Problem)
-    environment.globals.update(
-        coverage=coverage,
-        evidence=evidence,
-        graph=graph,
-        summary=summary,
-        suspicion=suspicion,
-        plots=_plots,
-        MARKS=MARKS,
-        STATUS_MARKS=STATUS_MARKS,
-    )
+    environment = templates()
+    environment.globals.update(coverage=coverage, graph=graph, suspicion=suspicion)
     rows, _ = summary.summarise(report, brief=False)
     folded = graph.folded(report)
     leading = [position for position in range(len(report)) if position not in folded]
@@ -64,7 +28,6 @@ def to_html(report: Report, settings: Mapping[str, object], *, every: bool = Fal
     return environment.get_template("report.html").render(
         report=report,
         rows=rows,
-        counted=counted,
         shown=shown,
         every=every,
         position_of=lambda result: positions[id(result)],
@@ -80,13 +43,3 @@ def to_html(report: Report, settings: Mapping[str, object], *, every: bool = Fal
         settings=settings,
         version=version("verify-proofs"),
     )
-
-
-def _plots() -> ModuleType:
-    from verify.report import plots  # only a report with a counterexample waits for Matplotlib
-
-    return plots
-
-
-def _inert(value: object) -> object:
-    return value if isinstance(value, Markup) else inert(str(value))

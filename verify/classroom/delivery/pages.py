@@ -5,20 +5,15 @@ from dataclasses import replace
 from functools import cache, lru_cache
 from types import SimpleNamespace
 
-from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from jinja2 import Environment
 
 from verify.classroom.delivery import feedback, overview
 from verify.classroom.delivery.merging import FEEDBACK
 from verify.classroom.delivery.overview import Student
 from verify.classroom.delivery.storage import checker_version
 from verify.classroom.grades import Exercise, Standing
-from verify.report import evidence
-from verify.report.as_html import MARKS
-from verify.report.mathml import mathml
-from verify.report.page import counted, inert
-from verify.report.typeset import links, typeset
-from verify.results import Outcome, Problem
+from verify.report.templating import templates
+from verify.results import Outcome
 
 SIGNS = {Standing.CORRECT: "✓", Standing.INCORRECT: "✗", Standing.INCOMPLETE: "…", Standing.REVIEW: "?"}
 REMEMBERED_PLOTS = 256
@@ -34,27 +29,10 @@ def summary_page(exercise: Exercise, students: Sequence[Student], notes: Sequenc
 
 @cache
 def _environment() -> Environment:
-    environment = Environment(
-        loader=ChoiceLoader([PackageLoader("verify.classroom.delivery"), PackageLoader("verify.report")]),
-        autoescape=True,
-        finalize=lambda value: value if isinstance(value, Markup) else inert(str(value)),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    environment.filters.update(typeset=typeset, mathml=mathml, links=links, in_brief=_in_brief)
-    environment.tests["problem"] = lambda part: isinstance(part, Problem)
+    environment = templates("verify.classroom.delivery")
+    environment.filters.update(in_brief=_in_brief)
     environment.globals.update(
-        evidence=evidence,
-        feedback=feedback,
-        overview=overview,
-        counted=counted,
-        plots=_plots,
-        version=checker_version(),
-        MARKS=MARKS,
-        SIGNS=SIGNS,
-        FEEDBACK=FEEDBACK,
+        feedback=feedback, overview=overview, plots=_plots, version=checker_version(), SIGNS=SIGNS, FEEDBACK=FEEDBACK
     )
     return environment
 

@@ -4,17 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
-
 from verify.classroom.sheets.planting import Handout, NoSheet, Planted
 from verify.classroom.sheets.roster import file_name
 from verify.printing import declarations
 from verify.printing.shapes import Formula, formula
 from verify.report.destination import write_atomically
-from verify.report.mathml import mathml
-from verify.report.page import counted, inert
-from verify.report.typeset import typeset
+from verify.report.page import counted
+from verify.report.templating import templates
 from verify.results import Verdict
 from verify.terms import Op, Term
 
@@ -45,15 +41,8 @@ def write_sheets(handout: Handout, folder: Path) -> None:
 
 
 def _pages(handout: Handout) -> dict[Path, bytes]:
-    environment = Environment(
-        loader=PackageLoader("verify.classroom.sheets"),
-        autoescape=True,
-        finalize=lambda value: value if isinstance(value, Markup) else inert(str(value)),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters.update(typeset=typeset, mathml=mathml, formula=formula)
+    environment = templates("verify.classroom.sheets")
+    environment.filters.update(formula=formula)
     lemma, positions = handout.lemma, [position for chain in handout.chains for position in chain]
     numbers = {position: number for number, position in enumerate(positions, 1)}
     hypotheses = [each.formula for each in lemma.hypotheses]
