@@ -3,6 +3,7 @@
 python benchmarks/classroom.py [--seed N] [--size N] [--jobs N] [--keep FOLDER]
 
 What each kind of submission should get is model-labelled, from the rules of grading and not from the grader's output.
+The bundled solutions are graded too, outside the timing.
 """
 
 import argparse
@@ -291,7 +292,14 @@ def main() -> int:
     for case, found in wrong:
         print(f"{case.path.relative_to(folder)} ({case.kind}) is {found.status}: {found.marks[0].reason}")
     print(f"{len(pairs) - len(wrong)} of {len(pairs)} graded as expected, in {seconds:.0f} s")
-    return bool(wrong)
+    solutions = sorted((EXERCISES / "solutions").iterdir())
+    failing = [path.name for path in solutions if grade(EXERCISES / path.name, path)[0].status != "correct"]
+    print(
+        f"{len(solutions) - len(failing)} of {len(solutions)} bundled solutions are graded correct",
+        *failing,
+        sep="; not ",
+    )
+    return bool(wrong or failing)
 
 
 if __name__ == "__main__":

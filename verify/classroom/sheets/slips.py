@@ -51,18 +51,18 @@ def slips(lemma: Lemma, chain: Chain, doubtful: Collection[int | None]) -> Itera
     for start in range(chain[0], chain[-1] + 2):
         sides = {position: side for position, side in ((start - 1, 1), (start, 0)) if position in formulas}
         if not any(position in doubtful for position in sides):
-            yield from _in_expression(formulas, sides)
+            yield from _in_expression(formulas, sides, lemma.claim)
 
 
-def _in_expression(formulas: dict[int, Term], sides: dict[int, int]) -> Iterator[Slip]:
+def _in_expression(formulas: dict[int, Term], sides: dict[int, int], claim: Term) -> Iterator[Slip]:
     """`sides` says on which side of each step the expression stands."""
     [expression] = {formulas[position].args[side] for position, side in sides.items()}
     neighbours = {formulas[position].args[1 - side] for position, side in sides.items()}
+    is_stated = expression in claim.subterms()  # so that a slip would show on comparing the two
     for edit in edits(expression):
         if (new := _as_written(edit)) is not None and new not in neighbours:
             changed = tuple((position, _with_side(formulas[position], side, new)) for position, side in sides.items())
-            # The ends of a chain can be compared with the claim.
-            yield Slip(changed, expression, new, is_reserve=len(sides) == 1 or edit.kind is Kind.SYMBOL)
+            yield Slip(changed, expression, new, is_reserve=is_stated or edit.kind is Kind.SYMBOL)
 
 
 def _with_side(formula: Term, side: int, new: Term) -> Term:
