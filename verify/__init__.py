@@ -15,7 +15,9 @@ engine, cli          scheduling under time limits, and the command
 probing              whether hypotheses are needed and constants sharp; repairs and mutants
 model                certified constants of a user's own F and f
 notebook             rich display in Jupyter, and the `%%verify` cell
-proofs               the bundled library
+classroom            grading, and find-the-error sheets
+pytest_plugin        `pytest --verify`
+proofs, exercises    the bundled library, and exercises with their solutions
 
 PYTEST_DONT_REWRITE: pytest would otherwise warn when it starts after this module was imported.
 """

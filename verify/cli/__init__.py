@@ -11,7 +11,16 @@ import typer
 from typer.core import TyperGroup
 
 # Each subcommand, with the module that holds the function of that name.
-COMMANDS = {"check": "check", "show": "show", "probe": "probe", "replay": "replay", "rules": "show", "exercises": "exercises", "sheet": "sheet", "grade": "grade"}
+COMMANDS = {
+    "check": "check",
+    "show": "show",
+    "probe": "probe",
+    "replay": "replay",
+    "rules": "show",
+    "exercises": "exercises",
+    "sheet": "sheet",
+    "grade": "grade",
+}
 
 
 class _Commands(TyperGroup):

@@ -14,6 +14,7 @@ options  the limits of a run
 targets  ids, files and folders, to lemmas
 suites   the bundled library, and users' Python files
 checking `check`, and a whole run
+piecemeal a run file by file, and one result at a time
 judge    the phases above
 outline  a lemma in words, and its result from the worker's updates
 instances a counterexample as plain data

@@ -93,8 +93,8 @@ def run(
             owners = [(index, reading) for index, each in enumerate(variants) for reading in range(len(each))]
             judged: list[dict[int, Result]] = [{} for _ in jobs]
             progress(0, len(jobs))
-            limits = [_limits(job, options, is_chain=index >= len(plan.jobs)) for index, job in enumerate(jobs)]
-            tasks = _tasks(jobs, variants, limits)
+            limits = [limits_of(job, options, is_chain=index >= len(plan.jobs)) for index, job in enumerate(jobs)]
+            tasks = tasks_of(jobs, variants, limits)
             for ended in memory.run(pool, tasks) if memory else pool.run(tasks):
                 index, reading = owners[ended.index]
                 job, results = jobs[index], judged[index]
@@ -118,7 +118,7 @@ def _sharing(result: Result, records: dict[str, Record]) -> Result:
     return replace(result, claim=shared(result.claim), steps=tuple(map(shared, result.steps)))
 
 
-def _limits(job: Job, options: Options, *, is_chain: bool) -> Options:
+def limits_of(job: Job, options: Options, *, is_chain: bool) -> Options:
     if job.entry is None:
         return options
     readings = job.entry.readings
@@ -129,7 +129,7 @@ def _limits(job: Job, options: Options, *, is_chain: bool) -> Options:
     return replace(options, timeout=min(options.timeout, most), may_refute=False)
 
 
-def _tasks(jobs: list[Job], variants: list[list[tuple[Lemma, ...]]], limits: list[Options]) -> list[Task]:
+def tasks_of(jobs: list[Job], variants: list[list[tuple[Lemma, ...]]], limits: list[Options]) -> list[Task]:
     """A suite's tasks share one context, so that a worker receives it once and keeps its prover.
 
     The readings of one result share its time.

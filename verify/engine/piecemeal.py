@@ -6,14 +6,23 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from verify.engine.checking import _limits, _tasks
+from verify.engine.checking import limits_of, tasks_of
 from verify.engine.documents import conclude
 from verify.engine.judge import judge
 from verify.engine.options import Options
 from verify.engine.outline import Message, assemble
 from verify.engine.places import shown_path
 from verify.engine.pool import Pool, Task
-from verify.engine.targets import Job, Plan, _add_document, _add_file, _File, _load, _read, _requests
+from verify.engine.targets import (
+    Job,
+    NamedFile,
+    Plan,
+    load_suites,
+    plan_document,
+    plan_suite,
+    read_documents,
+    requests_in,
+)
 from verify.results import Result
 
 
@@ -25,16 +34,18 @@ def plan_each_file(
     An included chapter has an empty plan, unless it is singled out: then it is read alone too, as for `FILE:ID`.
     """
 
-    def files(among: Sequence[Path]) -> list[_File]:
-        return [each for path in among for each in _requests(path) if isinstance(each, _File) and admits(each.path)]
+    def files(among: Sequence[Path]) -> list[NamedFile]:
+        return [
+            each for path in among for each in requests_in(path) if isinstance(each, NamedFile) and admits(each.path)
+        ]
 
     together, alone = files(paths), files(singled_out)
     requests = [*together, *alone]
-    suites = _load(list(dict.fromkeys(each.path for each in requests if not each.is_document)), options)
-    documents = _read([each for each in together if each.is_document], options)
+    suites = load_suites(list(dict.fromkeys(each.path for each in requests if not each.is_document)), options)
+    documents = read_documents([each for each in together if each.is_document], options)
     for each in alone:
         if each.is_document and each not in documents:
-            documents |= _read([each], options)
+            documents |= read_documents([each], options)
 
     plans = {each.path: Plan() for each in requests}
     readable = [each for each in requests if each in documents or not each.is_document]
@@ -42,9 +53,9 @@ def plan_each_file(
     for path, request in {each.path: each for each in named_last}.items():
         plan = plans[path]
         if request.is_document:
-            _add_document(plan, request, documents[request])
+            plan_document(plan, request, documents[request])
         else:
-            _add_file(plan, request, suites[path])
+            plan_suite(plan, request, suites[path])
         plan.problems = list(dict.fromkeys(replace(each, file=shown_path(each.file)) for each in plan.problems))
     return plans
 
@@ -76,8 +87,8 @@ class Checker:
         return self._pool
 
     def _judge(self, job: Job, pool: Pool[Message]) -> Result:
-        variants, limits = job.variants(), _limits(job, self._options, is_chain=False)
-        tasks = [self._sharing_context(task) for task in _tasks([job], [variants], [limits])]
+        variants, limits = job.variants(), limits_of(job, self._options, is_chain=False)
+        tasks = [self._sharing_context(task) for task in tasks_of([job], [variants], [limits])]
         ended = sorted(pool.run(tasks), key=lambda each: each.index)
         readings = [assemble(variants[each.index][job.position], each, limits.timeout) for each in ended]
         return conclude(job.entry, readings) if job.entry else readings[0]

@@ -88,7 +88,7 @@ class Plan:
 
 
 @dataclass(frozen=True)
-class _File:
+class NamedFile:
     path: Path  # absolute
     id: str | None = None
     folder: Path | None = None  # in which it was found, when it was not named
@@ -107,19 +107,19 @@ def make_plan(targets: Sequence[Target], options: Options) -> Plan:
     if lemmas := tuple(dict.fromkeys(objects)):
         plan.add_suite(Suite(lemmas, lemmas), lemmas)
 
-    requests = [each for target in targets if isinstance(target, str | os.PathLike) for each in _requests(target)]
-    scripts = [each.path for each in requests if isinstance(each, _File) and not each.is_document]
-    suites = _load(list(dict.fromkeys(scripts)), options)
-    documents = _read([each for each in requests if isinstance(each, _File) and each.is_document], options)
-    plan.sources = [each.path for each in requests if isinstance(each, _File)]
+    requests = [each for target in targets if isinstance(target, str | os.PathLike) for each in requests_in(target)]
+    scripts = [each.path for each in requests if isinstance(each, NamedFile) and not each.is_document]
+    suites = load_suites(list(dict.fromkeys(scripts)), options)
+    documents = read_documents([each for each in requests if isinstance(each, NamedFile) and each.is_document], options)
+    plan.sources = [each.path for each in requests if isinstance(each, NamedFile)]
     for request in dict.fromkeys(requests):
         if isinstance(request, Problem):
             plan.problems.append(request)
-        elif isinstance(request, _File) and request.is_document:
+        elif isinstance(request, NamedFile) and request.is_document:
             if request in documents:
-                _add_document(plan, request, documents[request])
-        elif isinstance(request, _File):
-            _add_file(plan, request, suites[request.path])
+                plan_document(plan, request, documents[request])
+        elif isinstance(request, NamedFile):
+            plan_suite(plan, request, suites[request.path])
         elif request in bundled_ids():
             plan.add_bundled(bundled_ids()[request])
         else:
@@ -138,21 +138,21 @@ def _statement(target: object) -> Lemma:
     raise TypeError(f"cannot check a {type(target).__name__}: give a Lemma, a bundled result's id or a path")
 
 
-def _requests(target: str | os.PathLike[str]) -> Sequence[_File | Problem | str]:
+def requests_in(target: str | os.PathLike[str]) -> Sequence[NamedFile | Problem | str]:
     """A string that is left over is an id."""
     name = os.fspath(target)
     file, wanted = split.groups() if (split := FILE_AND_ID.fullmatch(name)) else (name, None)
     path = Path(file)
     try:
         if name and path.is_dir():
-            files = [_File(each, folder=path) for each in _files_in(path.resolve())]
+            files = [NamedFile(each, folder=path) for each in _files_in(path.resolve())]
             return files or [
                 Problem("this folder has no .tex or .md file, and no Python file that imports verify", name)
             ]
         if path.is_file():
             if path.suffix.lower() not in SUFFIXES:
                 return [Problem("not a document or a suite: its name must end in .tex, .md or .py", name)]
-            return [_File(path.parent.resolve() / path.name if path.suffix != ".py" else path.resolve(), wanted)]
+            return [NamedFile(path.parent.resolve() / path.name if path.suffix != ".py" else path.resolve(), wanted)]
         if isinstance(target, str) and path.suffix not in SUFFIXES and len(path.parts) <= 1:
             return [name]
         neighbours = [str(each) for each in _checkable(path.parent)]
@@ -188,7 +188,7 @@ def _files_in(folder: Path) -> list[Path]:
     return sorted(suites + documents)
 
 
-def _load(paths: list[Path], options: Options) -> dict[Path, Suite | Problem]:
+def load_suites(paths: list[Path], options: Options) -> dict[Path, Suite | Problem]:
     """In processes of their own: a suite may hang or crash, and nothing that it does can reach the checker."""
     if not paths:
         return {}
@@ -205,10 +205,10 @@ def _loaded(ended: Ended[Suite | Problem], path: Path, seconds: float) -> Suite 
     return Problem(ended.failure or f"it was still running after {seconds:g} s, and was stopped", str(path))
 
 
-def _read(requests: list[_File], options: Options) -> dict[_File, reader.Document | Problem]:
+def read_documents(requests: list[NamedFile], options: Options) -> dict[NamedFile, reader.Document | Problem]:
     """A file that another of them includes is left out: it is checked there, with its macros."""
     ids = [lemma.id for lemma in library()] if requests else []
-    found: dict[_File, reader.Document | Problem] = {}
+    found: dict[NamedFile, reader.Document | Problem] = {}
     included: set[Path] = set()
     for request in dict.fromkeys(requests):
         if request.id is None and request.path.resolve() in included:
@@ -226,7 +226,7 @@ def _read(requests: list[_File], options: Options) -> dict[_File, reader.Documen
     return found
 
 
-def _add_document(plan: Plan, request: _File, document: reader.Document | Problem) -> None:
+def plan_document(plan: Plan, request: NamedFile, document: reader.Document | Problem) -> None:
     file = str(request.path)
     if isinstance(document, Problem):
         plan.problems.append(document)
@@ -244,7 +244,7 @@ def _add_document(plan: Plan, request: _File, document: reader.Document | Proble
     plan.add_document(document.entries, request.id)
 
 
-def _add_file(plan: Plan, request: _File, suite: Suite | Problem) -> None:
+def plan_suite(plan: Plan, request: NamedFile, suite: Suite | Problem) -> None:
     file = str(request.path)
     if isinstance(suite, Problem):
         plan.problems.append(suite)
