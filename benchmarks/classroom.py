@@ -233,7 +233,7 @@ class Student:
                 body = self.answer(self.chain([first[0], first[1] + r" + \frac{(1}{", *first[2:]]))
             case "not UTF-8":
                 return (self.comment("Révisé") + self.answer(self.chain(first))).encode(
-                    rng.choice(("cp1252", "utf-16"))
+                    rng.choice(("cp1252", "utf-16")), errors="ignore"
                 )
             case _:
                 body = self.answer(self.chain(first)) + "This line was pasted many times.\n" * 200_000
