@@ -82,6 +82,12 @@ ANSWERS = {
         "incomplete",
     ),
     "rearranged": (DESCENT, rf"$2 \|z - y\|^2 - 2({END}) \le 0$, so ${CLAIM}$.", "incomplete"),
+    "disguised, after a true but idle fact": (
+        DESCENT,
+        r"$\|x + z\|^2 \le 2\|x\|^2 + 2\|z\|^2$. So $2\alpha (f(x) - f(z)) + \|y - z\|^2 \le \|x - z\|^2 "
+        r"+ \frac{1}{\alpha} \|y - x\|^2$, as required.",
+        "incomplete",
+    ),
     "assumed": (DESCENT, f"Assume ${CLAIM}$. Then ${CLAIM}$.", "incomplete"),
     "denied": (DESCENT, "Suppose not. Then $1 < 0$, a contradiction.", "incomplete"),
     "cited": (DESCENT, DESCENT + proof(r"By Lemma~\ref{step}."), "incomplete"),

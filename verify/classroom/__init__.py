@@ -14,7 +14,7 @@ steps        searches under the teacher's limits
 reaching     whether the steps lead to the claim
 resemblance  whether a step is the claim, rearranged
 delivery     what is written for the teacher and the students
-sheets       the bundled exercises, and "find the error" sheets
+sheets       "find the error" sheets
 """
 
 from verify.classroom.exercise import read_exercise

@@ -9,12 +9,13 @@ from verify.engine.documents import conclude
 from verify.engine.outline import outline
 from verify.engine.summaries import certificate_of
 from verify.kernel import Theorem
+from verify.kernel.polynomial import TooLarge
 from verify.printing import text
 from verify.prover import Failure
 from verify.prover.lemmas import OUT_OF_BUDGET
 from verify.prover.limited import Found, Means
 from verify.reader import Entry, Reading
-from verify.results import Outcome, Verdict
+from verify.results import Outcome, Result, Verdict
 from verify.terms import Lemma
 
 _UNREACHED = {
@@ -54,8 +55,11 @@ class _Judgement:
 
     def mark(self, has_closing_words: bool) -> Mark:
         for index in range(len(self.lemma.steps)):
-            self._step(index)
-        for at, step in enumerate(self._marked(Standing.REVIEW, "").result.steps):  # type: ignore[union-attr]
+            try:
+                self._step(index)
+            except (TooLarge, RecursionError):
+                self._undecided(index, "is too large a formula to check")
+        for at, step in enumerate(self._result().steps):
             if step.verdict is Verdict.REFUTED:
                 reason = f"Step {at + 1} is false."
                 return self._marked(Standing.INCORRECT, reason, at, f"A false step: {step.formula}")
@@ -83,9 +87,11 @@ class _Judgement:
         return self._marked(status, reason, at, _UNREACHED[reach].rstrip("."))
 
     def _marked(self, status: Standing, reason: str, at: int | None = None, mistake: str = "") -> Mark:
+        return Mark(self.question, status, reason, self._result(), at, mistake)
+
+    def _result(self) -> Result:
         judged = replace(self.outline, steps=tuple(self.outcomes), claim=self.claim)
-        result = conclude(replace(self.entry, readings=(self.reading,)), [judged])
-        return Mark(self.question, status, reason, result, at, mistake)
+        return conclude(replace(self.entry, readings=(self.reading,)), [judged])
 
     def _step(self, index: int) -> None:
         lemma, searches, usable = self.lemma, self.searches, dict(self.reaching.usable)

@@ -1,5 +1,6 @@
 """Whether true steps make a proof of the claim, rather than stand beside it or repeat it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from enum import Enum, auto
 from functools import cached_property
@@ -37,6 +38,7 @@ class Reaching:
         self.claimed = list(conclusions(lemma.claim))
         self.usable: dict[int, Theorem] = {}  # what later steps and the claim may rest on
         self.usages: dict[int, Usage] = {}
+        self.unaided: set[int] = set()  # the usable steps that rest on no other
         self.restated: list[int] = []  # steps that only repeat the claim
         self.is_unsure = False  # a step was set aside that may be honest
 
@@ -96,6 +98,8 @@ class Reaching:
 
     def _keep(self, index: int, found: Found) -> None:
         self.usable[index] = found.theorem
+        if not found.usage.steps:
+            self.unaided.add(index)
         inherited = [self.usages[each] for each in found.usage.steps]
         self.usages[index] = max([found.usage, *inherited], key=lambda each: each.depth)
 
@@ -137,28 +141,38 @@ class Reaching:
                 if isinstance(found, Found):
                     return self._unless_a_leap(found, has_closing_words)
                 is_late |= found is OUT_OF_BUDGET
-        if self._on_the_page(usable):  # then only side conditions are left, or the claim is mere algebra
-            whole = self._follows(None, usable, Means.STRUCTURE) or self.searches.proved(self.lemma, None, usable)
-            if isinstance(whole, Found) and not self._on_the_page({}):
-                return self._unless_a_leap(whole, has_closing_words)
-            return Reach.UNKNOWN
+        for outline in (self.outlines.of_sides, Outlines(hides_divisors=True).of, self.outlines.of):
+            if self._on_the_page(usable, outline):  # then only side conditions are left, or the claim is mere algebra
+                whole = self._follows(None, usable, Means.STRUCTURE) or self.searches.proved(self.lemma, None, usable)
+                if isinstance(whole, Found) and not self._on_the_page({}, outline):
+                    return self._unless_a_leap(whole, has_closing_words)
+                self.is_unsure = True
         self.is_unsure |= is_late
         return self._unreached(has_closing_words=has_closing_words)
 
     def _unless_a_leap(self, found: Found, has_closing_words: bool) -> Theorem | Reach:
         """One step is a proof only if it is one fact, and the proof goes on to draw the conclusion."""
         working = self._working
-        if len(working) > 1 or self.lemma.steps[working[0]].under:
-            return found.theorem
-        if self.usages[working[0]].size > 1 and not self._is_iterated(self.lemma.steps[working[0]]):
-            self.restated.append(working[0])
+        used = [each for each in working if each in found.usage.steps] or working
+        if len(used) == 1 and self._is_leap(used[0]):
+            self.restated.append(used[0])
             return Reach.RESTATED
-        return found.theorem if has_closing_words or self.restated else Reach.SHORT
+        is_drawn = len(working) > 1 or self.lemma.steps[working[0]].under or has_closing_words or self.restated
+        return found.theorem if is_drawn else Reach.SHORT
+
+    def _is_leap(self, index: int) -> bool:
+        """Whether a step that gives the claim takes several facts at once, and owes nothing to the other steps."""
+        step, own = self.lemma.steps[index], {index: self.usable[index]}
+        if index not in self.unaided or self.usages[index].size <= 1 or step.under or self._is_iterated(step):
+            return False
+        if any(each.continues for each in self.lemma.steps[index : index + 2]) and len(self._working) > 1:
+            return False
+        return self._on_the_page(own, self.outlines.of) or not self._on_the_page(self.usable, self.outlines.of)
 
     def _is_iterated(self, step: Step) -> bool:
         return any(each.op is Op.NATURAL for each in self.lemma.goal(step).hypotheses)
 
-    def _on_the_page(self, steps: dict[int, Theorem]) -> bool:
+    def _on_the_page(self, steps: dict[int, Theorem], outline: Callable[[Term], Term]) -> bool:
         """Whether the steps lead to the claim when nothing is expanded, as they must if it is an identity."""
         chosen = [self.lemma.steps[each] for each in steps]
         inductive = [step for step in self.lemma.steps if any(branch.kind == "inductive" for branch in step.under)]
@@ -169,12 +183,9 @@ class Reaching:
             cases = [each for branch in step.under if branch.kind != "inductive" for each in branch.assumed]
             facts.append(implies(all_of(cases), step.formula) if cases else step.formula)
         claim = all_of(self._targets(inductive[0]) if inductive else self.claimed)
-        for outlines in (Outlines(hides_divisors=True), self.outlines):
-            hypotheses = tuple(Hypothesis(outlines.of(each)) for each in facts)
-            outline = replace(self.lemma, hypotheses=hypotheses, claim=outlines.of(claim), steps=())
-            if isinstance(self.searches.run(outline, None, {}, Means.BOUNDS), Found):
-                return True
-        return False
+        hypotheses = tuple(Hypothesis(outline(each)) for each in facts)
+        lemma = replace(self.lemma, hypotheses=hypotheses, claim=outline(claim), steps=())
+        return isinstance(self.searches.run(lemma, None, {}, Means.BOUNDS), Found)
 
     def _unreached(self, *, has_closing_words: bool) -> Reach:
         """Words may finish a proof in ways that are not followed: by a limit, or by choosing a new variable."""

@@ -74,12 +74,33 @@ class Outlines:
         """Whether they differ only by moving terms, and by a factor of constants."""
         if comparison(step) is None or comparison(claim) is None:
             return self._algebra.form(step) == self._algebra.form(claim)
+        if self._factored(step) - self._factored(claim):
+            return False
         return step is claim or _proportional(self.of(step), self.of(claim))
+
+    def _factored(self, relation: Term) -> set[Hashable]:
+        """Its products with a sum, if it has only scalar symbols: there, factoring is the work of a proof."""
+        if any(free.sort != REAL for free in relation.free):
+            return set()
+        products = [each for each in relation.subterms() if each.op is Op.MUL and each not in relation.args]
+        factored = [each for each in products if any(map(_is_sum, each.args)) and all(arg.free for arg in each.args)]
+        return set(map(self._algebra.value, factored))
+
+    def of_sides(self, term: Term) -> Term:
+        """Coarser still: each side of a relation is one symbol, so that only transitivity is left."""
+        if term.op in _KEPT and term.sort == FORMULA:
+            return Term(term.op, tuple(map(self.of_sides, term.args)))
+        outline = self.of(term)
+        if not isinstance(term.sort, Space) or not outline.free:
+            return outline
+        return self._symbol(("side", self._algebra.value(outline)), term)
 
     def is_idle(self, step: Term) -> bool:
         """Whether it only moves terms about, or gives the sign of one product."""
         if step is TRUE or comparison(step) is None:
             return step is TRUE
+        if self._factored(step):
+            return False
         outline = self.of(step)
         difference = _difference(outline, _algebra(outline))
         return not difference.terms or (len(difference.terms) == 1 and _is_sign_of_squares(step))

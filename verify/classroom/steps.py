@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
+from typing import cast
 
 from verify import refuter
 from verify.classroom.grades import Question
@@ -42,7 +43,7 @@ class Searches:
 
     def __init__(self, question: Question, known: tuple[Lemma, ...], deadline: float) -> None:
         self.question, self.deadline = question, deadline
-        self.prover = _PROVER.with_known(known, seconds=0)
+        self.prover = cast(LimitedProver, _PROVER.with_known(known, seconds=0))
         self.barred = {*question.forbidden, *question.circular}
         latest = {each.id: each for each in known if not each.erratum}.values()
         self.standard = tuple(each for each in latest if each.standard)
@@ -79,12 +80,11 @@ class Searches:
 
     def joined(self, lemma: Lemma, step: int | None, steps: Mapping[int, Theorem], means: Means) -> Found | Failure:
         """From the steps, with no fact that is more than arithmetic."""
-        if means is not Means.STRUCTURE:
-            return self.run(lemma, step, steps, means)
-        if isinstance(found := self.run(lemma, step, steps, Means.BOUNDS), Found):
-            return found
-        found = self.run(lemma, step, steps, means)
-        return NOT_PERMITTED if isinstance(found, Found) and found.usage.depth else found
+        for each in (Means.BOUNDS, means) if means is Means.STRUCTURE else (means,):
+            found = self.run(lemma, step, steps, each)
+            if isinstance(found, Found) and not found.usage.depth:
+                return found
+        return NOT_PERMITTED if isinstance(found, Found) else found
 
     def proved(
         self,
@@ -116,7 +116,7 @@ class Searches:
         if isinstance(joined := self.run(lemma, step, steps, Means.BOUNDS), Found):
             found = min(found, joined, key=lambda each: each.usage.size)
         pending = list(self._narrower(found, self.permitted, frozenset()))
-        tried, is_complete = set(), True
+        tried, is_complete = set[object](), True
         while pending and found.usage.size > self.question.step:
             if (choice := pending.pop(0)) in tried:
                 continue

@@ -75,7 +75,8 @@ class LimitedProver(Prover):
             return OUT_OF_BUDGET
         except Rejected as error:
             return Failure(f"the kernel rejected the certificate that was found: {error}")
-        return Found(theorem, usage(goal, proof, lemma.goal().hypotheses, names))
+        written = [lemma.steps[index].formula for index in steps]
+        return Found(theorem, usage(goal, proof, lemma.goal().hypotheses, names, written))
 
     def sketch(self, lemma: Lemma, seconds: float, lemmas: Sequence[Lemma]) -> Usage | None:
         """What a proof of the claim would use. It is not checked, so the lemmas need not be proved first."""
@@ -166,7 +167,10 @@ def _clash(context: Context, denied: Proof, cases: int) -> Proof | None:
     if cancel_factors(context) and (falsity := refute(context, [denied], LINEAR)):
         return falsity
     falsity = refute(context, [denied], FEW_PRODUCTS, splits=0)  # as in dividing by a norm, which may be zero
-    if falsity and not usage(Goal((), FALSE), falsity, (), {}).has_squares:
+    if (
+        falsity
+        and not usage(Goal((), FALSE), falsity, (), {}, [each.conclusion for each in context.relations]).has_squares
+    ):
         return falsity
     if not cases or not (context.disjunctions or context.conditionals):
         return None

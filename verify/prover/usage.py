@@ -4,10 +4,13 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from verify.kernel import RULES, Citation, Combination, Inference, Proof, premises_of
+from verify.kernel.algebra import Algebra
+from verify.kernel.atoms import Atoms
+from verify.kernel.polynomial import Polynomial, factorise
 from verify.properties import granted
 from verify.prover.mentions import conjuncts
-from verify.terms import Goal, Map, Op, Term, unnamed
-from verify.terms.build import is_sequence
+from verify.terms import Goal, Map, Op, Space, Term
+from verify.terms.build import is_sequence, unequal
 from verify.terms.ops import ORDERS
 
 # The other rules only keep the books: linearity, the meaning of a norm or root, and the like.
@@ -56,8 +59,11 @@ class Usage:
         return self.depth + len(self.bounds)
 
 
-def usage(goal: Goal, certificate: Proof, hypotheses: Collection[Term], steps: dict[str, int]) -> Usage:
-    """`hypotheses` are the statement's. `steps` has the name under which each step is cited."""
+def usage(
+    goal: Goal, certificate: Proof, hypotheses: Collection[Term], steps: dict[str, int], written: Collection[Term] = ()
+) -> Usage:
+    """`hypotheses` are the statement's. `steps` has the name under which each is cited, and `written` their formulas."""
+    squares: set[Term] = set()
     found, stated = Usage(), {granted(each): each for each in hypotheses}
     given = {granted(each): each for each in goal.hypotheses if each not in hypotheses}
     seen, pending = set(), [certificate]
@@ -72,8 +78,8 @@ def usage(goal: Goal, certificate: Proof, hypotheses: Collection[Term], steps: d
             elif root.name not in RULES or _counts(root, formula):
                 found.results[formula] = root.name
         elif isinstance(root, Combination):
-            found.has_squares |= any(
-                unnamed(square).op in (Op.ADD, Op.SUB)
+            squares.update(
+                square
                 for product in root.products
                 if all(is_sign(fact.conclusion) for fact in product.facts)
                 for square in product.squares
@@ -87,7 +93,23 @@ def usage(goal: Goal, certificate: Proof, hypotheses: Collection[Term], steps: d
         elif root.conclusion in stated and formula.op in ORDERS and not is_sign(formula):
             is_bound = formula in conjuncts(root.conclusion)
             (found.bounds if is_bound else found.instances)[formula] = stated[root.conclusion]
+    found.has_squares = _is_unwritten(squares, [goal.conclusion, *written])
     return found
+
+
+def _is_unwritten(squares: set[Term], formulas: list[Term]) -> bool:
+    """Whether one of them is of a sum that the formulas do not square or take the norm of."""
+    algebra = Algebra(Atoms())
+    terms = [term for formula in formulas for term in formula.subterms()]
+    for quotient in reversed([term for term in terms if term.op is Op.DIV]):
+        algebra = algebra.knowing(unequal(quotient.args[1], 0))
+
+    def sums(term: Term) -> set[Polynomial]:
+        return {factor.monic() for factor, _ in factorise(algebra.value(term).numerator)[1] if len(factor.terms) > 1}
+
+    wanted = set[Polynomial]().union(*map(sums, squares))
+    bases = [term.args[term.op is Op.DIV] for term in terms if term.op in (Op.POW, Op.NORM, Op.DIV)]
+    return bool(wanted and wanted.difference(*(sums(base) for base in bases if isinstance(base.sort, Space))))
 
 
 def _counts(rule: Citation, formula: Term) -> bool:
