@@ -102,6 +102,18 @@ def test_a_markdown_exercise_lends_its_macros(single, tmp_path):
     assert statuses(single, submission) == ["correct"]
 
 
+def test_an_exercise_lends_its_assumptions_and_late_macros_but_not_its_proof(tmp_path):
+    text = "\\begin{document}\\newcommand{\\half}{\\frac{1}{2}}\n"
+    text += "\\begin{assumption}\\label{small}Let $0 \\le t \\le \\half$.\\end{assumption}\n"
+    text += lemma(r"Let $x \in H$. Under Assumption~\ref{small}, $\|t x\| \le \half \|x\|$.")
+    files = {"e.tex": text + proof("$t = 271828$") + "\\end{document}"}
+    files["a.tex"] = r"By Assumption~\ref{small}, $\|t x\| = t \|x\| \le \half \|x\|$."
+    files["b.tex"] = r"\renewcommand{\half}{1} We have $\|t x\| = t \|x\| \le \half \|x\|$."
+    exercise = read_exercise(written(tmp_path, files) / "e.tex")
+    assert [statuses(exercise, each) for each in find_submissions(tmp_path, exercise)] == [["correct"], ["incomplete"]]
+    assert not any(each.context.proof or each.passage.proof for each in exercise.paper.posed)
+
+
 def test_a_student_reads_only_their_own_files(single, tmp_path):
     files = {"ann/main.tex": proof(r"\input{body}"), "ann/body.tex": FIRST, ".git/HEAD": "", "eve/note.txt": ""}
     files |= {"bob/main.tex": proof(r"\input{../ann/body}"), "cy.tex": proof(r"\input{ann/body}")}

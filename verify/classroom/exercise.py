@@ -43,7 +43,7 @@ def read_exercise(path: str | os.PathLike[str]) -> Exercise:
     problems += [problem(fault, sources) for fault in sources.errors]
     if problems := problems + [each for posed in paper.posed for each in _unread(posed)]:
         raise BadExercise(*dict.fromkeys(problems))
-    digest = hashlib.sha256(repr((version("verify-proofs"), questions)).encode()).hexdigest()
+    digest = hashlib.sha256(repr((version("verify-proofs"), questions, paper.definitions)).encode()).hexdigest()
 
     earlier: list[Lemma] = []
     for at, posed in enumerate(paper.posed):

@@ -6,6 +6,7 @@ a linear program looks for products of these facts that add up to a contradictio
 auxiliary point by itself: those come from the proof, or from a standard lemma.
 
 lemmas, exchange                    the interface: what a lemma may use, and the kernel's check
+limited, usage                      searches with fewer facts, and counting the facts in a certificate
 goals, conditions, matching         goals by their shape; side conditions
 contradictions, cases               the order of attempts on a denied relation
 context, derive, reify              known facts; certificate nodes; normal forms as terms

@@ -62,7 +62,7 @@ class Usage:
 def usage(
     goal: Goal, certificate: Proof, hypotheses: Collection[Term], steps: dict[str, int], written: Collection[Term] = ()
 ) -> Usage:
-    """`hypotheses` are the statement's. `steps` has the name under which each is cited, and `written` their formulas."""
+    """`hypotheses` are the statement's. `steps` has the name by which each is cited, and `written` their formulas."""
     squares: set[Term] = set()
     found, stated = Usage(), {granted(each): each for each in hypotheses}
     given = {granted(each): each for each in goal.hypotheses if each not in hypotheses}

@@ -30,6 +30,7 @@ surroundings  hypotheses that may stand outside a result
 prose         a passage as sentences of words and formulas
 entries       one result, as a lemma for each reading
 document      a whole document
+answers       proofs in one document of the statements in another
 
 Formulas
 rows          a display without its layout

@@ -10,6 +10,7 @@ from pathlib import Path
 from verify.reader import latex, markdown, prose
 from verify.reader.document import _Reader
 from verify.reader.entries import Entry, EntryReader
+from verify.reader.expansion import Definitions
 from verify.reader.headings import RESULT_KINDS
 from verify.reader.passages import Layout, Passage, last_place, where
 from verify.reader.references import Context, References
@@ -40,7 +41,8 @@ class Posed:
 class Paper:
     """What a document lends to the proofs that answer it."""
 
-    file: File
+    name: str
+    definitions: Definitions | None
     posed: tuple[Posed, ...]
     references: References
     citable: Mapping[str, str]
@@ -70,10 +72,9 @@ class Answer:
 class _Confined(Sources):
     """Obeys no comment, and includes nothing from outside one folder, whatever project that lies in."""
 
-    def __init__(self, path: Path, folder: Path | None, paper: Paper) -> None:
+    def __init__(self, path: Path, folder: Path | None) -> None:
         super().__init__(File(str(path), decoded(path), (path.resolve(),)), Access(includes=False, comments=False))
         self._roots = [folder.resolve()] if folder else []
-        self.preamble = paper.file
 
 
 def read_paper(path: Path, library: Iterable[str]) -> tuple[Paper, Sources]:
@@ -96,13 +97,15 @@ def read_paper(path: Path, library: Iterable[str]) -> tuple[Paper, Sources]:
             entry = next(each for each in entries if each.lemma.source and each.lemma.source.line == place.line)
             posed.append(Posed(entry, passage, context, lines))
     length = sources.number(File("", ""), count=0)
-    return Paper(sources.main, tuple(posed), references, reader.citable, length), sources
+    return Paper(
+        sources.main.name, reader.layout.definitions, tuple(posed), references, reader.citable, length
+    ), sources
 
 
 def read_answers(path: Path, folder: Path | None, paper: Paper) -> tuple[list[Answer], Sources]:
     """With the paper's macros. Only files in `folder` can be included. Raises `Refused`."""
-    sources = _Confined(path, folder, paper)
-    layout = (markdown if sources.main.is_markdown else latex).layout(sources)
+    sources = _Confined(path, folder)
+    layout = (markdown if sources.main.is_markdown else latex).layout(sources, paper.definitions)
     found = [_of_passage(each, sources, paper) for each in layout.passages]
     for stray in layout.strays:
         title = stray.title or sources.place(stray.start.line).written.split("$")[0] * sources.main.is_markdown
@@ -175,7 +178,7 @@ def _joined(answers: list[Answer]) -> Iterator[Answer]:
 def read_against(answer: Answer, posed: Posed, paper: Paper) -> Entry:
     """The paper's statement with the answer's proof. Nothing that the answer states takes part."""
     sources = answer.sources
-    offset = sources.number(File(paper.file.name, "\n" * paper.length))  # blank, so that no excerpt shows the paper
+    offset = sources.number(File(paper.name, "\n" * paper.length))  # blank, so that no excerpt shows the paper
 
     def moved(tokens: Tokens) -> list[Token]:
         return [token._replace(line=token.line + offset) for token in tokens]

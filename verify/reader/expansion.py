@@ -39,8 +39,16 @@ class _Group:
     shadowed: dict[str, Macro | None] = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class Definitions:
+    """The macros and theorem environments at the end of a document, which it can lend to another."""
+
+    macros: dict[str, Macro]
+    wrappers: dict[str, Wrapper]
+
+
 class Expander:
-    def __init__(self, sources: Sources) -> None:
+    def __init__(self, sources: Sources, lent: Definitions | None = None) -> None:
         self.sources, self.stream, self.wrappers = sources, Stream(sources), Wrappers()
         self.macros: dict[str, Macro] = {}  # an environment's name has no backslash
         self.out: list[Token] = []
@@ -60,6 +68,10 @@ class Expander:
         self._decorations: set[str] = set()  # which \providecommand may replace
         self.define_from(macros.ALWAYS)
         self._decorations = set(self.macros)
+        if lent:
+            self.macros.update(lent.macros)
+            self.wrappers.declared.update(lent.wrappers)
+        self.definitions = Definitions(self.macros, self.wrappers.declared)
         if sources.preamble:
             self.run(preambles.frame_of(sources.preamble, sources, "preamble"))
 
@@ -116,6 +128,8 @@ class Expander:
     def _close(self) -> None:
         group = self._groups.pop()
         self._is_maths = group.was_maths
+        if group.name == "document":  # nothing after it is read
+            return
         for name, macro in group.shadowed.items():
             if macro is None:
                 self.macros.pop(name, None)

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 
 from verify.reader import directives
-from verify.reader.expansion import Expander
+from verify.reader.expansion import Definitions, Expander
 from verify.reader.headings import ASSUMPTION, PROOF, SECTIONS, Wrapper, Wrappers, kind_named
 from verify.reader.notation import DISPLAYS
 from verify.reader.passages import Layout, Passage
@@ -32,13 +32,14 @@ _TURNING = re.compile(r"\b(?:prove|proof of|return to|turn to|back to)\b", re.IG
 _Mark = tuple[str, str, int]  # \begin or \end, the environment, and the position after it
 
 
-def layout(sources: Sources) -> Layout:
+def layout(sources: Sources, lent: Definitions | None = None) -> Layout:
     frame = frame_of(sources.main, sources)
     frame.offset = sources.number(sources.main)
-    expander = Expander(sources)
+    expander = Expander(sources, lent)
     scanner = _Scanner(expander.wrappers)
     tokens, scanner.found.directives = directives.separated(expander.run(frame), sources.errors)
     scanner.split(tokens)
+    scanner.found.definitions = expander.definitions
     return scanner.found
 
 

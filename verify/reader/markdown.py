@@ -6,7 +6,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from verify.reader import directives
-from verify.reader.expansion import Expander
+from verify.reader.expansion import Definitions, Expander
 from verify.reader.headings import ASSUMPTION, OTHER_BLOCKS, PROOF, RESULT_KINDS, kind_named
 from verify.reader.markup import END_OF_PROOF, HEADING, Markup, Start
 from verify.reader.passages import Layout, Passage
@@ -27,16 +27,17 @@ _MATHS = ("$", "\\(", "\\[", "\\begin")
 _GOING_ON = ("then", "moreover", "furthermore", "hence", "therefore", "show", "prove")
 
 
-def layout(sources: Sources) -> Layout:
+def layout(sources: Sources, lent: Definitions | None = None) -> Layout:
     headers: list[tuple[File, str]] = []
     markup = Markup(_spliced(sources.main, sources, headers), sources.access.comments)
-    expander = Expander(sources)
+    expander = Expander(sources, lent)
     for file, header in headers:
         _define(header, file, expander)
     tokens = expander.run(Frame(sources.main, markup.tokens()[::-1], 0, is_numbered=True))
     splitter = _Splitter(markup)
     tokens, splitter.found.directives = directives.separated(tokens, sources.errors)
     splitter.split(tokens)
+    splitter.found.definitions = expander.definitions
     return splitter.found
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from verify.reader.directives import Directive
+from verify.reader.expansion import Definitions
 from verify.reader.tokens import Fault, Token, Tokens
 
 
@@ -32,6 +33,7 @@ class Layout:
     strays: list[Passage] = field(default_factory=list)  # proofs of no known result
     directives: list[Directive] = field(default_factory=list)
     sections: list[tuple[Token, int]] = field(default_factory=list)  # each heading, and its depth
+    definitions: Definitions | None = None
 
 
 @dataclass(frozen=True)
