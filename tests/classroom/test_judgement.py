@@ -32,6 +32,9 @@ def proof(text):
 
 
 MEANS = lemma(r"Let $a, b \in \mathbb{R}$. Then $ab \le \frac{a^2 + b^2}{2}$.")
+GAIN = r"1 - c \alpha (2 - L \alpha) \ge 1 - \frac{c}{L}"
+EXPANSION = r"1 - c \alpha (2 - L \alpha) = 1 - 2 c \alpha + c L \alpha^2"
+BEST = lemma(rf"Let $L > 0$, $c > 0$ and $\alpha \in \mathbb{{R}}$. Then ${GAIN}$.")
 LAW = lemma(r"Let $x, y \in H$. Then $\|x + y\|^2 + \|x - y\|^2 = 2\|x\|^2 + 2\|y\|^2$.")
 PLUS = r"\|x + y\|^2 = \|x\|^2 + 2\langle x, y \rangle + \|y\|^2"
 MINUS = r"\|x - y\|^2 = \|x\|^2 - 2\langle x, y \rangle + \|y\|^2"
@@ -101,6 +104,14 @@ ANSWERS = {
     "unreadable": (DESCENT, CHAIN + r" and $\frac{x}{ \le$.", "review"),
     "a square": (MEANS, r"$0 \le (a - b)^2 = a^2 - 2ab + b^2$, so $ab \le \frac{a^2 + b^2}{2}$.", "correct"),
     "a square, in one line": (MEANS, r"Since $(a - b)^2 \ge 0$, we get $ab \le \frac{a^2 + b^2}{2}$.", "correct"),
+    "a square's inequality, assumed": (BEST, rf"Assume that ${GAIN}$. Then ${GAIN}$, as required.", "incomplete"),
+    "a square in one case only": (BEST, rf"If $\alpha = 0$, then ${GAIN}$.", "incomplete"),
+    "a square that is never completed": (BEST, f"${EXPANSION}$.", "incomplete"),
+    "a completed square": (
+        BEST,
+        rf"${EXPANSION} = 1 - \frac{{c}}{{L}} + \frac{{c}}{{L}} (1 - L\alpha)^2 \ge 1 - \frac{{c}}{{L}}$.",
+        "correct",
+    ),
     "no square": (MEANS, r"$a^2 \ge 0$ and $2ab \le a^2 + b^2$.", "incomplete"),
     "contradiction": (
         MEANS,

@@ -114,6 +114,9 @@ class Reaching:
 
     def _derivation(self, index: int) -> Found | None:
         usable, step = dict(self.usable), self.lemma.steps[index]
+        supposed = [each for branch in step.under if branch.kind == "case" for each in branch.assumed]
+        if any(self.outlines.restates(each, part) for each in supposed for part in self.claimed):
+            return None
         if self._working or any(branch.assumed for branch in step.under):
             for means in (Means.SIGNS, Means.BOUNDS, *[Means.STRUCTURE] * self._is_structured):
                 if not self._is_free(means) and (found := self._follows(index, usable, means)):
@@ -185,7 +188,7 @@ class Reaching:
         claim = all_of(self._targets(inductive[0]) if inductive else self.claimed)
         hypotheses = tuple(Hypothesis(outline(each)) for each in facts)
         lemma = replace(self.lemma, hypotheses=hypotheses, claim=outline(claim), steps=())
-        return isinstance(self.searches.run(lemma, None, {}, Means.BOUNDS), Found)
+        return isinstance(self.searches.joined(lemma, None, {}, Means.BOUNDS), Found)
 
     def _unreached(self, *, has_closing_words: bool) -> Reach:
         """Words may finish a proof in ways that are not followed: by a limit, or by choosing a new variable."""

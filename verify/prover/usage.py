@@ -78,12 +78,7 @@ def usage(
             elif root.name not in RULES or _counts(root, formula):
                 found.results[formula] = root.name
         elif isinstance(root, Combination):
-            squares.update(
-                square
-                for product in root.products
-                if all(is_sign(fact.conclusion) for fact in product.facts)
-                for square in product.squares
-            )
+            squares.update(square for product in root.products for square in product.squares)
             pending += [each for each in premises_of(root) if each not in root.using]
             pending += [fact for product in root.products for fact in product.facts]
         elif root.rule != "assume":
