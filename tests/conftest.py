@@ -1,8 +1,15 @@
 """What tests in several folders share."""
 
+import signal
+
 import pytest
 
 import verify
+
+
+def pytest_configure():
+    # A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
