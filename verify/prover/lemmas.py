@@ -39,7 +39,7 @@ def _rule_tool(name: str) -> Tool | None:
     return Tool(name, rule.formula(), rule.statement.hypotheses, rule.statement.conclusion)
 
 
-def _step_name(lemma: Lemma, index: int) -> str:
+def step_name(lemma: Lemma, index: int) -> str:
     return f"step {index + 1} of {lemma.id}"
 
 
@@ -83,7 +83,9 @@ class Prover:
         goal, deadline = lemma.goal(lemma.steps[step]), time.monotonic() + seconds
         search = Search(deadline, tools=self._available(lemma, ()))
         with suppress(OutOfTime, TooLarge, RecursionError, Rejected):
-            if certificate := _search(search, lemma, goal, dict(self._usable_steps(lemma, step)), goals.at_once):
+            if certificate := find_certificate(
+                search, lemma, goal, dict(self._usable_steps(lemma, step)), goals.at_once
+            ):
                 return self._checked(lemma, step, goal, certificate, deadline)
         return None
 
@@ -150,7 +152,9 @@ class Prover:
         try:
             while True:
                 search = Search(deadline, thorough, self._available(place, reasons), Reason("induction") in reasons)
-                if (certificate := _search(search, lemma, goal, dict(self._usable_steps(lemma, step)))) is None:
+                if (
+                    certificate := find_certificate(search, lemma, goal, dict(self._usable_steps(lemma, step)))
+                ) is None:
                     return OUT_OF_BUDGET if search.was_cut_short else INSUFFICIENT
                 if (theorem := self._checked(place, step, goal, certificate, deadline)) is not None:
                     return theorem  # or else search again, without what could not be proved
@@ -169,9 +173,9 @@ class Prover:
 
     def _checked(self, lemma: Lemma, step: int | None, goal: Goal, proof: Proof, deadline: float) -> Theorem | None:
         """None if it cites a lemma that cannot be proved."""
-        theorems = {_step_name(lemma, index): theorem for index, theorem in self._usable_steps(lemma, step)}
+        theorems = {step_name(lemma, index): theorem for index, theorem in self._usable_steps(lemma, step)}
         earlier = {other.id: other for other in self._earlier(lemma)}
-        for name in filter(earlier.__contains__, _cited(proof)):
+        for name in filter(earlier.__contains__, cited_names(proof)):
             if (theorem := self._establish(earlier[name], deadline)) is None:
                 return None
             theorems[name] = theorem
@@ -228,7 +232,7 @@ def _for_every(bound: Term, condition: Term) -> Term:
     return forall([bound], condition) if bound in core.free else core
 
 
-def _cited(certificate: Proof) -> list[str]:
+def cited_names(certificate: Proof) -> list[str]:
     seen, pending = {certificate: None}, [certificate]
     while pending:
         fresh = [premise for premise in premises_of(pending.pop()) if premise not in seen]
@@ -257,7 +261,7 @@ def _context(search: Search, lemma: Lemma, goal: Goal, steps: dict[int, Theorem]
     return context
 
 
-def _search(
+def find_certificate(
     search: Search, lemma: Lemma, goal: Goal, steps: dict[int, Theorem], prove: Prove = goals.prove
 ) -> Proof | None:
     context = _context(search, lemma, goal, steps)
@@ -279,7 +283,7 @@ def _step_facts(lemma: Lemma, index: int, theorem: Theorem) -> tuple[Proof, Proo
     """A proved step, as it stands and for all values of the variables that the proof introduced."""
     statement = meaning(theorem.goal)
     premises = statement.args[0].args
-    fact = derive.detach(Citation(_step_name(lemma, index), statement), derive.join(list(map(derive.assume, premises))))
+    fact = derive.detach(Citation(step_name(lemma, index), statement), derive.join(list(map(derive.assume, premises))))
     fixed = lemma.claim.free.union(*(hypothesis.formula.free for hypothesis in lemma.hypotheses))
     if given := [
         premise for premise in premises[len(lemma.hypotheses) :] if premise not in premises[: len(lemma.hypotheses)]

@@ -17,7 +17,7 @@ from verify.prover.cases import by_cases, disjunctions
 from verify.prover.columns import Effort
 from verify.prover.conditions import by_both_sides, by_identity, by_shape, side
 from verify.prover.context import Context, OutOfTime, Prove, Search
-from verify.prover.lemmas import INSUFFICIENT, OUT_OF_BUDGET, Failure, Prover, _cited, _search, _step_name
+from verify.prover.lemmas import INSUFFICIENT, OUT_OF_BUDGET, Failure, Prover, cited_names, find_certificate, step_name
 from verify.prover.mentions import core_of
 from verify.prover.refutation import cancel_factors, refute
 from verify.prover.saturation import instantiate, use_conditionals
@@ -63,8 +63,8 @@ class LimitedProver(Prover):
         try:
             if (proof := self._certificate(lemma, goal, steps, means, seconds, lemmas, without)) is None:
                 return INSUFFICIENT
-            names = {_step_name(lemma, index): index for index in steps}
-            theorems, cited = {name: steps[index] for name, index in names.items()}, _cited(proof)
+            names = {step_name(lemma, index): index for index in steps}
+            theorems, cited = {name: steps[index] for name, index in names.items()}, cited_names(proof)
             for other in (each for each in lemmas if each.id in cited):
                 if (theorem := self._establish(other, time.monotonic() + CITING_SECONDS)) is None:
                     rest = [each for each in lemmas if each is not other]
@@ -121,7 +121,7 @@ class LimitedProver(Prover):
                     del context.known[fact.conclusion]
             return prove(context, formula)
 
-        return _search(search, lemma, goal, dict(steps), with_fewer)
+        return find_certificate(search, lemma, goal, dict(steps), with_fewer)
 
 
 def _is_inequality(formula: Term) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from verify.reader import latex, markdown, prose
-from verify.reader.document import _Reader
+from verify.reader.document import DocumentReader
 from verify.reader.entries import Entry, EntryReader
 from verify.reader.expansion import Definitions
 from verify.reader.headings import RESULT_KINDS
@@ -80,7 +80,7 @@ class _Confined(Sources):
 def read_paper(path: Path, library: Iterable[str]) -> tuple[Paper, Sources]:
     """Its proofs are dropped unread. Raises `Refused`."""
     sources = Sources(File(str(path), decoded(path), (path.resolve(),)), Access())
-    reader = _Reader(sources, library)
+    reader = DocumentReader(sources, library)
     passages, spans = reader.layout.passages, []
     for passage in passages:
         end = max(last_place(each, passage.start)[0] for each in (passage.statement, passage.proof))
@@ -185,7 +185,7 @@ def read_against(answer: Answer, posed: Posed, paper: Paper) -> Entry:
 
     proof: Tokens = answer.proof
     if posed.context.assumptions:
-        proof = paper.references._without_mentions(proof, posed.context)
+        proof = paper.references.without_mentions(proof, posed.context)
     assumed: list[Tokens] = [moved(each) for each in posed.context.assumed]
     context = replace(posed.context, statement=moved(posed.context.statement), assumed=assumed, proof=proof)
     start = moved([posed.passage.start])[0]

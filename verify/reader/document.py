@@ -34,7 +34,9 @@ class Document:
 
 def read_document(path: Path, library: Iterable[str] = (), access: Access | None = None) -> Document:
     """`library` has the ids that a proof may cite. Raises `Refused`."""
-    return _Reader(Sources(File(str(path), decoded(path), (path.resolve(),)), access or Access()), library).read()
+    return DocumentReader(
+        Sources(File(str(path), decoded(path), (path.resolve(),)), access or Access()), library
+    ).read()
 
 
 def read_file(path: Path, library: Iterable[str] = ()) -> list[Entry]:
@@ -44,10 +46,10 @@ def read_file(path: Path, library: Iterable[str] = ()) -> list[Entry]:
 
 def read_text(text: str, file: str, library: Iterable[str] = ()) -> list[Entry]:
     """The file's suffix gives the format. No other file is read."""
-    return _Reader(Sources(File(file, text), Access()), library).read().entries
+    return DocumentReader(Sources(File(file, text), Access()), library).read().entries
 
 
-class _Reader:
+class DocumentReader:
     def __init__(self, sources: Sources, library: Iterable[str]) -> None:
         self.sources, self.document = sources, Document(sources)
         self.layout = layout = (markdown if sources.main.is_markdown else latex).layout(sources)

@@ -157,8 +157,8 @@ class References:
             searched = 0 if self._resolve(text, match, context) else match.end()
         context.statement = self._with_displays(context)
         if context.assumptions:
-            context.proof = self._without_mentions(context.proof, context)
-            context.title = spelling(self._without_mentions(tokenize(passage.title, comments=False), context))
+            context.proof = self.without_mentions(context.proof, context)
+            context.title = spelling(self.without_mentions(tokenize(passage.title, comments=False), context))
         self._earlier.append((passage, context))
         return context
 
@@ -241,7 +241,7 @@ class References:
                 context.quoted.update(token.line for token in display)
         return tokens
 
-    def _without_mentions(self, written: Tokens, context: Context) -> Tokens:
+    def without_mentions(self, written: Tokens, context: Context) -> Tokens:
         """In a proof or title, an assumption that is in force is just one of the hypotheses."""
         text, tokens = _Text(written, hide_maths=False), list(written)
         for match in reversed(list(re.finditer(rf"{_NOUN} ?{_NAME}(?:(?:,? and |{_TO}){_NAME})*", text.string))):
