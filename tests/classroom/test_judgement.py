@@ -4,8 +4,10 @@ from functools import cache
 
 import pytest
 
-from verify.classroom import find_submissions, read_exercise
+from verify.classroom import find_submissions, read_exercise, steps
 from verify.classroom.running import mark_answer
+from verify.prover.lemmas import OUT_OF_BUDGET
+from verify.prover.limited import LimitedProver
 
 DESCENT = r"""\begin{lemma}\label{step}
 Let $f : H \to \mathbb{R}$ be convex and differentiable. Let $x, z \in H$ and $0 < \alpha \le 1$.
@@ -53,8 +55,51 @@ DECAY = lemma(
 INDUCTION = r"By induction. Base case $k = 0$: $a_0 = q^0 a_0$. Suppose the claim holds for $k$. Then "
 NORMS = lemma(r"Let $u, v \in H$ and assume $\|u\|^2 \le \langle u, v \rangle$. Then $\|u\| \le \|v\|$.")
 DIVIDING = r"$\|u\|^2 \le \langle u, v \rangle \le \|u\| \|v\|$. Now divide by the norm."
+RATE = lemma(
+    r"Let $f : H \to \mathbb{R}$ be $L$-smooth and $\mu$-PL. Let $L > 0$ and $x \in H$. "
+    r"Define $y = x - \frac{1}{L} \nabla f(x)$. Then $f(y) - f^* \le (1 - \mu/L)(f(x) - f^*)$."
+)
+GAP, SHRUNK = "f(y) - f^*", r"(1 - \mu/L)(f(x) - f^*)"
+DECREASE = rf"{GAP} \le f(x) - f^* - \frac{{1}}{{2L}} \|\nabla f(x)\|^2"
+RATIOS = lemma(r"Let $a > 0$ and $b > 0$. Then $a/b + b/a \ge 2$.")
+DISC = lemma(r"Let $x, y \in \mathbb{R}$. Assume $x^2 + y^2 \le 2$. Then $x + y \le 2$.")
 
 ANSWERS = {
+    "scaled by a constant": (RATE, rf"$L({GAP}) \le (L - \mu)(f(x) - f^*)$, so ${GAP} \le {SHRUNK}$.", "incomplete"),
+    "multiplied out": (
+        RATE,
+        rf"$f(y) - f^* = f(x - \nabla f(x)/L) - f^* \le f(x) - f^* - \frac{{\mu}}{{L}}(f(x) - f^*) = {SHRUNK}$",
+        "incomplete",
+    ),
+    "padded with terms that cancel": (
+        RATE,
+        rf"${GAP} = {GAP} + \langle x, x + y \rangle - \|x\|^2 - \langle x, y \rangle \le {SHRUNK}$",
+        "incomplete",
+    ),
+    "an expansion that is of no use": (
+        DESCENT,
+        rf"${START} = \|y\|^2 - 2\langle y, z \rangle + \|z\|^2 \le {END}$",
+        "review",
+    ),
+    "an expansion, and then the claim": (DESCENT, f"${START} = {EXPANDED}$. By convexity, ${CLAIM}$.", "correct"),
+    "the last step in words": (RATE, f"${DECREASE}$. Now the PL inequality gives the claim.", "review"),
+    "all in words": (RATIOS, "Apply AM-GM to $a/b$ and $b/a$, whose product is $1$.", "review"),
+    "a common denominator": (RATIOS, r"$a/b + b/a = \frac{a^2 + b^2}{ab} \ge \frac{2ab}{ab} = 2$.", "review"),
+    "a property contradicted": (
+        RATE,
+        rf"Suppose not. Then ${SHRUNK} < {DECREASE}$, so $\|\nabla f(x)\|^2 < 2\mu (f(x) - f^*)$. This contradicts PL.",
+        "correct",
+    ),
+    "a hypothesis contradicted": (
+        DISC,
+        r"Suppose not. Then $x^2 + y^2 = (x - 1)^2 + (y - 1)^2 + 2(x + y) - 2 \ge 2(x + y) - 2 > 2$. "
+        "This contradicts the hypothesis.",
+        "correct",
+    ),
+    "a scalar claim, padded": (DISC, r"$x + y = (x + 1)^2 - x^2 - x - 1 + y \le 2$.", "review"),
+    "half left to symmetry": (DISC, r"$2x \le x^2 + 1$. Similarly for $y$. Hence $x + y \le 2$.", "review"),
+    "no word before the steps": (DISC, r"$x \le (x^2 + 1)/2$ and $y \le (y^2 + 1)/2$. So $x + y \le 2$.", "review"),
+    "a hypothesis just denied": (DISC, "Suppose not. Then $x^2 + y^2 > 2$. This contradicts the hypothesis.", "review"),
     "the statement and its proof": (DESCENT, DESCENT + proof(CHAIN), "correct"),
     "only a proof": (DESCENT, proof(CHAIN), "correct"),
     "bare prose": (DESCENT, f"Expanding and using convexity, {CHAIN}", "correct"),
@@ -165,3 +210,16 @@ def test_the_first_false_step_has_its_counterexample(marked):
     assert (mark.step, mark.wrong_step.line) == (0, 3)
     assert mark.wrong_step.counterexample
     assert mark.mistake == marked(DESCENT, proof(SLIP)).mistake
+
+
+def test_a_search_that_runs_out_of_time_gives_no_zero(marked, monkeypatch):
+    answer = r"Since $(a - b)^2 \ge 0$, we get $ab \le \frac{a^2 + b^2}{2}$."
+    attempt = LimitedProver.attempt
+
+    def slow_after_one_step(self, lemma, step, *rest):
+        return OUT_OF_BUDGET if step != 0 else attempt(self, lemma, step, *rest)
+
+    monkeypatch.setattr(steps, "_SEARCHES", {})
+    monkeypatch.setattr(LimitedProver, "attempt", slow_after_one_step)
+    mark = marked(MEANS, answer)
+    assert (mark.status, mark.score) == ("review", None)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from verify.classroom.grades import Mark, Standing
-from verify.classroom.reaching import Reach, Reaching, is_in_denial
+from verify.classroom.reaching import Reach, Reaching, denials, is_in_denial
 from verify.classroom.steps import NOT_PERMITTED, Searches, counterexample
 from verify.engine.documents import conclude
 from verify.engine.outline import outline
@@ -32,9 +32,17 @@ class _Objection:
     kind: str
 
 
-def judge(entry: Entry, searches: Searches, *, has_closing_words: bool) -> Mark:
+@dataclass(frozen=True)
+class Prose:
+    """What the words of a proof may add to its formulas."""
+
+    closes: bool  # there are some after the last formula
+    concludes: bool  # they may draw the conclusion, there or elsewhere
+
+
+def judge(entry: Entry, searches: Searches, prose: Prose) -> Mark:
     """Every reading of an ambiguous proof must earn the same."""
-    marks = [_Judgement(entry, each, searches).mark(has_closing_words) for each in entry.readings]
+    marks = [_Judgement(entry, each, searches).mark(prose) for each in entry.readings]
     if len({mark.status for mark in marks}) == 1:
         return marks[0]
     reason = f"The proof is ambiguous, and its readings differ: {entry.ambiguities[0].message}."
@@ -53,7 +61,7 @@ class _Judgement:
         self.objections: dict[int, _Objection] = {}
         self.claim = replace(self.outline.claim, reason="the proof does not establish it")
 
-    def mark(self, has_closing_words: bool) -> Mark:
+    def mark(self, prose: Prose) -> Mark:
         for index in range(len(self.lemma.steps)):
             try:
                 self._step(index)
@@ -70,13 +78,16 @@ class _Judgement:
         for index, objection in sorted(self.objections.items(), key=lambda each: each[1].status != Standing.REVIEW):
             at = self.positions[index]
             return self._marked(objection.status, f"Step {at + 1} {objection.words}.", at, objection.kind)
-        return self._concluded(has_closing_words)
+        return self._concluded(prose)
 
-    def _concluded(self, has_closing_words: bool) -> Mark:
-        reach = self.reaching.claim(has_closing_words=has_closing_words)
+    def _concluded(self, prose: Prose) -> Mark:
+        reach = self.reaching.claim(has_closing_words=prose.closes)
         if isinstance(reach, Theorem):
             self.claim = _proved(self.claim, reach)
             return self._marked(Standing.CORRECT, "Every step is proved, and together they reach the claim.")
+        if reach is Reach.SHORT and prose.concludes and self.reaching.is_near():
+            reason = "The steps are true, but the last is left to words: write it as a formula."
+            return self._marked(Standing.REVIEW, reason, None, "A last step in words")
         at = self.positions[self.reaching.restated[0]] if reach is Reach.RESTATED and self.reaching.restated else None
         status = Standing.REVIEW if reach is Reach.UNKNOWN else Standing.INCOMPLETE
         reason = _UNREACHED[reach]
@@ -87,6 +98,9 @@ class _Judgement:
         return self._marked(status, reason, at, _UNREACHED[reach].rstrip("."))
 
     def _marked(self, status: Standing, reason: str, at: int | None = None, mistake: str = "") -> Mark:
+        if status is Standing.INCOMPLETE and self.searches.ran_out:
+            status, mistake = Standing.REVIEW, "The time ran out"
+            reason = f"A search ran out of time, so this is not certain: {reason[0].lower()}{reason[1:]}"
         return Mark(self.question, status, reason, self._result(), at, mistake)
 
     def _result(self) -> Result:
@@ -115,7 +129,8 @@ class _Judgement:
             self.outcomes[index] = replace(self.outcomes[index], reason=result.reason)
             self._undecided(index, "could be neither proved nor refuted")
             return
-        found, is_complete = searches.smallest(lemma, index, usable, result)
+        result = self._without_denial(index, result)
+        found, is_complete = searches.smallest(self.lemma, index, usable, result)
         self.outcomes[index] = _proved(self.outcomes[index], found.theorem)
         if found.usage.size > self.question.step:
             words = f"is true, but too large: it takes {found.usage.size} facts, and the limit is {self.question.step}"
@@ -124,6 +139,20 @@ class _Judgement:
             if not is_complete:
                 self._undecided(index, f"is true, but no proof from at most {self.question.step} was found in time")
         self.reaching.add(index, found)
+
+    def _without_denial(self, index: int, found: Found) -> Found:
+        """A search may lean on "suppose not" where the step has no need of it. Then the step is taken out of it."""
+        steps, denied = list(self.lemma.steps), denials(self.lemma.steps[index])
+        if not (found.usage.depth and denied & found.usage.assumed):
+            return found
+        given = tuple(each for each in steps[index].given if each not in denied)
+        under = tuple(each for each in steps[index].under if each.kind != "contradiction")
+        steps[index] = replace(steps[index], given=given, under=under)
+        lemma = replace(self.lemma, steps=tuple(steps))
+        if isinstance(plain := self.searches.proved(lemma, index, dict(self.reaching.usable)), Failure):
+            return found
+        self.lemma = self.reaching.lemma = lemma
+        return plain
 
     def _undecided(self, index: int, words: str) -> None:
         self.objections[index] = _Objection(Standing.REVIEW, words, "A step that could not be decided")

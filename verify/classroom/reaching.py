@@ -11,7 +11,7 @@ from verify.kernel import Theorem
 from verify.prover.lemmas import OUT_OF_BUDGET
 from verify.prover.limited import Found, Means
 from verify.prover.usage import Usage, is_sign
-from verify.terms import Hypothesis, Lemma, Op, Step, Term
+from verify.terms import REAL, Hypothesis, Lemma, Op, Step, Term
 from verify.terms.build import all_of, implies
 from verify.terms.ops import RELATIONS
 
@@ -28,6 +28,14 @@ class Reach(Enum):
 
 def is_in_denial(step: Step) -> bool:
     return any(branch.kind == "contradiction" for branch in step.under)
+
+
+def denials(step: Step) -> set[Term]:
+    return {each for branch in step.under if branch.kind == "contradiction" for each in branch.assumed}
+
+
+def _has_defined_point(term: Term) -> bool:
+    return any(each.op is Op.NAMED and each.sort != REAL for each in term.subterms())
 
 
 class Reaching:
@@ -80,21 +88,47 @@ class Reaching:
     def add(self, index: int, found: Found) -> None:
         """A proved step, which is set aside if it is the claim in disguise."""
         step, used = self.lemma.steps[index], found.usage
-        denials = {each for branch in step.under if branch.kind == "contradiction" for each in branch.assumed}
         is_alone = not any(self.usages[each].depth for each in used.steps)
-        is_whole = any(
-            equivalent(step.formula, part) and part.args[0] in step.formula.args
-            for part in self._targets(step)
-            if len(self.claimed) == 1
-        )
-        is_denying = bool(denials & used.assumed)
+        wholes = [part for part in self._targets(step) if len(self.claimed) == 1 and equivalent(step.formula, part)]
+        is_leap = bool(wholes) and is_alone and used.size > 1
+        claimed, shown = self.outlines.symbols(wholes), self.outlines.symbols([step.formula])
+        is_whole = any(part.args[0] in step.formula.args for part in wholes) or set() < claimed <= shown
+        is_chained = any(each.continues for each in self.lemma.steps[index : index + 2]) or bool(self._expansions)
+        is_denying = bool(denials(step) & used.assumed)
         if is_denying and (used.depth or (used.size and not step.formula.free)):  # a true claim's denial gives anything
             self.restated.append(index)
             self.is_unsure |= bool(step.formula.free)
-        elif not is_denying and (self.restates(index) or (is_whole and is_alone and used.size > 1)):
+        elif not is_denying and (self.restates(index) or (is_leap and is_whole)):
             self.restated.append(index)
+        elif not is_denying and is_leap and is_chained and used.depth and not self._exposes([step.formula], used):
+            self.restated.append(index)
+            self.is_unsure = True
         else:
             self._keep(index, found)
+
+    def _exposes(self, formulas: list[Term], used: Usage) -> bool:
+        """Whether they bring out a term, hidden in the claim, that the facts are about."""
+        symbols, facts = self.outlines.symbols, [*used.results, *used.instances, *used.bounds]
+        if (symbols(formulas) - symbols(self.claimed)) & symbols(facts):
+            return True
+        # A lemma that was used for all points names no term. Then it is enough to have written the points out.
+        sides = [side for each in formulas for side in each.args if not _has_defined_point(side)]
+        is_general = any(each.free - self._fixed for each in facts)
+        return is_general and bool(symbols(sides) - symbols(self.claimed))
+
+    @cached_property
+    def _fixed(self) -> frozenset[Term]:
+        return self.lemma.claim.free.union(*(each.formula.free for each in self.lemma.hypotheses))
+
+    @property
+    def _expansions(self) -> list[Term]:
+        """The equations that rewrite a side of the claim, or a term of it."""
+        symbols, sides = self.outlines.symbols, {side for part in self.claimed for side in part.args}
+        formulas = [self.lemma.steps[each].formula for each in self._working]
+        equations = [each for each in formulas if each.op is Op.EQ]
+        if claimed := symbols(self.claimed):
+            return [each for each in equations if claimed & (symbols(each.args[:1]) ^ symbols(each.args[1:]))]
+        return [each for each in equations if sides & set(each.args)]
 
     def _keep(self, index: int, found: Found) -> None:
         self.usable[index] = found.theorem
@@ -108,9 +142,20 @@ class Reaching:
         found = self._derivation(index)
         if found and found.usage.size <= self.searches.question.step:
             self._keep(index, found)
+            if self._exposes(self._expansions, found.usage):
+                self.unaided.discard(index)
             return found
         self.restated.append(index)
+        self.is_unsure = self.is_unsure or self._is_reworked(index)
         return None
+
+    def _is_reworked(self, index: int) -> bool:
+        """Whether it is one fact, to which the claim was reduced by clearing or joining fractions."""
+        step, literal = self.lemma.steps[index], Outlines(hides_divisors=True)
+        if any(literal.moves(own, part) for own in conclusions(step.formula) for part in self._targets(step)):
+            return False
+        found = self.searches.proved(self.lemma, index, {})
+        return isinstance(found, Found) and found.usage.size <= 1
 
     def _derivation(self, index: int) -> Found | None:
         usable, step = dict(self.usable), self.lemma.steps[index]
@@ -122,15 +167,57 @@ class Reaching:
                 if not self._is_free(means) and (found := self._follows(index, usable, means)):
                     return found
         is_part = len(self.claimed) > 1
-        if not is_part and not any(self.usages[each].depth for each in self._working):
+        if not is_part and not self._is_begun:
             return None
         result = self.searches.proved(self.lemma, index, usable)
         if not isinstance(result, Found):
             self.is_unsure |= bool(self._working)
             return None
-        result, _ = self.searches.smallest(self.lemma, index, usable, result)
+        result, is_complete = self.searches.smallest(self.lemma, index, usable, result)
+        self.is_unsure |= not is_complete and self._is_begun
         is_helped = any(self.usages[each].depth for each in result.usage.steps)
-        return result if is_helped or (is_part and result.usage.size <= 1) else None
+        if is_helped or self._exposes(self._expansions, result.usage) or (is_part and result.usage.size <= 1):
+            return result
+        self.is_unsure |= self._may_have_helped(result.usage)
+        return None
+
+    def _may_have_helped(self, used: Usage) -> bool:
+        """Whether the steps bear on a short proof. A search can find again what they say, instead of using it."""
+        symbols = self.outlines.symbols
+        wanted = symbols([*self.claimed, *used.results, *used.instances])
+
+        def bears(index: int) -> bool:
+            own = self.usages[index]
+            is_alike = (own.has_squares and used.has_squares) or {*own.results.values()} & {*used.results.values()}
+            return bool(index in used.steps or is_alike or (own.depth and wanted & symbols([formulas[index]])))
+
+        formulas = {index: self.lemma.steps[index].formula for index in self._working}
+        return used.size <= self.searches.question.step and (bool(self._expansions) or any(map(bears, formulas)))
+
+    @property
+    def _is_begun(self) -> bool:
+        return bool(self._expansions) or any(self.usages[each].depth for each in self._working)
+
+    def is_near(self) -> bool:
+        """Whether one more step would reach the claim, so that a sentence may stand for it."""
+        if not self._is_begun and not any(self.usages[each].size for each in self._working):
+            return False
+        found = self.searches.proved(self.lemma, None, dict(self.usable))
+        return isinstance(found, Found) and self._may_have_helped(found.usage)
+
+    def _contradiction(self) -> Theorem | None:
+        """The claim, if its denial was worked into the opposite of one fact, such as a hypothesis."""
+        steps, working = self.lemma.steps, self._working
+        last = max((at for at, step in enumerate(steps) if is_in_denial(step) and at in working), default=None)
+        if last is None or self.restated or self.restates(last):
+            return None
+        found = self.searches.proved(self.lemma, None, dict(self.usable))
+        if not isinstance(found, Found) or found.usage.size > 1:
+            return None
+        facts = [*found.usage.results, *found.usage.instances, *found.usage.bounds]
+        is_opposed = any(equivalent(steps[last].formula, each) for each in facts)
+        is_worked = any(not self.restates(each) for each in working if each != last)
+        return found.theorem if is_opposed and is_worked else None
 
     def claim(self, *, has_closing_words: bool) -> Theorem | Reach:
         working = self._working
@@ -150,6 +237,8 @@ class Reaching:
                 if isinstance(whole, Found) and not self._on_the_page({}, outline):
                     return self._unless_a_leap(whole, has_closing_words)
                 self.is_unsure = True
+        if theorem := self._contradiction():
+            return theorem
         self.is_unsure |= is_late
         return self._unreached(has_closing_words=has_closing_words)
 
@@ -192,9 +281,8 @@ class Reaching:
 
     def _unreached(self, *, has_closing_words: bool) -> Reach:
         """Words may finish a proof in ways that are not followed: by a limit, or by choosing a new variable."""
-        fixed = self.lemma.claim.free.union(*(each.formula.free for each in self.lemma.hypotheses))
         working = self._working
-        is_open = any(self.lemma.steps[each].formula.free - fixed for each in working if not self._is_structured)
+        is_open = any(self.lemma.steps[each].formula.free - self._fixed for each in working if not self._is_structured)
         is_open |= any(part.op not in RELATIONS for part in self.claimed)
         is_open |= self._is_structured and (has_closing_words or bool(self.restated))
         is_long = sum(not self.restates(each) for each in working) > 1

@@ -4,7 +4,7 @@ The outline of a formula keeps its sums, quotients and scalar factors. Each norm
 of a sum becomes one symbol. So moving terms about keeps an outline's normal form, and expanding a square does not.
 """
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 
 from verify.kernel.algebra import Algebra, comparison
 from verify.kernel.atoms import Atoms
@@ -49,7 +49,7 @@ class Outlines:
             return term
         if op is Op.DIV and self._hides_divisors and args[1].free:
             return self._symbol(("reciprocal", self._algebra.value(args[1])), args[1]) * self.of(args[0])
-        if op in _KEPT or (op is Op.MUL and not all(map(_is_sum, args))):
+        if op in _KEPT or (op is Op.MUL and (not all(map(_is_sum, args)) or _is_scaling(term))):
             return Term(op, tuple(map(self.of, args)))
         if op is Op.POW and args[1].op is Op.NUMBER and not _is_sum(args[0]):
             return self.of(args[0]) ** args[1]
@@ -77,6 +77,17 @@ class Outlines:
         if self._factored(step) - self._factored(claim):
             return False
         return step is claim or _proportional(self.of(step), self.of(claim))
+
+    def symbols(self, formulas: Iterable[Term]) -> set[Term]:
+        """The norms, inner products and so on that they show."""
+        return {free for each in formulas for free in self.of(each).free if _MARK in free.name}
+
+    def moves(self, step: Term, claim: Term) -> bool:
+        """Whether they differ only by moving terms, and by a number as a factor."""
+        first, second = self.of(step), self.of(claim)
+        algebra = _algebra(first, second)
+        own, other = _difference(first, algebra), _difference(second, algebra)
+        return not own.terms or not other.terms or own.monic() == other.monic()
 
     def _factored(self, relation: Term) -> set[Hashable]:
         """Its products with a sum, if it has only scalar symbols: there, factoring is the work of a proof."""
@@ -113,6 +124,11 @@ def equivalent(step: Term, claim: Term) -> bool:
 
 def _is_sign_of_squares(step: Term) -> bool:
     return not any(map(_is_sum, step.subterms())) and all(each.op is not Op.INNER for each in step.subterms())
+
+
+def _is_scaling(product: Term) -> bool:
+    """Constants times something else, as in (1 - q)(f(x) - f(y))."""
+    return len({all(free.sort == REAL for free in each.free) for each in product.args}) > 1
 
 
 def _is_sum(term: Term) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from verify.classroom.exercise import read_exercise
 from verify.classroom.grades import Exercise, Grade, Mark, Question, Standing, Submission
-from verify.classroom.judgement import judge
+from verify.classroom.judgement import Prose, judge
 from verify.classroom.matching import Script, read_script
 from verify.classroom.steps import Searches
 from verify.classroom.submissions import find_submissions
@@ -17,11 +17,15 @@ from verify.engine.pool import Ended, Pool, Task, default_jobs
 from verify.engine.suites import one_line
 from verify.reader.answers import Answer, Paper, read_against
 from verify.reader.notation import COMPARISONS, RELATIONS
-from verify.reader.tokens import spelling
+from verify.reader.passages import where
+from verify.reader.tokens import Token, spelling
 
 DEFAULT_TIMEOUT_SECONDS = 30.0  # for each answer
 USABLE_TIME = 0.85  # of the time-out: the rest is for searches that overrun
 MOST_IDLE_WORDS = 40  # a longer answer with no formula may be a proof in words
+MOST_IDLE_WORDS_WITH_MATHS = 6
+
+_CONCLUDING = re.compile(r"\b(?:suffic|enough|remains|(?:gives|yields|proves|implies) the|(?:claim|result) follows)")
 
 
 def grade(
@@ -108,12 +112,33 @@ def _mark(answer: Answer | None, paper: Paper, at: int, searches: Searches) -> M
         return _unread(searches.question, fault.message)
     written = spelling(answer.proof)
     if not reading.steps:
-        if len(written.split()) > MOST_IDLE_WORDS or _relations(answer) > 1:
+        most = MOST_IDLE_WORDS_WITH_MATHS if answer.has_maths and not _relations(answer) else MOST_IDLE_WORDS
+        if len(written.split()) > most or _relations(answer) > 1:
             reason = "No step of this proof could be read."
             return Mark(searches.question, Standing.REVIEW, reason, mistake=reason.rstrip("."))
         return replace(nothing, reason="The proof has no step that can be checked.")
     ending = re.split(r"\$|\\[\])]|\\end\{[^{}]*\}", written)[-1]
-    return judge(entry, searches, has_closing_words=len(re.findall(r"(?<![\\\w])[^\W\d]{2,}", ending)) > 1)
+    closes = len(re.findall(r"(?<![\\\w])[^\W\d]{2,}", ending)) > 1
+    mark = judge(entry, searches, Prose(closes, closes or bool(_CONCLUDING.search(written.lower()))))
+    read = {(part.line, part.column) for part in reading.steps}
+    if mark.status is Standing.INCOMPLETE and (missed := [e for e in _opening_signs(answer) if where(e) not in read]):
+        line = answer.sources.place(missed[0].line).line
+        reason = f'The formula that opens a sentence at line {line} was not read as a step: put "We have" before it.'
+        return replace(mark, status=Standing.REVIEW, reason=reason, step=None, mistake="A step that could not be read")
+    return mark
+
+
+def _opening_signs(answer: Answer) -> Iterator[Token]:
+    """Those of the inline formulas that open a sentence. The reader may take one for a condition."""
+    before, is_inline, is_opening = ".", False, False
+    for token in (each for each in answer.proof if not each.is_blank):
+        if token.text in ("$", "\\(", "\\)"):
+            is_inline = not is_inline
+            is_opening = is_inline and before == "."
+        elif is_opening and RELATIONS.get(token.text) in COMPARISONS:
+            is_opening = False
+            yield token
+        before = token.text
 
 
 def _relations(answer: Answer) -> int:

@@ -44,6 +44,7 @@ class Searches:
     def __init__(self, question: Question, known: tuple[Lemma, ...], deadline: float) -> None:
         self.question, self.deadline = question, deadline
         self.prover = cast(LimitedProver, _PROVER.with_known(known, seconds=0))
+        self.ran_out = False  # a search that might have helped the student was cut short
         self.barred = {*question.forbidden, *question.circular}
         latest = {each.id: each for each in known if not each.erratum}.values()
         self.standard = tuple(each for each in latest if each.standard)
@@ -69,13 +70,16 @@ class Searches:
         key = lemma, step, tuple(steps), means, lemmas, without
         if key not in _SEARCHES:
             if (seconds := min(SECONDS[means], self.deadline - time.monotonic())) <= 0:
+                self.ran_out = True
                 return OUT_OF_BUDGET
             found = self.prover.attempt(lemma, step, steps, means, seconds, lemmas, without)
             if found is OUT_OF_BUDGET and seconds < SECONDS[means]:
+                self.ran_out = True
                 return found
             if len(_SEARCHES) >= REMEMBERED:
                 del _SEARCHES[next(iter(_SEARCHES))]
             _SEARCHES[key] = found
+        self.ran_out |= _SEARCHES[key] is OUT_OF_BUDGET and (step is not None or bool(steps))
         return _SEARCHES[key]
 
     def joined(self, lemma: Lemma, step: int | None, steps: Mapping[int, Theorem], means: Means) -> Found | Failure:
@@ -125,9 +129,10 @@ class Searches:
             tried.add(choice)
             other = self.proved(lemma, step, steps, Means.FACTS, *choice)
             is_complete &= other is not OUT_OF_BUDGET
-            if isinstance(other, Found) and other.usage.size < found.usage.size:
-                found = other
-                pending += self._narrower(other, *choice)
+            if isinstance(other, Found):  # even a longer proof may be a detour from a shorter one
+                place = 0 if other.usage.size < found.usage.size else len(pending)
+                pending[place:place] = self._narrower(other, *choice)
+                found = min(found, other, key=lambda each: each.usage.size)
         return found, is_complete
 
     def _narrower(
