@@ -194,3 +194,18 @@ def test_the_count_in_an_equation_between_functions_is_one_number(read):
         r" where each $f_i$ is convex. Then $f$ is convex."
     )
     assert found.hypotheses[-2:] == ["n ∈ ℕ", "for all u ∈ ℝ^d: f(u) = 1/n·(∑_{i=1}^n f_i(u))"]
+
+
+@pytest.mark.parametrize(
+    ("proof", "steps", "is_doubted"),
+    [
+        (r"$t \le t^2 \le t^4$.", ["t ≤ t²", "t² ≤ t⁴"], False),
+        (r"$t \le t^2$ by convexity.", ["t ≤ t²"], False),
+        (r"$t \le 0$.", ["t ≤ 0"], True),
+        (r"$0 < t < 1$: here $t^2 \le t$.", ["t² ≤ t"], True),
+    ],
+)
+def test_an_inequality_that_opens_a_sentence_is_not_lost(read, proof, steps, is_doubted):
+    found = read(REAL, proof)
+    assert found.steps == steps
+    assert {bool(part.doubts) for part in found.parts} == {is_doubted}

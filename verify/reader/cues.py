@@ -166,10 +166,23 @@ def _is_asserted(maths: Maths, cue: str, following: Item | None, *, is_first: bo
         return True
     if len(maths.relations) > 1 and "=" in maths.relations:
         return True
+    if not cue and ORDERS.issuperset(maths.relations) and (word(following) in wording.JUSTIFYING or _is_run(maths)):
+        return True
     is_equation = maths.relations == ["="]
     is_substituted = word(following) in wording.SUBSTITUTING and (is_equation or cue in ("", ","))
     is_substituted |= word(following) in (":", "then")
     return (cue in wording.ASSERTING or (cue == "and" and is_first)) and not is_substituted
+
+
+def _is_run(maths: Maths) -> bool:
+    """Several inequalities that are not the range of one symbol, as 0 < t < 1 is."""
+    middles = [side for node in formulas_in([maths]) for side in node.parts("formula")[0].parts("chain")[2:-1:2]]
+    return any(names.name_of(side) is None and names.mentioned(side) for side in middles)
+
+
+def is_lone_bound(items: Sequence[Item]) -> bool:
+    """A sentence that is one inequality. It may be a step, or the heading of a case."""
+    return len(items) == 1 and isinstance(items[0], Maths) and ORDERS.issuperset(items[0].relations)
 
 
 def is_about_a_symbol(maths: Maths) -> bool:

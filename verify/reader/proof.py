@@ -110,7 +110,7 @@ class Proof:
                 if isinstance(item, Word) and RELATIONS.get(item.text) in COMPARISONS:
                     fault = doubt("this relation is not within a formula", item.token)
                     self._add(Part(fault.line, fault.column, item.text, fault))
-                elif isinstance(item, Maths) and position not in conditions:
+                elif isinstance(item, Maths) and (position not in conditions or cues.is_lone_bound(items)):
                     is_announced = any(written[end].token == item.token for end in announced)
                     count, had_steps = len(self.steps), self.argument.has_steps
                     self._chain(item, _Setting(reasons, [*doubts, *_arrow_doubts(items, position)], premises))

@@ -309,6 +309,7 @@ ASSERTING = _words(
     "that follows find now also finally moreover clearly shows consequently particular whence ie , : know see "
     "conclude deduce observe note notice recall indeed obviously means contradicts contradicting but forces"
 )
+JUSTIFYING = _words("since because by as")  # so is an inequality that opens a sentence, before one of these
 USING = _words(
     "using use used uses by from fact assumption hypothesis bound inequality estimate"
 )  # so is an inequality after one of these
