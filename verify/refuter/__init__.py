@@ -10,6 +10,7 @@ A goal about chance is first restated for a few outcomes, and each term of a seq
 Limits: the certifier's families; quantifiers in hypotheses are screened at probe points; a hypothesis that cannot
 be solved for its last variable is met only by chance or by climbing.
 
+settings     the seed, the number of trials, the dimensions and the digits
 harness      `run_trials` and `hunt`
 search       sampling, climbing and certifying
 shrinking    the order of simplicity
@@ -29,6 +30,20 @@ families     functions and sets on a batch, with their best constants
 arithmetic   floats and mpmath behind one interface
 """
 
-from verify.refuter.harness import Settings, Trials, hunt, run_trials
+import importlib
+from typing import TYPE_CHECKING
+
+from verify.refuter.settings import Settings
+
+if TYPE_CHECKING:
+    from verify.refuter.harness import Trials, hunt, run_trials
+else:
+
+    def __getattr__(name: str) -> object:
+        """Loaded on first use, so that a process that runs no trials imports no NumPy."""
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(importlib.import_module(f"{__name__}.harness"), name)
+
 
 __all__ = ["Settings", "Trials", "hunt", "run_trials"]

@@ -16,6 +16,7 @@ from verify.refuter.problem import problems
 from verify.refuter.realisation import realisations
 from verify.refuter.sampler import Outcome, Sampler
 from verify.refuter.search import MAX_BATCH, OFFSPRING, Batch, Search, by_ratio, by_score, shapes
+from verify.refuter.settings import Settings
 from verify.refuter.shrinking import dimension_key
 from verify.refuter.unrolling import is_indexed
 from verify.terms import Family, Goal, Op, Term
@@ -48,18 +49,6 @@ HUNT_CLOSE_LOOKS = 12
 HUNT_ATTEMPTS = 8  # for each round
 HUNT_SIMPLIFICATIONS = 4
 PLAIN_SECONDS = 0.5  # for each round
-
-
-@dataclass(frozen=True)
-class Settings:
-    seed: int = 0
-    trials: int = 4000
-    max_dim: int = 3
-    digits: int = 50
-
-    def __post_init__(self) -> None:
-        if self.trials < 0 or self.max_dim < 1 or self.digits < 1:
-            raise ValueError("trials cannot be negative, and max_dim and digits must be at least 1")
 
 
 @dataclass(frozen=True)
