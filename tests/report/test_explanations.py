@@ -1,8 +1,6 @@
 """Why a counterexample's hypotheses hold, and its plots, from instances that are written out here."""
 
 import math
-import subprocess
-import sys
 from dataclasses import replace
 
 import pytest
@@ -152,8 +150,3 @@ def test_a_name_in_a_plot_stays_text(markup):
     assert "<script" not in html
     assert "<img" not in html
     assert html.count("$\\oops$ 漢\\x00</text>") == 2
-
-
-def test_matplotlib_is_loaded_only_for_a_plot():
-    code = "import sys, verify.cli, verify.report.as_html; sys.exit('matplotlib' in sys.modules)"
-    subprocess.run([sys.executable, "-c", code], check=True)

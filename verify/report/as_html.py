@@ -6,11 +6,12 @@ from importlib.metadata import version
 from verify.kernel import RULES
 from verify.report import coverage, evidence, graph, summary, suspicion
 from verify.report.arrangement import arrange, gravity
-from verify.report.templating import templates
 from verify.results import Report
 
 
 def to_html(report: Report, settings: Mapping[str, object], *, every: bool = False) -> str:
+    from verify.report.templating import templates  # no other format waits for Jinja
+
     environment = templates()
     environment.globals.update(coverage=coverage, graph=graph, suspicion=suspicion)
     rows, _ = summary.summarise(report, brief=False)

@@ -9,6 +9,7 @@ from verify.terms import REAL, Op, Term
 from verify.terms.build import norm
 
 _PASSES_ON = ("pick", "detach", "specialize", "definition", "normal form")
+_NUMBERED = re.compile(r"([^\W\d_]?)#(\d*)")
 
 
 def in_words(theorem: Theorem) -> list[str]:
@@ -27,7 +28,7 @@ def _with_plain_names(lines: list[str]) -> list[str]:
             seen.append(match[2])
         return match[1] + ("′" if match[2] else "u′") + "′" * seen.index(match[2])
 
-    return [re.sub(r"([^\W\d_]?)#(\d*)", plain, line) for line in lines]
+    return [_NUMBERED.sub(plain, line) if "#" in line else line for line in lines]
 
 
 def _origin(fact: Proof) -> tuple[Proof, tuple[Term, ...]]:
@@ -101,16 +102,16 @@ class _Teller:
         for fact in facts:
             is_work = _is_sign(fact) and fact.conclusion.args[0].op in (Op.ADD, Op.SUB) and _origin(fact)[0] is fact
             yield from self.tell(fact, is_main=is_main and is_work)
-        summands = [self._product(product, goal) for product in combination.products]
-        summands += map(self._multiple, combination.multiples)
         if not is_main and not any(_is_named(fact) and not _is_sign(fact) for fact in facts):
             return
-        if goal is not None and len(summands) == 1 and len(facts) == 1 and facts[0].conclusion.op is Op.NOT:
+        is_single = len(combination.products) + len(combination.multiples) == len(facts) == 1
+        if goal is not None and is_single and facts[0].conclusion.op is Op.NOT:
             yield f"{text(goal)}, by expanding both sides."
             return
         lead = "The hypotheses fail, since" if goal is None else f"{text(goal)}, or else"
         yield f"{lead} these terms, all ≥ 0 and one > 0, would add up to 0:"
-        yield from (f"  {summand}" for summand in summands)
+        yield from (f"  {self._product(product, goal)}" for product in combination.products)
+        yield from (f"  {self._multiple(multiple)}" for multiple in combination.multiples)
 
     def _product(self, product: Product, goal: Term | None) -> str:
         factors = [self._fact(fact, goal) for fact in sorted(product.facts, key=_is_sign)]
