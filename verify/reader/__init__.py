@@ -40,7 +40,8 @@ decoration    removes what only changes a formula's looks
 iterates      x^{(k)} and x^k, rewritten as x_k
 letters       one spelling for each letter
 lexer         a formula's tokens as the grammar's terminals
-formulas      the grammar of formulas (formula.lark), and its untyped tree
+peg           the parser of both grammars
+formulas      the grammar of formulas (formula.peg), and its untyped tree
 usage         a first look: which letters are indices, sequences and random
 scope         what each symbol means, and the choice among readings
 names         which scripts belong to a symbol's name, and `scripts` for what the others do

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from verify.reader import latex, markdown, prose
-from verify.reader.document import DocumentReader
+from verify.reader import prose
+from verify.reader.document import DocumentReader, layout_of
 from verify.reader.entries import Entry, EntryReader
 from verify.reader.expansion import Definitions
 from verify.reader.headings import RESULT_KINDS
@@ -105,7 +105,7 @@ def read_paper(path: Path, library: Iterable[str]) -> tuple[Paper, Sources]:
 def read_answers(path: Path, folder: Path | None, paper: Paper) -> tuple[list[Answer], Sources]:
     """With the paper's macros. Only files in `folder` can be included. Raises `Refused`."""
     sources = _Confined(path, folder)
-    layout = (markdown if sources.main.is_markdown else latex).layout(sources, paper.definitions)
+    layout = layout_of(sources, paper.definitions)
     found = [_of_passage(each, sources, paper) for each in layout.passages]
     for stray in layout.strays:
         title = stray.title or sources.place(stray.start.line).written.split("$")[0] * sources.main.is_markdown

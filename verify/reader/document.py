@@ -6,9 +6,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from verify.reader import latex, markdown, prose
+from verify.reader import latex, prose
 from verify.reader.comments import Comments
 from verify.reader.entries import Entry, EntryReader
+from verify.reader.expansion import Definitions
 from verify.reader.headings import RELATION_IN_TITLE
 from verify.reader.notation import COMPARISONS, ORDERS
 from verify.reader.passages import Layout, Passage, last_place, where
@@ -49,10 +50,18 @@ def read_text(text: str, file: str, library: Iterable[str] = ()) -> list[Entry]:
     return DocumentReader(Sources(File(file, text), Access()), library).read().entries
 
 
+def layout_of(sources: Sources, lent: Definitions | None = None) -> Layout:
+    if not sources.main.is_markdown:
+        return latex.layout(sources, lent)
+    from verify.reader import markdown  # a sixth of the reader's start-up
+
+    return markdown.layout(sources, lent)
+
+
 class DocumentReader:
     def __init__(self, sources: Sources, library: Iterable[str]) -> None:
         self.sources, self.document = sources, Document(sources)
-        self.layout = layout = (markdown if sources.main.is_markdown else latex).layout(sources)
+        self.layout = layout = layout_of(sources)
         if len(layout.passages) > MAX_RESULTS:
             raise Refused(f"it has more than {MAX_RESULTS:,} results")
         self.displays = _displays(layout)

@@ -3,12 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
-from typing import Any
+from functools import lru_cache, partial
 
-import lark
-from lark.lexer import Lexer
-
+from verify.reader import peg
 from verify.reader.lexer import Lexeme, lex
 from verify.reader.notation import FRACTIONS, LISTED_INDEX
 from verify.reader.tokens import Token, Unread, unsupported
@@ -23,7 +20,7 @@ _LEIBNIZ = re.compile(
 
 @dataclass(frozen=True)
 class Node:
-    """`kind` is a rule of formula.lark, or a terminal for an operator or bracket. Rules that only wrap are left out.
+    """`kind` is a rule of formula.peg, or a terminal for an operator or bracket. Rules that only wrap are left out.
 
     A "range" is a run of natural numbers, and a "ranging" is a sum, limit or expectation with what it reaches.
     The index that stands for a list such as x_1, …, x_n is a letter with its range as an argument.
@@ -67,22 +64,6 @@ class Node:
         return self.atom.args[0].parts("formula")
 
 
-class Prepared(Lexer):
-    """Hands Lark terminals that were found already. Each one's value is its position."""
-
-    def __init__(self, _: object) -> None:
-        pass
-
-    def lex(self, terminals: Any) -> Iterator[lark.Token]:  # type: ignore[override]
-        for position, terminal in enumerate(terminals):
-            yield lark.Token(terminal, str(position))
-
-
-@cache
-def _parser() -> lark.Lark:
-    return lark.Lark.open("formula.lark", rel_to=__file__, start="formula", parser="lalr", lexer=Prepared)
-
-
 @lru_cache(maxsize=1024)
 def parse(tokens: tuple[Token, ...], start: Token) -> Node:
     """`start` is where an empty formula is reported."""
@@ -92,13 +73,10 @@ def parse(tokens: tuple[Token, ...], start: Token) -> Node:
     if derivative := _LEIBNIZ.search("".join(map(_outline, lexemes))):
         raise unsupported("a derivative written with differentials", lexemes[derivative.start()].token)
     try:
-        tree = _parser().parse([lexeme.terminal for lexeme in lexemes])
-    except lark.UnexpectedToken as error:
-        if error.token.type == "$END":
-            raise Unread(f"an expression is missing after {lexemes[-1].token.text}", lexemes[-1].token) from None
-        token = lexemes[int(error.token)].token
-        raise Unread(f"an expression is missing before {token.text}", token) from None
-    return _node(tree, lexemes)
+        return peg.parse("formula.peg", [lexeme.terminal for lexeme in lexemes], partial(_node, lexemes))
+    except peg.NoParse as error:
+        side, token = "after" if error.position == len(lexemes) else "before", lexemes[: error.position + 1][-1].token
+        raise Unread(f"an expression is missing {side} {token.text}", token) from None
 
 
 def _outline(lexeme: Lexeme) -> str:
@@ -110,11 +88,10 @@ def _outline(lexeme: Lexeme) -> str:
     return lexeme.text if len(lexeme.text) == 1 else "0" if lexeme.text.isdigit() else "?"
 
 
-def _node(tree: lark.Tree[lark.Token] | lark.Token, lexemes: Sequence[Lexeme]) -> Node:
-    if isinstance(tree, lark.Token):
-        terminal, text, token = lexemes[int(tree)]
-        return Node(terminal, token, text)
-    kind, args = str(tree.data), tuple([_node(child, lexemes) for child in tree.children])
+def _node(lexemes: Sequence[Lexeme], rule: str, start: int, args: tuple[Node, ...]) -> Node:
+    if not args:
+        return Node(rule, lexemes[start].token, lexemes[start].text)
+    kind = "sign" if rule == "signed_product" else rule
     if kind in ("formula", "sum") and any(each.is_name("…") for each in args):
         args = _with_lists(args) if kind == "formula" else _with_sums(args)
     if kind == "chain":

@@ -1,4 +1,4 @@
-"""A formula's tokens as the terminals of formula.lark, with every argument in braces and every bar paired."""
+"""A formula's tokens as the terminals of formula.peg, with every argument in braces and every bar paired."""
 
 from functools import cache
 from itertools import pairwise

@@ -2,15 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
-from importlib import resources
-from itertools import accumulate
 
-from parsimonious.exceptions import ParseError
-from parsimonious.grammar import Grammar
-from parsimonious.nodes import Node
-
-from verify.reader.phrases import TERMINALS
+from verify.reader import peg
 from verify.reader.phrasing import Unit
 from verify.reader.tokens import NotUnderstood
 
@@ -38,30 +31,16 @@ class Tree:
             yield from child.walk()
 
 
-@cache
-def _grammar() -> Grammar:
-    rules = resources.files(__package__).joinpath("sentence.peg").read_text(encoding="utf-8")
-    return Grammar(rules + "".join(f'{terminal} = "{terminal} "\n' for terminal in TERMINALS))
-
-
 def parse(units: Sequence[Unit]) -> Tree:
-    """The grammar sees the names of the terminals, with a space after each."""
     ended = [*units, Unit("END", "", units[-1].token)]
-    starts = list(accumulate((len(unit.terminal) + 1 for unit in ended), initial=0))
+
+    def tree(rule: str, start: int, children: tuple[Tree, ...]) -> Tree:
+        return Tree(rule, ended[start], children)
+
     try:
-        parsed = _grammar().parse("".join(f"{unit.terminal} " for unit in ended))
-    except ParseError as error:
-        raise _not_understood(ended, min(starts.index(max(error.pos, 0)), len(units))) from None
-    [tree] = _trees(parsed, dict(zip(starts, ended, strict=False)))
-    return tree
-
-
-def _trees(node: Node, units: dict[int, Unit]) -> list[Tree]:
-    if node.start == node.end:
-        return []
-    children = [tree for child in node.children for tree in _trees(child, units)]
-    is_kept = node.expr_name and not node.expr_name.startswith("_")
-    return [Tree(node.expr_name, units[node.start], tuple(children))] if is_kept else children
+        return peg.parse("sentence.peg", [unit.terminal for unit in ended], tree)
+    except peg.NoParse as error:
+        raise _not_understood(ended, min(error.position, len(units))) from None
 
 
 def _not_understood(found: Sequence[Unit], position: int) -> NotUnderstood:

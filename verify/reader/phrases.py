@@ -267,7 +267,6 @@ PHRASES = {
     for words in _expanded(phrase)
 }
 FORMULAS = ("TERM", "RANGE", "FACT", "EQUATION")
-TERMINALS = (*_PHRASES, *FORMULAS, "CONSTANT", "SHAPE", "PROBLEM", "SIGN", "WORD", "UNKNOWN", "END")
 
 # What a noun says of its subject, as a formula.
 RELATIONAL = {
