@@ -6,6 +6,7 @@ from .constants import CONSTANTS
 from .elementary import ELEMENTARY
 from .finite_sums import FINITE_SUMS
 from .first_order import FIRST_ORDER
+from .gradient_descent import GRADIENT_DESCENT
 from .powers import POWERS
 from .projections import PROJECTIONS
 from .quadratic import best_step
@@ -57,4 +58,5 @@ TOOLBOX = (
     *COMPOSITE,
     *SUMS,
     *FINITE_SUMS,
+    *GRADIENT_DESCENT,
 )

@@ -1,0 +1,1 @@
+"""Our prover and its peers, on the same goals."""
