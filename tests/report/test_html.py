@@ -133,6 +133,19 @@ def test_the_graph_has_results_but_no_rules_or_own_steps():
     assert all(a.x + a.width < b.x < b.x + b.width <= graph.width for a, b in graph.edges)
 
 
+def test_a_long_chain_keeps_only_its_links_and_reads_each_result_a_few_times(monkeypatch):
+    count, reads = 300, []
+    monkeypatch.setattr(Result, "verdict", property(lambda result: reads.append(1) or result.claim.verdict))
+    results = [citing("r0"), *(citing(f"r{n}", f"r{n - 1}", f"r{n // 2}", "r0") for n in range(1, count))]
+    assert edges(*results) == {(n - 1, n) for n in range(1, count)}
+    to_html(Report(tuple(results)), {})
+    assert len(reads) < 30 * count
+
+
+def test_a_circle_of_shared_ids_does_not_hide_who_cites_it():
+    assert edges(citing("a", "b"), citing("b", "a", file="theirs.py"), citing("c", "a", "b")) & {(0, 2), (1, 2)}
+
+
 def test_a_long_edge_does_not_pass_behind_a_node():
     nodes = lay_out(Report((citing("c", "a", "b"), citing("a"), citing("b", "z"), citing("z")))).nodes
     a, b, c, _ = sorted(nodes, key=lambda node: node.name)

@@ -7,7 +7,7 @@ from verify.engine.outline import outline
 from verify.probing.as_text import write_probe
 from verify.probing.findings import Probe, ProbeReport
 from verify.report import evidence, summary
-from verify.report.detail import write_faults
+from verify.report.detail import write_faults, write_remark, write_statement
 from verify.report.page import Page, plain_text
 from verify.results import Counterexample, Outcome, Report, Result, Verdict
 from verify.symbolic.lemma import Chain, Lemma
@@ -55,10 +55,10 @@ def _write(value: object, page: Page) -> None:
             for given in value.given:
                 page.line(f"Given {given}", 1)
             for part in evidence.evidence(value, with_reasons=False):
-                _remark(page, part, 1) if isinstance(part, evidence.Remark) else page.line(str(part), 1)
+                write_remark(page, part, 1) if isinstance(part, evidence.Remark) else page.line(str(part), 1)
         case Counterexample():
             for remark in counterexample_remarks(value):
-                _remark(page, remark, 0)
+                write_remark(page, remark, 0)
         case Probe():
             write_probe(page, value)
             for error in value.errors:
@@ -71,20 +71,9 @@ def _write(value: object, page: Page) -> None:
 
 
 def _lemma(page: Page, result: Result) -> None:
-    page.line(f"{result.id}: {result.title}" if result.title else result.id)
-    for remark in evidence.statement(result):
-        _remark(page, remark, 1)
+    write_statement(page, result)
     if not result.claim.formula:
         page.line(NO_CLAIM, 1)
     for number, step in enumerate(result.steps, 1):
         given = f"given {'; '.join(step.given)}: " if step.given else ""
         page.line(f"{number}. {given}{step.formula}", 1)
-
-
-def _remark(page: Page, remark: evidence.Remark, depth: int) -> None:
-    page.line(f"{remark.words} {remark.formula}", depth)
-    values = [f"{name} = {value}" for name, value in remark.values]
-    holds = [f"{hypothesis}: {reason}" for hypothesis, reason in remark.holds]
-    sides = [f"{side} side: {value}" for side, value in zip(("left", "right"), remark.sides or (), strict=False)]
-    for line in (*remark.certificate, *values, *holds, *sides):
-        page.line(line, depth + 1)

@@ -4,7 +4,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from verify.probing.findings import Bracket, Change, Necessity, Need, Probe, Repairs, Sharpness
-from verify.report.evidence import statement
+from verify.report.detail import write_statement
 from verify.report.page import STYLES, Page, counted
 from verify.results import Counterexample, Outcome, Verdict, place
 
@@ -16,9 +16,7 @@ _MUTANT_WORDS = {Verdict.PROVED: "proved (still true)"}
 
 def write_probe(page: Page, probe: Probe, *, every_mutant: bool = False) -> None:
     result = probe.result
-    page.line(f"{result.id}: {result.title}" if result.title else result.id, style="bold")
-    for remark in statement(result):
-        page.line(f"{remark.words} {remark.formula}", 1)
+    write_statement(page, result)
     faults = [f"step {n} is {step.verdict}" for n, step in enumerate(result.steps, 1) if step.verdict != Verdict.PROVED]
     page.line("; ".join([f"The claim is {result.verdict}", *faults]) + ".", 1, STYLES[result.verdict])
     for problem in dict.fromkeys([*filter(None, [result.claim.fault]), *result.unread, *result.claim.partial]):

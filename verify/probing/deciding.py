@@ -4,13 +4,14 @@ import time
 from dataclasses import dataclass, replace
 
 from verify import refuter
+from verify.engine.certificates import Certificates
 from verify.engine.instances import shown
 from verify.engine.options import Options
 from verify.engine.summaries import certificate_of, ratio_of, summary_of
 from verify.kernel import Theorem
 from verify.printing import text
 from verify.probing.variants import Variant
-from verify.prover import Exchange, Failure, Prover
+from verify.prover import Failure, Prover
 from verify.results import Outcome, Verdict
 from verify.terms import Goal, Lemma, Reason, Step
 
@@ -61,7 +62,7 @@ class Decider:
         self.settings = options.settings
         # The original is one more earlier result. The kernel lets it be cited only once it is proved.
         known = subject.known[: subject.position + (None in subject.proved)]
-        exchange = Exchange(options.exchange) if options.exchange else None
+        exchange = Certificates(options.cache) if options.cache else None
         self._prover = _PROVER.with_known(known, seconds=USABLE_TIME * options.timeout, exchange=exchange)
 
     def clock(self, share: float) -> Clock:

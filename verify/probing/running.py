@@ -1,17 +1,17 @@
 """A whole run: check each result, put its questions to the workers, and gather the answers."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
-from verify.engine.documents import conclude
+from verify.engine.cache import opened_cache
 from verify.engine.options import Options
-from verify.engine.outline import Abandoned, assemble
+from verify.engine.outline import Abandoned
+from verify.engine.places import shown_path
 from verify.engine.pool import Ended, Pool, Task, default_jobs
-from verify.engine.targets import Job, Plan, Target, make_plan, shown_path
+from verify.engine.scheduling import judged
+from verify.engine.targets import Plan, Target, make_plan
 from verify.probing.asking import DEFAULT_MUTANTS, DEFAULT_WIDTH, Agenda, Interview
 from verify.probing.constants import Constant, UnknownConstant, find_constant
 from verify.probing.findings import Bracket, Change, Necessity, Probe, ProbeReport, Repairs, Sharpness
@@ -72,12 +72,12 @@ def run(
         return ProbeReport(probes, tuple(plan.problems), time.monotonic() - start, interrupted)
 
     try:
-        with TemporaryDirectory(prefix="verify-") as folder, Pool(answer, options.jobs) as pool:
-            options = replace(options, exchange=Path(folder))
+        with opened_cache(lasting=False) as cache, Pool(answer, options.jobs) as pool:
+            options = replace(options, cache=cache)
             plan = make_plan(targets, options)
             constants = _constants(plan, agenda)
             jobs = list(constants)
-            for n, result in _checked(pool, [plan.jobs[lemma] for lemma in jobs], options):
+            for n, result in judged(pool, [(plan.jobs[lemma], options) for lemma in jobs]):
                 results[n] = result
                 interviews[n] = Interview(plan.jobs[jobs[n]], result, agenda, constants[jobs[n]], options)
                 progress(len(results), len(jobs) + sum(len(each.questions) for each in interviews.values()))
@@ -104,19 +104,6 @@ def _constants(plan: Plan, agenda: Agenda) -> dict[Lemma, Constant | None]:
             where = (shown_path(lemma.source.file), lemma.source.line) if lemma.source else (None, None)
             plan.problems.append(Problem(cause, *where))
     return found
-
-
-def _checked(pool: Pool[Any], jobs: list[Job], options: Options) -> Iterator[tuple[int, Result]]:
-    readings = [(n, known) for n, job in enumerate(jobs) for known in job.variants()]
-    contexts = {id(known): (known, options) for _, known in readings}
-    judged: list[dict[int, Result]] = [{} for _ in jobs]
-    for ended in pool.run([Task(contexts[id(known)], jobs[n].position, options.timeout) for n, known in readings]):
-        n, known = readings[ended.index]
-        job, results = jobs[n], judged[n]
-        results[ended.index] = assemble(known[job.position], ended, options.timeout)
-        if len(results) == len(job.variants()):
-            in_order = [results[index] for index in sorted(results)]
-            yield n, conclude(job.entry, in_order) if job.entry else in_order[0]
 
 
 def _gathered(result: Result, notes: list[str], answers: list[Ended[Any]]) -> Probe:

@@ -10,7 +10,7 @@ import pytest
 from verify.engine.targets import Job
 from verify.pytest_plugin.finding import Contents
 from verify.report.detail import write_faults
-from verify.report.evidence import erratum, faults
+from verify.report.evidence import headline
 from verify.report.page import inert, plain_text
 from verify.report.summary import notes_on
 from verify.results import Problem, Result, Status, Verdict
@@ -87,11 +87,11 @@ class ResultTest(pytest.Item):
         verdicts = {each.verdict for each in result.outcomes}
         if verdicts == {Verdict.PROVED} and not result.internal_error:
             return
-        if self._run.only_refuted_fails and result.status is not Status.FAILED and not result.internal_error:
-            if not result.erratum:
-                pytest.skip(_headline(result))
+        is_open = result.status is not Status.FAILED and not result.internal_error and not result.erratum
+        if is_open and self._run.only_refuted_fails:
+            pytest.skip(headline(result))
         failure = Refuted if Verdict.REFUTED in verdicts and not result.internal_error else NotProved
-        raise failure(f"{_headline(result)}\n\n{plain_text(lambda page: write_faults(page, result)).rstrip()}")
+        raise failure(f"{headline(result)}\n\n{plain_text(lambda page: write_faults(page, result)).rstrip()}")
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         return str(excinfo.value) if isinstance(excinfo.value, NotProved) else super().repr_failure(excinfo, style)
@@ -101,10 +101,3 @@ class ResultTest(pytest.Item):
         source = self._job.lemma.source
         is_here = source and Path(source.file).resolve() == self.path.resolve()
         return self.path, source.line - 1 if source and is_here else 0, self.name
-
-
-def _headline(result: Result) -> str:
-    causes = [f"{name} is {outcome.verdict}" for name, outcome in faults(result)]
-    if fate := erratum(result):
-        causes.append(fate.words)
-    return inert("; ".join(causes))

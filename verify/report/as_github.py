@@ -28,10 +28,7 @@ def to_github(report: Report, *, only_refuted_fails: bool) -> str:
         lines.append(_command("notice", "verify: coverage", [coverage.in_one_line(report)]))
     for cause in coverage.causes(report):
         first = cause.first
-        words = [
-            first.message,
-            *([f"{cause.advice} {cause.fix}"] if cause.fix else []),
-        ]
+        words = [first.message, *([f"{cause.advice} {cause.fix}"] if cause.fix else [])]
         title = f"{cause.count:,}× {cause.heading}"
         lines.append(_command("notice", title, words, first.file, first.line, first.column))
     return "".join(f"{line}\n" for line in [*lines, *([totals(report)] if checked else [])])

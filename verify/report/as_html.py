@@ -13,7 +13,7 @@ def to_html(report: Report, settings: Mapping[str, object], *, every: bool = Fal
     from verify.report.templating import templates  # no other format waits for Jinja
 
     environment = templates()
-    environment.globals.update(coverage=coverage, graph=graph, suspicion=suspicion)
+    environment.globals.update(coverage=coverage, graph=graph, suspicion=suspicion, uses=graph.uses(report))
     rows, _ = summary.summarise(report, brief=False)
     folded = graph.folded(report)
     leading = [position for position in range(len(report)) if position not in folded]

@@ -18,10 +18,10 @@ def to_json(report: Report, settings: Mapping[str, object] | None = None, exit_s
         "seconds": round(report.seconds, 3),
         "settings": dict(report.settings) if settings is None else settings,
         "versions": versions(),
-        "problems": list(map(_problem, report.problems)),
+        "problems": list(map(problem_json, report.problems)),
         "results": [_result(result) for result in report.results],
         "chains": [_result(chain) for chain in report.chains],
-        "unchecked": list(map(_problem, report.unchecked)),
+        "unchecked": list(map(problem_json, report.unchecked)),
         "coverage": asdict(coverage.measure(report)),
         "causes": list(map(_cause, coverage.causes(report))),
         "sources": report.sources,
@@ -38,35 +38,36 @@ def to_json(report: Report, settings: Mapping[str, object] | None = None, exit_s
 
 
 def _cause(cause: coverage.Cause) -> dict[str, object]:
-    first = _problem(cause.first)
+    first = problem_json(cause.first)
     return {"cause": cause.words, "count": cause.count, "in_result": cause.in_result, "first": first, "fix": cause.fix}
 
 
 def _result(result: Result) -> dict[str, object]:
-    claim = {"ok": result.ok, "erratum": result.erratum, **_outcome(result.claim), "claim_line": result.claim.line}
+    claim = {"ok": result.ok, "erratum": result.erratum, **outcome_json(result.claim), "claim_line": result.claim.line}
     optional = {
         "claim_file": result.claim.file,
-        "parts": list(map(_outcome, result.parts)),
-        "remarks": list(map(_problem, result.remarks)),
+        "parts": list(map(outcome_json, result.parts)),
+        "remarks": list(map(problem_json, result.remarks)),
         "definitions": [{"property": name, "meaning": meaning} for name, meaning in result.definitions],
     }
     return {
         "id": result.id,
         "title": result.title,
         "seconds": round(result.seconds, 3),
+        "cached": result.cached,
         "declarations": result.declarations,
         "hypotheses": result.hypotheses,
-        "unread": list(map(_problem, result.unread)),
+        "unread": list(map(problem_json, result.unread)),
         **({"statement": result.statement.key} if result.statement else {}),
         **({} if result.is_chain else claim),
         "file": result.file,
         "line": result.line,
         **{name: value for name, value in optional.items() if value},
-        "steps": [_outcome(step) for step in result.steps],
+        "steps": [outcome_json(step) for step in result.steps],
     }
 
 
-def _outcome(outcome: Outcome) -> dict[str, object]:
+def outcome_json(outcome: Outcome) -> dict[str, object]:
     trials = outcome.trials
     optional = {
         "label": outcome.label,
@@ -82,8 +83,8 @@ def _outcome(outcome: Outcome) -> dict[str, object]:
         "counterexample": outcome.counterexample and _instance(outcome.counterexample),
         "instance": outcome.instance and _instance(outcome.instance),
         "column": outcome.column,
-        "fault": outcome.fault and _problem(outcome.fault),
-        "partial": list(map(_problem, outcome.partial)),
+        "fault": outcome.fault and problem_json(outcome.fault),
+        "partial": list(map(problem_json, outcome.partial)),
     }
     always = {"line": outcome.line, "formula": outcome.formula, "verdict": outcome.verdict, "tested": outcome.tested}
     position = {} if outcome.step is None else {"step": outcome.step}
@@ -95,12 +96,12 @@ def _trials(trials: Trials) -> dict[str, object]:
         "run": trials.run,
         "admissible": trials.admissible,
         "tightest_ratio": trials.tightest_ratio,
-        "tightest": _values(trials.tightest),
+        "tightest": values_json(trials.tightest),
         "note": trials.note,
     }
 
 
-def _problem(problem: Problem) -> dict[str, object]:
+def problem_json(problem: Problem) -> dict[str, object]:
     always = {"message": problem.message, "file": problem.file, "line": problem.line}
     optional = {"column": problem.column, "cause": problem.cause, "fix": problem.fix, "empty": problem.is_emptiness}
     return {**always, **{name: value for name, value in optional.items() if value}}
@@ -109,7 +110,7 @@ def _problem(problem: Problem) -> dict[str, object]:
 def _instance(instance: Counterexample) -> dict[str, object]:
     always = {
         "dimension": instance.dimension,
-        "values": _values(instance.values),
+        "values": values_json(instance.values),
         "relation": instance.relation,
         "left": instance.left,
         "right": instance.right,
@@ -119,5 +120,5 @@ def _instance(instance: Counterexample) -> dict[str, object]:
     return always | {name: value for name, value in optional.items() if value}
 
 
-def _values(values: tuple[tuple[str, str], ...]) -> list[dict[str, str]]:
+def values_json(values: tuple[tuple[str, str], ...]) -> list[dict[str, str]]:
     return [{"name": name, "value": value} for name, value in values]

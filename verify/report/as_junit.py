@@ -1,11 +1,12 @@
 """The JUnit report: a suite for each file and a case for each result. It fails exactly when the run does."""
 
+from collections import defaultdict
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from verify.report import coverage
 from verify.report.arrangement import gravity
 from verify.report.detail import write_faults
-from verify.report.evidence import erratum, faults
+from verify.report.evidence import headline
 from verify.report.page import inert, plain_text
 from verify.report.summary import errors, excused, notes_on, write_coverage
 from verify.results import Report, Result, Status
@@ -19,15 +20,18 @@ def to_junit(report: Report, *, only_refuted_fails: bool) -> str:
         _case(result, _tag(result, report, only_refuted_fails))
         for result in sorted((*report.results, *report.chains), key=gravity)
     ]
-    harmless = excused(report, only_refuted_fails=only_refuted_fails)
+    harmless = set(excused(report, only_refuted_fails=only_refuted_fails))
     for number, message in enumerate(errors(report), 1):
         case = Element("testcase", classname=OWN_SUITE, name=f"error {number}", time="0")
         SubElement(case, "skipped" if message in harmless else "error", message=inert(message)).text = inert(message)
         cases.append(case)
     root = Element("testsuites", name=OWN_SUITE, time=f"{report.seconds:.3f}")
-    for name in dict.fromkeys(case.attrib["classname"] for case in cases):
+    by_file = defaultdict(list)
+    for case in cases:
+        by_file[case.attrib["classname"]].append(case)
+    for name, own in by_file.items():
         suite = SubElement(root, "testsuite", name=name)
-        suite.extend([case for case in cases if case.attrib["classname"] == name])
+        suite.extend(own)
         suite.set("time", f"{sum(float(case.attrib['time']) for case in suite):.3f}")
     if coverage.has_gaps(report):
         suite = SubElement(root, "testsuite", name="coverage", time="0")
@@ -45,10 +49,7 @@ def _case(result: Result, tag: str) -> Element:
     if result.file and result.line:
         case.attrib.update(file=file, line=str(result.line))
     if not result.ok:
-        causes = [f"{inert(name)} is {outcome.verdict}" for name, outcome in faults(result)]
-        if fate := erratum(result):
-            causes.append(fate.words)
-        fault = SubElement(case, tag, message="; ".join(causes))
+        fault = SubElement(case, tag, message=headline(result))
         fault.text = plain_text(lambda page: write_faults(page, result))
     if notes := notes_on(result, result.id):
         SubElement(case, "system-out").text = "\n".join(map(inert, notes))

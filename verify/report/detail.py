@@ -9,6 +9,7 @@ from verify.report.evidence import (
     evidence,
     faults,
     statement,
+    title,
     told,
     trusted,
     unread,
@@ -40,12 +41,16 @@ def write_whole(page: Page, result: Result) -> None:
     page.line()
 
 
-def _result(page: Page, result: Result, outcomes: list[tuple[str, Outcome]], *, with_reasons: bool) -> None:
-    page.line(f"{result.id}: {result.title}" if result.title else result.id, style="bold")
+def write_statement(page: Page, result: Result) -> None:
+    page.line(title(result.id, result.title), style="bold")
     for remark in statement(result):
-        _remark(page, remark, 1)
+        write_remark(page, remark, 1)
+
+
+def _result(page: Page, result: Result, outcomes: list[tuple[str, Outcome]], *, with_reasons: bool) -> None:
+    write_statement(page, result)
     for remark in definitions(result) if with_reasons else ():
-        _remark(page, remark, 1)
+        write_remark(page, remark, 1)
     for problem in unread(result):
         _problem(page, problem, 1, "Not read: ")
     for problem in result.remarks:
@@ -54,7 +59,7 @@ def _result(page: Page, result: Result, outcomes: list[tuple[str, Outcome]], *, 
         _outcome(page, result, name, outcome, with_reasons)
     if fate := erratum(result):
         page.line()
-        _remark(page, fate, 1)
+        write_remark(page, fate, 1)
 
 
 def _problem(page: Page, problem: Problem, depth: int, heading: str = "") -> None:
@@ -73,7 +78,7 @@ def _outcome(page: Page, result: Result, name: str, outcome: Outcome, with_reaso
         page.line(outcome.formula, 2, "bold")
     for part in evidence(outcome, with_reasons=with_reasons):
         if isinstance(part, Remark):
-            _remark(page, part, 2)
+            write_remark(page, part, 2)
         elif part is outcome.fault:
             _problem(page, part, 2)
         elif part in result.unread:  # its excerpt is under the statement
@@ -82,7 +87,7 @@ def _outcome(page: Page, result: Result, name: str, outcome: Outcome, with_reaso
             _problem(page, part, 3)
 
 
-def _remark(page: Page, remark: Remark, depth: int) -> None:
+def write_remark(page: Page, remark: Remark, depth: int) -> None:
     page.line(f"{remark.words} {remark.formula}", depth, remark.style)
     for words in remark.certificate:
         page.line(words, depth + 1)

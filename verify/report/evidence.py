@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from verify.report.page import counted
+from verify.report.page import counted, inert
 from verify.results import Counterexample, Outcome, Problem, Result, Trials, Verdict
 from verify.results.instances import Plot
 
@@ -40,6 +40,18 @@ def faults(result: Result) -> list[tuple[str, Outcome]]:
         for name, outcome in told(result)
         if outcome.verdict is not Verdict.PROVED and (outcome is result.claim or outcome.verdict != Verdict.VACUOUS)
     ]
+
+
+def headline(result: Result) -> str:
+    """Its faults in one line."""
+    causes = [f"{name} is {outcome.verdict}" for name, outcome in faults(result)]
+    if fate := erratum(result):
+        causes.append(fate.words)
+    return inert("; ".join(causes))
+
+
+def title(id: str, words: str) -> str:
+    return f"{id}: {words}" if words else id
 
 
 def statement(result: Result) -> list[Remark]:

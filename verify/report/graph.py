@@ -1,10 +1,13 @@
 """Which result cites which, laid out in columns. A result stands to the right of all that it cites."""
 
-from collections.abc import Container
+from collections import defaultdict
+from collections.abc import Container, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import reduce
 from graphlib import CycleError, TopologicalSorter
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, chain, groupby, islice, pairwise
+from operator import or_
 from statistics import fmean
 
 from rich.cells import cell_len
@@ -12,7 +15,7 @@ from rich.cells import cell_len
 from verify.kernel import RULES
 from verify.report.evidence import cited
 from verify.report.page import inert
-from verify.results import Report, Result, Verdict
+from verify.results import Report, Verdict
 
 # In pixels, for a 12-pixel monospaced font.
 CHARACTER_WIDTH = 7.3
@@ -42,20 +45,25 @@ class Graph:
     height: int
 
 
-def uses(report: Report, result: Result) -> dict[str, Key]:
-    """The results that its certificates cite, by name."""
-    return {name: _find(report, result, name) for name in cited(result) if name not in RULES}
+def uses(report: Report) -> list[dict[str, Key]]:
+    """For each result and then each chain: the results that its certificates cite, by name."""
+    anywhere, in_file = defaultdict(list), defaultdict(list)
+    for position, result in enumerate(report):
+        if result.verdict is Verdict.PROVED:
+            anywhere[result.id].append(position)
+            in_file[result.id, result.file].append(position)
 
+    def find(name: str, user: int, file: str | None) -> Key:
+        """A certificate has only the id, which unrelated files may share. In doubt, the result counts as outside."""
+        for namesakes in in_file[name, file], anywhere[name]:
+            if found := list(islice((each for each in namesakes if each != user), 2)):
+                return found[0] if len(found) == 1 else name
+        return name
 
-def _find(report: Report, user: Result, name: str) -> Key:
-    """A certificate has only the id, which unrelated files may share. In doubt, the result counts as outside."""
-    found = [
-        position
-        for position, result in enumerate(report)
-        if result.id == name and result is not user and result.verdict is Verdict.PROVED
+    return [
+        {name: find(name, position, result.file) for name in cited(result) if name not in RULES}
+        for position, result in enumerate((*report.results, *report.chains))
     ]
-    found = [position for position in found if report[position].file == user.file] or found
-    return found[0] if len(found) == 1 else name
 
 
 def folded(report: Report) -> frozenset[int]:
@@ -75,51 +83,65 @@ def _reached(cites: dict[Key, list[Key]], start: Key, through: Container[Key]) -
 
 
 def _sources(report: Report) -> dict[Key, list[Key]]:
-    """An edge passes through folded lemmas, and is left out if a longer path implies it."""
-    cites: dict[Key, list[Key]] = {position: [*uses(report, result).values()] for position, result in enumerate(report)}
+    """An edge passes through folded lemmas."""
+    cites: dict[Key, list[Key]] = {n: [*used.values()] for n, used in enumerate(uses(report)[: len(report)])}
     hidden = folded(report)
     shown = {
         key: [each for each in _reached(cites, key, hidden) if each not in hidden] for key in cites if key not in hidden
     }
-    under = {key: _reached(shown, key, shown) for key in shown}
-    return {
-        key: [each for each in used if not any(each in under.get(other, ()) for other in used if other != each)]
-        for key, used in shown.items()
-        if used
-    }
+    return {key: used for key, used in shown.items() if used}
+
+
+def _without_implied(sources: dict[Key, list[Key]], order: Iterable[Key]) -> dict[Key, list[Key]]:
+    """Without the edges that a longer path implies. A set of results is an integer, with a bit for each."""
+    places: dict[Key, int] = {}
+    under: dict[Key, int] = {}
+    kept = {}
+    for place, key in enumerate(order):
+        earlier = [each for each in sources.get(key, ()) if each in places]  # all of them, but in a circle
+        indirect = reduce(or_, (under[each] for each in earlier), 0)
+        kept[key] = [each for each in sources.get(key, ()) if not (each in places and indirect >> places[each] & 1)]
+        places[key], under[key] = place, reduce(or_, (1 << places[each] for each in earlier), indirect)
+    return {key: kept[key] for key in sources}
 
 
 def lay_out(report: Report) -> Graph:
     """Results that neither cite nor are cited are left out."""
     sources = _sources(report)
     columns = _columns(sources)
-    names = {key: key if isinstance(key, str) else report[key].id for column in columns for key in column}
+    column_of = {key: number for number, column in enumerate(columns) for key in column}
+    sources = _without_implied(sources, column_of)
+    names = {key: key if isinstance(key, str) else report[key].id for key in column_of}
     lengths = [max(cell_len(inert(names[key])) for key in column) for column in columns]
     widths = [round(CHARACTER_WIDTH * (PADDING_CHARACTERS + length)) for length in lengths]
     lefts = list(accumulate((width + COLUMN_GAP for width in widths), initial=MARGIN))
     nodes: dict[Key, Node] = {}
     top = MARGIN
     for band in _bands(sources):
-        parts = [[key for key in band if key in column] for column in columns]
-        tallest = max(map(len, parts))
-        for part, x, width in zip(parts, lefts, widths, strict=False):
+        by_column = groupby(sorted(band, key=column_of.__getitem__), column_of.__getitem__)
+        parts = {number: list(part) for number, part in by_column}
+        tallest = max(map(len, parts.values()))
+        for number, part in parts.items():
             # Each goes near what it cites, so that few edges cross.
             part.sort(key=lambda key: fmean([nodes[each].y for each in sources.get(key, ()) if each in nodes] or [0]))
             for row, key in enumerate(part, (tallest - len(part)) // 2):  # rows line up, to leave lanes between them
-                nodes[key] = Node(names[key], None if isinstance(key, str) else key, x, top + row * ROW_HEIGHT, width)
+                position = None if isinstance(key, str) else key
+                nodes[key] = Node(names[key], position, lefts[number], top + row * ROW_HEIGHT, widths[number])
         top += tallest * ROW_HEIGHT
     edges = [(nodes[source], nodes[key]) for key in sources for source in sources[key]]
     return Graph(list(nodes.values()), edges, lefts[-1] - COLUMN_GAP + MARGIN, top)
 
 
 def _bands(sources: dict[Key, list[Key]]) -> list[list[Key]]:
-    """The connected parts. In each, results that are cited together stay together."""
-    bands: list[list[Key]] = []
+    """The connected parts, the largest first. In each, results that are cited together stay together."""
+    band_of: dict[Key, list[Key]] = {}
     for key, used in sources.items():
-        met = [band for band in bands if not {key, *used}.isdisjoint(band)]
-        merged = list(dict.fromkeys(chain(*met, used, [key])))
-        bands = [band for band in bands if band not in met] + [merged]
-    return sorted(bands, key=len, reverse=True)
+        met = {id(band): band for each in (*used, key) for band in [band_of.setdefault(each, [each])]}
+        largest, *others = sorted(met.values(), key=len, reverse=True)
+        for each in chain(*others):
+            largest.append(each)
+            band_of[each] = largest
+    return sorted({id(band): band for band in band_of.values()}.values(), key=len, reverse=True)
 
 
 def route(source: Node, user: Node) -> str:

@@ -119,12 +119,15 @@ def _boxes(row: Row, *, may_break: bool) -> list[_Box]:
             upright = ' mathvariant="normal"' if token[0] in "∇∂" else ""
             word = token[0] if len(token[0]) > 1 and token[0].isascii() else ""
             boxes.append(_Box(_tag("mi", token[0], attributes=upright), len(token[0]), word=word))
-        elif token[0] in CLOSING and (opened := [n for n, box in enumerate(boxes) if box.sign in tuple(OPENING)]):
-            start = opened[-1]
+        elif token[0] in CLOSING and (start := _last_opening(boxes)) is not None:
             boxes[start:] = _fenced(boxes[start].sign, boxes[start + 1 :], token[0], may_break)
         else:
             boxes.append(_sign(token[0]))
     return boxes
+
+
+def _last_opening(boxes: list[_Box]) -> int | None:
+    return next((n for n in reversed(range(len(boxes))) if boxes[n].sign in tuple(OPENING)), None)
 
 
 def _shape(shape: Shape, may_break: bool) -> Iterable[_Box]:

@@ -8,7 +8,7 @@ import math
 import re
 import warnings
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from itertools import groupby
 from xml.etree import ElementTree
 
@@ -36,12 +36,15 @@ STYLE = {
 }
 INDEXED = re.compile(r"(\w)_(\w|\{[^{}]*\})")
 FARTHEST = 20  # a curve leaves the plot beyond this many times the size of the counterexample's sides
+REMEMBERED = 256  # plots: a class of students repeats its mistakes
 
 
+@lru_cache(REMEMBERED)
 def sweep_svg(sweep: Sweep) -> Markup:
     return _svg(partial(_draw_sweep, sweep), "Both sides of the relation")
 
 
+@lru_cache(REMEMBERED)
 def curve_svg(curve: Curve) -> Markup:
     return _svg(partial(_draw_curve, curve), "The graph of a function")
 

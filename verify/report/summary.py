@@ -134,7 +134,7 @@ def errors(report: Report, *, only_refuted_fails: bool = False) -> list[str]:
 
 def excused(report: Report, *, only_refuted_fails: bool) -> list[str]:
     """The errors that do not fail this run."""
-    failing = errors(report, only_refuted_fails=only_refuted_fails)
+    failing = set(errors(report, only_refuted_fails=only_refuted_fails))
     return [each for each in errors(report) if each not in failing]
 
 
@@ -220,4 +220,5 @@ def totals(report: Report) -> str:
         steps = f"{tally.decided:,} of {counted(tally.found, 'step')} proved"
         return f"No result, and {counted(len(report.chains), 'chain')} in running text: {steps}"
     kinds = ", ".join(counted(number, *kind) for kind, number in Counter(map(_kind, report)).items())
-    return f"{counted(len(report), 'result')} in {report.seconds:.1f} s: {kinds}"
+    cached = f" ({count:,} replayed from the cache)" if (count := sum(each.cached for each in report)) else ""
+    return f"{counted(len(report), 'result')} in {report.seconds:.1f} s{cached}: {kinds}"

@@ -8,6 +8,7 @@ from pathlib import Path
 import verify
 from verify.classroom.delivery.spreadsheet import as_number
 from verify.classroom.grades import Grade, Mark, Question, Standing, Submission
+from verify.report import evidence
 from verify.report.detail import write_faults
 from verify.report.evidence import Remark
 from verify.report.page import Page
@@ -34,7 +35,7 @@ def points(score: float | None, most: float) -> str:
 
 
 def title(question: Question) -> str:
-    return f"{question.id}: {question.title}" if question.title else question.id
+    return evidence.title(question.id, question.title)
 
 
 def statement(question: Question) -> list[Remark]:
@@ -47,7 +48,7 @@ def statement(question: Question) -> list[Remark]:
 
 def for_student(grade: Grade) -> Grade:
     """Without the folders of the grading machine, or certificates, which would fill a gap in the proof."""
-    return replace(grade, marks=tuple(_Screen(grade.submission).mark(mark) for mark in grade.marks))
+    return replace(grade, marks=tuple(map(_Screen(grade.submission).mark, grade.marks)))
 
 
 class _Screen:

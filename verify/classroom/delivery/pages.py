@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, lru_cache
-from types import SimpleNamespace
+from functools import cache
 
 from jinja2 import Environment
 
@@ -16,7 +15,6 @@ from verify.report.templating import templates
 from verify.results import Outcome
 
 SIGNS = {Standing.CORRECT: "✓", Standing.INCORRECT: "✗", Standing.INCOMPLETE: "…", Standing.REVIEW: "?"}
-REMEMBERED_PLOTS = 256
 
 
 def feedback_page(student: Student) -> str:
@@ -32,18 +30,9 @@ def _environment() -> Environment:
     environment = templates("verify.classroom.delivery")
     environment.filters.update(in_brief=_in_brief)
     environment.globals.update(
-        feedback=feedback, overview=overview, plots=_plots, version=checker_version(), SIGNS=SIGNS, FEEDBACK=FEEDBACK
+        feedback=feedback, overview=overview, version=checker_version(), SIGNS=SIGNS, FEEDBACK=FEEDBACK
     )
     return environment
-
-
-@cache
-def _plots() -> SimpleNamespace:
-    """A class repeats its mistakes, so each plot is drawn once."""
-    from verify.report import plots  # only a page with a counterexample waits for Matplotlib
-
-    remembered = lru_cache(REMEMBERED_PLOTS)
-    return SimpleNamespace(sweep_svg=remembered(plots.sweep_svg), curve_svg=remembered(plots.curve_svg))
 
 
 def _in_brief(step: Outcome) -> Outcome:

@@ -2,17 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from verify.classroom.sheets.choosing import choose, ranked, stock
 from verify.classroom.sheets.slips import Chain, Slip, chains, slips
-from verify.engine.documents import conclude
+from verify.engine.cache import opened_cache
 from verify.engine.judge import judge
 from verify.engine.options import Options
-from verify.engine.outline import assemble
 from verify.engine.pool import Pool, Task
+from verify.engine.scheduling import judged
 from verify.engine.targets import Job, Target, make_plan
 from verify.probing.asking import Agenda, Interview
 from verify.probing.deciding import Decider, InternalError, Subject
@@ -49,10 +47,10 @@ class Handout:
 
 def make_sheets(target: Target, students: Sequence[str], errors: int, seed: int, options: Options) -> Handout:
     """Raises `NoSheet`."""
-    with TemporaryDirectory(prefix="verify-") as folder, Pool(decide, options.jobs) as pool:
-        options = replace(options, exchange=Path(folder))
+    with opened_cache(lasting=False) as cache, Pool(decide, options.jobs) as pool:
+        options = replace(options, cache=cache)
         job = _only_job(target, options)
-        result = _checked(pool, job, options)
+        [(_, result)] = judged(pool, [(job, options)])
         subject = Interview(job, result, Agenda(ask=()), None, options).subject
         proved = tuple(chain for chain in chains(job.lemma) if subject.proved.issuperset(chain))
         if not proved:
@@ -102,14 +100,6 @@ def _only_job(target: Target, options: Options) -> Job:
         ids = ", ".join(job.lemma.id for job in jobs[:MOST_NAMED]) + (", …" if len(jobs) > MOST_NAMED else "")
         raise NoSheet(f"{len(jobs)} results here have a proof; name one, as FILE:ID or by a bundled id: {ids}")
     return jobs[0]
-
-
-def _checked(pool: Pool[Any], job: Job, options: Options) -> Result:
-    readings = job.variants()
-    tasks = [Task((known, options), job.position, options.timeout) for known in readings]
-    ended = sorted(pool.run(tasks), key=lambda each: each.index)
-    results = [assemble(readings[each.index][job.position], each, options.timeout) for each in ended]
-    return conclude(job.entry, results) if job.entry else results[0]
 
 
 def _dealt(
