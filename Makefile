@@ -23,7 +23,7 @@ lint: $(VENV)/.installed-dev
 # Labelled cases are kept outside the project. Where they are present, any wrong verdict fails.
 score: $(VENV)/.installed-dev
 	@if [ -f $(CASES)/score.py ]; then \
-		$(BIN)/python $(CASES)/score.py $(CASES)/cases --command $(BIN)/verify $(ARGS); \
+		VERIFY_CACHE=off $(BIN)/python $(CASES)/score.py $(CASES)/cases --command $(BIN)/verify $(ARGS); \
 	else echo "No labelled cases in $(CASES): nothing to score"; fi
 
 # Set-up writes to standard error, which leaves standard output to the report.

@@ -1,5 +1,6 @@
 """What tests in several folders share."""
 
+import os
 import signal
 
 import pytest
@@ -10,6 +11,7 @@ import verify
 def pytest_configure():
     # A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    os.environ["VERIFY_CACHE"] = "off"
 
 
 @pytest.fixture(scope="session")

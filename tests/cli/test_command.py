@@ -33,7 +33,7 @@ slip.have(a**2 >= a)
 # Python runs this file at the start of each process. It makes the prover fail on the second step of some lemmas.
 FAULTS = """
 import os, pathlib, sys
-if sys.argv[-1:] == ["judge"]:
+if sys.argv[-1].endswith(":judge"):
     from verify.prover import Prover
     prove = Prover.prove
 

@@ -5,7 +5,6 @@ import os
 import signal
 import subprocess
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -14,12 +13,7 @@ from typer.testing import CliRunner
 from verify.cli import app
 from verify.cli.delivery import Delivery, Format
 from verify.cli.watching import Watcher
-from verify.engine import Options
-from verify.engine.memory import Memory
-from verify.engine.pool import Ended, Task
 from verify.results import Outcome, Report, Result, Verdict
-from verify.terms import Lemma, Source
-from verify.terms.build import variable
 
 LEMMA = "\\begin{lemma}\nLet $a \\in \\mathbb{R}$. Then $\\sq{a} \\ge 0$.\n\\end{lemma}\n"
 
@@ -76,29 +70,6 @@ def test_an_include_that_is_saved_during_the_first_run_is_not_missed(monkeypatch
     assert watcher.has_changed()
 
 
-def test_only_what_an_edit_can_change_is_searched_again():
-    class Workers:
-        def run(self, tasks):
-            searched.extend(task.context[0][task.argument].id for task in tasks)
-            return [Ended(n, (), 1.0, failure="crash" * (task.argument == 2)) for n, task in enumerate(tasks)]
-
-    def search(*known, **options):
-        searched.clear()
-        context = known, Options(**options)
-        ended = memory.run(Workers(), [Task(context, n, 1) for n in range(len(known))])
-        assert sorted(each.index for each in ended) == list(range(len(known)))
-        return "".join(searched)
-
-    memory, searched, x = Memory(), [], variable("x")
-    a, b, c = (Lemma(id, (), x <= x) for id in "abc")
-    assert search(a, b, c) == "abc"
-    assert search() == ""
-    assert search(replace(a, source=Source("moved.tex", 9)), b, c) == "c"
-    assert search(a, replace(b, claim=x < x)) == "b"
-    assert search(replace(a, claim=x < x), b) == "ab"
-    assert search(replace(a, claim=x < x), b, seed=1) == "ab"
-
-
 def test_a_watch_follows_edits_survives_a_broken_file_and_ends_on_ctrl_c():
     def checked():
         next(line for line in process.stdout if "Watching" in line)
@@ -116,7 +87,7 @@ def test_a_watch_follows_edits_survives_a_broken_file_and_ends_on_ctrl_c():
             assert checked()["exit_status"] == 2
             save("paper/main.tex", "\n\n" + LEMMA)
             [moved] = checked()["results"]
-            assert (moved["line"], moved["claim_line"], moved["seconds"]) == (3, 4, first["seconds"])
+            assert (moved["line"], moved["claim_line"], moved["cached"]) == (3, 4, True)
             save("macros.tex", "\\newcommand{\\sq}[1]{#1^3}")
             assert checked()["results"][0]["verdict"] == "refuted"
         finally:

@@ -146,7 +146,7 @@ def test_a_claim_is_tried_again_after_a_late_step(monkeypatch):
             return Failure("not yet")
         return prove(self, lemma, step, thorough=thorough, seconds=seconds)
 
-    monkeypatch.setattr("verify.engine.judge.SPENT", 0)  # every failure counts as having run out of time
+    monkeypatch.setattr("verify.engine.journal.SPENT", 0)  # every failure counts as having run out of time
     monkeypatch.setattr(Prover, "prove", slow_learner)
     monkeypatch.setattr(refuter, "hunt", lambda goal, settings, _: refuter.run_trials(goal, settings))
     assert verdicts(judged(lemma(a**2 + 1 > 0, steps=[a**2 >= 0]))) == ["proved", "proved"]

@@ -11,6 +11,8 @@ from verify.engine.pool import Pool, Task
 TASKS = """
 import os, signal, sys
 
+HOARD = []
+
 def work(context, action):
     yield os.getpid()
     if action == "spin":
@@ -19,6 +21,14 @@ def work(context, action):
         os._exit(7)
     if action == "signal":
         os.kill(os.getpid(), signal.SIGKILL)
+    if action == "abort":
+        os.abort()
+    if action in ("hoard", "keep"):
+        HOARD.append(b"x" * 150_000_000)
+    if action == "hoard":
+        signal.pause()
+    if action == "identity":
+        yield id(context[0])
     if action == "chatter":
         print("from Python")
         os.write(1, b"from native code")
@@ -35,8 +45,8 @@ def work(tmp_path, monkeypatch):
     del sys.modules["pool_tasks"]
 
 
-def run(work, tasks, size=1):
-    with Pool(work, size) as pool:
+def run(work, tasks, size=1, **limits):
+    with Pool(work, size, **limits) as pool:
         return sorted(pool.run(tasks), key=lambda ended: ended.index)
 
 
@@ -61,11 +71,33 @@ def test_a_stuck_task_is_killed_and_keeps_what_it_sent(work):
     assert after.values[1] == ("shared", "1")
 
 
-@pytest.mark.parametrize(("action", "cause"), [("exit", "status 7"), ("signal", "signal 9")])
+@pytest.mark.parametrize(("action", "cause"), [("exit", "status 7"), ("signal", "signal 9"), ("abort", "signal 6")])
 def test_a_crash_costs_one_task(work, action, cause):
     crashed, after = run(work, [Task(None, action, 60), Task(None, "", 60)])
     assert cause in crashed.failure
     assert (after.failure, len(after.values)) == ("", 2)
+
+
+def test_a_task_past_the_memory_limit_is_stopped_alone(work):
+    stopped, after = run(work, [Task(None, "hoard", 60), Task(None, "", 60)], memory_limit=100_000_000)
+    assert (stopped.out_of_memory, stopped.failure) == (True, "stopped at the memory limit of 100 MB")
+    assert_gone(*stopped.values)
+    assert (after.failure, len(after.values)) == ("", 2)
+
+
+def test_a_worker_that_has_grown_is_replaced_between_tasks(work, monkeypatch):
+    monkeypatch.setattr("verify.engine.pool.RETIRING_MEMORY", 100_000_000)
+    ended = run(work, [Task(None, action, 60) for action in ("", "keep", "")])
+    first, grown, fresh = (each.values[0] for each in ended)
+    assert first == grown != fresh
+    assert not any(each.failure for each in ended)
+
+
+def test_what_tasks_share_is_sent_once(work):
+    shared = frozenset(range(100))
+    ended = run(work, [Task((shared, n), "identity", 60) for n in range(3)])
+    assert len({each.values[1] for each in ended}) == 1
+    assert [each.values[2][0] for each in ended] == [(shared, n) for n in range(3)]
 
 
 def test_printing_and_reading_do_not_touch_the_channel(work, capfd):

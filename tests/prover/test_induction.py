@@ -1,8 +1,10 @@
 import pytest
 
 from verify.engine import library
+from verify.engine.cache import Cache
+from verify.engine.certificates import Certificates
 from verify.kernel import Theorem
-from verify.prover import Exchange, Failure, Prover
+from verify.prover import Failure, Prover
 from verify.symbolic import (
     LG,
     PL,
@@ -65,7 +67,7 @@ def test_a_false_base_case_is_noticed():
 
 
 def test_a_certificate_from_another_worker_is_used_and_checked(tmp_path):
-    true, exchange = TRUE["two invariants at once"], Exchange(tmp_path)
+    true, exchange = TRUE["two invariants at once"], Certificates(Cache(tmp_path))
 
     def prove(statement, seconds):
         prover = Prover(()).with_known((), seconds=0, exchange=exchange)

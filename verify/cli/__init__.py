@@ -1,14 +1,16 @@
 """The `verify` command, with a file for each subcommand. docs/command.md is its manual."""
 
+import gc
 import io
 import signal
 import sys
 from importlib import import_module
-from importlib.metadata import version
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
+
+from verify.engine.worker import OBJECTS_PER_COLLECTION
 
 # Each subcommand, with the module that holds the function of that name.
 COMMANDS = {
@@ -50,6 +52,8 @@ app = typer.Typer(
 
 def _print_version(wanted: bool) -> None:
     if wanted:
+        from importlib.metadata import version  # slow to import
+
         print(f"verify {version('verify-proofs')}")
         raise typer.Exit
 
@@ -65,4 +69,8 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # not every terminal's encoding has ∇
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # a cancelled CI job ends as Ctrl-C does
-    app(prog_name="verify")
+    gc.set_threshold(OBJECTS_PER_COLLECTION)
+    try:
+        app(prog_name="verify")
+    finally:
+        gc.freeze()  # spares the last collection

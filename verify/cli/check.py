@@ -15,6 +15,7 @@ from verify.cli.common import (
     Digits,
     Jobs,
     MaxDim,
+    NoCache,
     Preamble,
     Seed,
     Timeout,
@@ -26,6 +27,7 @@ from verify.cli.common import (
 )
 from verify.cli.delivery import FORMAT_OF_SUFFIX, Delivery, Format
 from verify.cli.watching import keep_checking
+from verify.engine.cache import opened_cache
 from verify.report.destination import require_writable
 from verify.results import Status
 
@@ -58,6 +60,7 @@ def check(
     ] = FailOn.UNDECIDED,
     preamble: Preamble = None,
     watch: Annotated[bool, typer.Option("--watch", help="Check again whenever a file changes, until Ctrl-C.")] = False,
+    no_cache: NoCache = False,
     timeout: Timeout = DEFAULTS.timeout,
     jobs: Jobs = DEFAULTS.jobs,
     seed: Seed = DEFAULTS.seed,
@@ -84,15 +87,21 @@ def check(
         except OSError as error:
             cannot_write(output, error)
             raise typer.Exit(Status.BAD_INPUT) from None
-    options = replace(options, evidence=form is Format.JSON)
     delivery = Delivery(form or Format.TEXT, output, scripts, fail_on is FailOn.REFUTED, not (targets or every), every)
-    if not watch:
-        raise typer.Exit(delivery.deliver(run_with_progress(targets, options)))
-    if not any(os.path.exists(file) for file in files if Path(file) != preamble):  # noqa: PTH110
-        complain("error: --watch needs a file or folder that exists")
-    elif not output and delivery.form is not Format.TEXT:
-        complain(f"error: --watch needs --output for a report in the {form} format")
-    else:
+    if watch and (obstacle := _against_watching([file for file in files if Path(file) != preamble], delivery)):
+        complain(f"error: --watch needs {obstacle}")
+        raise typer.Exit(Status.BAD_INPUT)
+    with opened_cache(lasting=not no_cache) as cache:
+        options = replace(options, evidence=form is Format.JSON, cache=cache)
+        if not watch:
+            raise typer.Exit(delivery.deliver(run_with_progress(targets, options)))
         keep_checking(targets, files, options, delivery)
-        raise typer.Exit(INTERRUPTED_STATUS)
-    raise typer.Exit(Status.BAD_INPUT)
+    raise typer.Exit(INTERRUPTED_STATUS)
+
+
+def _against_watching(files: list[str], delivery: Delivery) -> str | None:
+    if not any(map(os.path.exists, files)):
+        return "a file or folder that exists"
+    if not delivery.output and delivery.form is not Format.TEXT:
+        return f"--output for a report in the {delivery.form} format"
+    return None

@@ -10,7 +10,6 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from rich.text import Text
 
 from verify.engine import BadOption, Interrupted, Options, run
-from verify.engine.memory import Memory
 from verify.report.page import Page, inert
 from verify.report.summary import INTERRUPTED, errors, excused
 from verify.results import Report, Status
@@ -24,6 +23,7 @@ MaxDim = Annotated[int, typer.Option(metavar="N", help="Largest dimension of a t
 Digits = Annotated[int, typer.Option(metavar="N", help="Decimal digits of the high-precision trials.")]
 Timeout = Annotated[float, typer.Option(metavar="SECONDS", help="Time limit for each result.")]
 Jobs = Annotated[int, typer.Option("--jobs", "-j", metavar="N", help="Results to check at once.")]
+NoCache = Annotated[bool, typer.Option("--no-cache", help="Search for everything, and keep nothing for later runs.")]
 Preamble = Annotated[
     Path | None,
     typer.Option(metavar="FILE", exists=True, dir_okay=False, help="Macros for a chapter that has no preamble."),
@@ -40,18 +40,13 @@ def checked_options(
         raise typer.Exit(Status.BAD_INPUT) from None
 
 
-def run_with_progress(targets: list[str], options: Options, memory: Memory | None = None) -> Report:
+def run_with_progress(targets: list[str], options: Options) -> Report:
     console = Console(stderr=True)
     columns = TextColumn("Checking"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
     with Progress(*columns, console=console, transient=True, disable=not console.is_interactive) as bar:
         task = bar.add_task("", total=None)
         try:
-            return run(
-                targets,
-                options,
-                lambda done, total: bar.update(task, completed=done, total=total),
-                memory,
-            )
+            return run(targets, options, lambda done, total: bar.update(task, completed=done, total=total))
         except Interrupted as interruption:
             return interruption.report
 

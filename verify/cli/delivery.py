@@ -12,7 +12,6 @@ from rich.console import Console
 from verify.cli.common import INTERRUPTED_STATUS, cannot_write, write_errors
 from verify.report.as_github import to_github
 from verify.report.as_html import to_html
-from verify.report.as_json import to_json
 from verify.report.as_junit import to_junit
 from verify.report.as_markdown import TITLE, to_markdown
 from verify.report.as_scripts import to_scripts
@@ -74,6 +73,8 @@ class Delivery:
                 text = plain_text(lambda page: write_summary(page, report, brief=self.brief, every=self.every))
                 text += "".join(f"error: {inert(error)}\n" for error in errors(report))
             case Format.JSON:
+                from verify.report.as_json import to_json  # which loads the kernel, for the evidence's format
+
                 text = to_json(report, exit_status=status) + "\n"
             case Format.HTML:
                 text = to_html(report, dict(report.settings), every=self.every)

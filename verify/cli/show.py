@@ -1,5 +1,6 @@
 """`verify show` and `verify rules`."""
 
+from dataclasses import replace
 from typing import Annotated
 
 import typer
@@ -11,6 +12,7 @@ from verify.cli.common import (
     Digits,
     Jobs,
     MaxDim,
+    NoCache,
     Preamble,
     Seed,
     Timeout,
@@ -19,6 +21,7 @@ from verify.cli.common import (
     run_with_progress,
     write_errors,
 )
+from verify.engine.cache import opened_cache
 from verify.report.detail import write_whole
 from verify.report.page import Page
 from verify.report.rules import write_rules
@@ -29,6 +32,7 @@ def show(
         list[str], typer.Argument(metavar="PATH_OR_ID", help="A bundled result's id, FILE:ID, or a whole file.")
     ],
     preamble: Preamble = None,
+    no_cache: NoCache = False,
     timeout: Timeout = DEFAULTS.timeout,
     jobs: Jobs = DEFAULTS.jobs,
     seed: Seed = DEFAULTS.seed,
@@ -40,7 +44,9 @@ def show(
 
     It is checked first, so the exit status is that of `verify check`.
     """
-    report = run_with_progress(targets, checked_options(seed, trials, max_dim, digits, timeout, jobs, preamble))
+    options = checked_options(seed, trials, max_dim, digits, timeout, jobs, preamble)
+    with opened_cache(lasting=not no_cache) as cache:
+        report = run_with_progress(targets, replace(options, cache=cache))
     for result in (*report.results, *report.chains):
         write_whole(Page(Console()), result)
     write_errors(report)

@@ -11,7 +11,6 @@ from rich.console import Console
 from verify.cli.common import run_with_progress
 from verify.cli.delivery import Delivery
 from verify.engine import Options
-from verify.engine.memory import Memory
 from verify.engine.targets import SUFFIXES
 from verify.report.page import Page
 
@@ -73,9 +72,9 @@ def _files_in(folder: Path, *, deep: bool) -> Iterator[Path]:
 
 def keep_checking(targets: list[str], named: list[str], options: Options, delivery: Delivery) -> None:
     """Until Ctrl-C. A run that it cuts short leaves the last report as it is."""
-    watcher, memory, console = Watcher(named, delivery.output), Memory(), Console()
+    watcher, console = Watcher(named, delivery.output), Console()
     with suppress(KeyboardInterrupt):
-        while not (report := run_with_progress(targets, options, memory)).interrupted:
+        while not (report := run_with_progress(targets, options)).interrupted:
             watcher.add(report.sources)
             console.clear()  # only on a terminal
             delivery.deliver(report)

@@ -10,23 +10,19 @@ its steps, in order, and then its claim. Each phase goes through all the goals b
 
 Searches stop by the clock, so a goal that needs nearly all its time may be decided on one machine and not another.
 
-options  the limits of a run
-targets  ids, files and folders, to lemmas
-suites   the bundled library, and users' Python files
-checking `check`, and a whole run
-piecemeal a run file by file, and one result at a time
-judge    the phases above
-outline  a lemma in words, and its result from the worker's updates
-instances a counterexample as plain data
-explaining why its hypotheses hold, and where the bound breaks
-summaries theorems and trials as result data
-signs    whether a counterexample needs a step size that is not positive
-memory   what --watch need not search for again
-places   files and lines, as a report shows them
-documents what partial context and ambiguity leave of a verdict
-replaying `replay`: a JSON report, checked again
-pool     worker processes, seen from outside
-worker   and from inside
+checking, piecemeal     `check`: a whole run, or one result at a time
+options                 the limits of a run
+targets, suites         ids, files and folders, to lemmas; the bundled library, and users' Python files
+scheduling              jobs to results, through the workers
+pool, worker            worker processes, from outside and from inside
+judge, cases            the phases above; one goal and its verdict
+outline, definitions    a lemma in words, and its result from the worker's updates
+summaries, instances    theorems, trials and counterexamples as plain data
+explaining              why a counterexample's hypotheses hold, and where the bound breaks
+signs                   whether it needs a step size that is not positive
+cache                   a folder that outlasts a run, with `certificates` and each lemma's `journal`
+documents, places       what partial context and ambiguity leave of a verdict; files and lines in a report
+replaying               `replay`: a JSON report, checked again
 """
 
 import importlib

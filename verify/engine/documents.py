@@ -48,6 +48,7 @@ def conclude(entry: Entry, judged: Sequence[Result]) -> Result:
         steps=tuple(rest[:count]),
         parts=tuple(rest[count:]),
         seconds=sum(result.seconds for result in judged),
+        cached=all(result.cached for result in judged),
         unread=problems(entry.unread),
         remarks=problems(entry.remarks),
     )

@@ -1,22 +1,27 @@
 """Decides one lemma's steps and claim within a time budget. It runs in a worker."""
 
-import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
+from functools import partial
 from itertools import zip_longest
+from math import inf
 
 from verify import refuter, results
 from verify.engine import signs
+from verify.engine.cases import Case
+from verify.engine.certificates import Certificates
 from verify.engine.instances import shown
+from verify.engine.journal import Journal, Tested, Unproved
 from verify.engine.options import Options
-from verify.engine.outline import Abandoned, Message, Update, outline
+from verify.engine.outline import Abandoned, Message, Replayed, Update, outline
 from verify.engine.suites import one_line
 from verify.engine.summaries import certificate_of, summary_of
 from verify.evidence import counterexample_record, statement_record, symbols, theorem_records
 from verify.kernel import Theorem
 from verify.printing import text
-from verify.prover import Exchange, Failure, Prover
-from verify.results import Certificate, Outcome, Record, Result, Verdict
+from verify.prover import Prover
+from verify.refuter.harness import Trials
+from verify.results import Result, Verdict
 from verify.terms import Branch, Goal, Lemma
 from verify.terms.build import FALSE
 
@@ -29,10 +34,10 @@ RETRY_SHARE = 1.0
 LONGEST_HUNT = 0.1  # of the time-out, for one goal: a hunt for a true statement uses all that it is given
 USABLE_TIME = 0.9  # of the time-out: the rest is for searches that overrun, before the worker is killed
 QUICK_SECONDS = 2.5
+LEAST_QUICK_SECONDS = 0.5  # most goals need far less than their share, so one among very many may take more
 SHORT_HUNT_SECONDS = 2.0
 EMPTINESS_SECONDS = 0.5  # for a step that no trial reached, when its lemma has instances
 CROSS_CHECK_SECONDS = 0.15  # for the prover on a refuted goal, where any proof would expose a fault
-SPENT = 0.8  # a search that failed after this part of its time may only have run out of it
 
 _UNTESTABLE = (
     "its assumptions contradict each other, as in a proof by contradiction or an empty case, so no instance tests it"
@@ -41,60 +46,6 @@ _UNTESTABLE = (
 
 class InternalError(Exception):
     """The checker's parts disagree."""
-
-
-@dataclass
-class _Case:
-    """One goal, and what is known of it so far."""
-
-    step: int | None
-    goal: Goal
-    outline: Outcome
-    conditions: tuple[str, ...] = ()
-    proof: Certificate | None = None
-    failure: str = "the time ran out before it was tried"
-    cut_short: bool = False  # the last search for a proof ran out of time
-    proofs_before: int = 0  # how many earlier steps were proved at that search
-    trials: results.Trials | None = None
-    counterexample: results.Counterexample | None = None
-    contradiction: Certificate | None = None
-    emptiness: tuple[Verdict, str] | None = None  # no instance exists, and what that means
-    awaits_contradiction: bool = False
-    remark: str = ""  # on a proof
-    records: dict[Verdict, tuple[Record, ...]] = field(default_factory=dict)  # the evidence for each verdict
-    errors: list[str] = field(default_factory=list)
-
-    @property
-    def is_open(self) -> bool:
-        return not (self.proof or self.counterexample or self.emptiness or self.errors)
-
-    @property
-    def has_instance(self) -> bool:
-        return self.counterexample is not None or (self.trials is not None and self.trials.admissible > 0)
-
-    def outcome(self) -> Outcome:
-        found = self._verdict()
-        return replace(found, evidence=self.records.get(found.verdict, ()))
-
-    def _verdict(self) -> Outcome:
-        base = replace(self.outline, conditions=self.conditions, trials=self.trials)
-        errors = list(self.errors)
-        if self.counterexample and self.proof:
-            errors.append("the kernel proved it and the certifier refuted it, so one of them is unsound")
-        if errors:
-            reason = "internal error: " + "; ".join(errors)
-            return replace(base, reason=reason, internal_error=True)
-        if self.counterexample:
-            return replace(base, verdict=Verdict.REFUTED, counterexample=self.counterexample)
-        if self.emptiness:
-            return replace(base, verdict=self.emptiness[0], reason=self.emptiness[1], certificate=self.contradiction)
-        if self.proof and self.awaits_contradiction:
-            return replace(base, reason="no trial met the hypotheses, which may contradict each other")
-        if self.proof and self.conditions and self.trials and self.trials.run and not self.has_instance:
-            return replace(base, reason="it holds where it is defined, but no trial met the conditions for that")
-        if self.proof:
-            return replace(base, verdict=Verdict.PROVED, certificate=self.proof, reason=self.remark)
-        return replace(base, reason=self.failure)
 
 
 _PROVER = Prover(())  # one for each worker, so that the library is proved once
@@ -106,9 +57,12 @@ def judge(context: tuple[tuple[Lemma, ...], Options], position: int) -> Iterator
     try:
         result = outline(known[position])
         yield (result := _with_statement(result, known[position]) if options.evidence else result)
-        exchange = Exchange(options.exchange) if options.exchange else None
-        prover = _PROVER.with_known(known, seconds=USABLE_TIME * options.timeout, exchange=exchange)
-        yield from _Judge(prover, known[position], result, options).updates()
+        certificates = Certificates(options.cache) if options.cache else None
+        journal = Journal(known, position, options)
+        prover = _PROVER.with_known(known, seconds=USABLE_TIME * options.timeout, exchange=certificates)
+        yield from _Judge(prover, journal, known[position], result, options).updates()
+        if certificates and not certificates.has_grown and not journal.has_searched:
+            yield Replayed()
     except Exception as error:
         yield Abandoned(one_line(error))
 
@@ -122,11 +76,11 @@ def _with_statement(result: Result, lemma: Lemma) -> Result:
 
 
 class _Judge:
-    def __init__(self, prover: Prover, lemma: Lemma, result: Result, options: Options) -> None:
-        self.prover, self.lemma, self.options = prover, lemma, options
-        self.deadline = time.monotonic() + USABLE_TIME * options.timeout
-        self.cases = [_Case(index, lemma.goal(step), result.steps[index]) for index, step in enumerate(lemma.steps)]
-        self.cases.append(_Case(None, lemma.goal(), result.claim))
+    def __init__(self, prover: Prover, journal: Journal, lemma: Lemma, result: Result, options: Options) -> None:
+        self.prover, self.journal, self.lemma, self.options = prover, journal, lemma, options
+        self.deadline = journal.now() + USABLE_TIME * options.timeout
+        self.cases = [Case(index, lemma.goal(step), result.steps[index]) for index, step in enumerate(lemma.steps)]
+        self.cases.append(Case(None, lemma.goal(), result.claim))
 
     def updates(self) -> Iterator[Update]:
         yield from self._phase(self._first_look, QUICK_SHARE, lambda case: True, even_if_late=True)
@@ -140,41 +94,47 @@ class _Judge:
 
     def _phase(
         self,
-        attempt: Callable[[_Case, float], None],
+        attempt: Callable[[Case, float], None],
         share: float,
-        wanted: Callable[[_Case], bool],
+        wanted: Callable[[Case], bool],
         *,
         even_if_late: bool = False,
     ) -> Iterator[Update]:
         """Time that one goal does not use goes to those after it."""
-        end = time.monotonic() + share * self._left()
-        for index, case in enumerate(self.cases):
+        end = self.journal.now() + share * self._left()
+        sharing = sum(map(wanted, self.cases))
+        for case in self.cases:
             if wanted(case) and (even_if_late or self._left() > 0):
-                sharing = sum(map(wanted, self.cases[index:]))
                 # A goal that overran must not leave the next ones with nothing.
-                seconds = max(end - time.monotonic(), share * self._left() / 2) / sharing
+                seconds = max(end - self.journal.now(), share * self._left() / 2) / max(sharing, 1)
+                sharing -= 1
                 try:
                     attempt(case, seconds)
+                except MemoryError:
+                    case.failure = "the search ran out of memory"
                 except Exception as error:
                     case.errors.append(str(error) if isinstance(error, InternalError) else one_line(error))
                     case.awaits_contradiction = False
                 yield Update(case.step, case.outcome())
+        self.journal.save()
 
     def _left(self) -> float:
-        return max(0.0, self.deadline - time.monotonic())
+        return max(0.0, self.deadline - self.journal.now())
 
-    def _first_look(self, case: _Case, seconds: float) -> None:
-        self._record(case, refuter.run_trials(case.goal, self.options.settings))
+    def _first_look(self, case: Case, seconds: float) -> None:
+        self._test(case, "trials", inf, partial(refuter.run_trials, case.goal, self.options.settings))
         # Under "suppose not", trials can meet the assumptions within rounding, though nothing meets them exactly.
         is_denial = any(branch.kind == "contradiction" and branch.assumed for branch in self._branches(case))
         case.awaits_contradiction = not case.has_instance or (is_denial and case.counterexample is None)
         if case.counterexample is None:
             case.conditions = tuple(map(text, self.prover.open_conditions(self.lemma, case.step)))
+        seconds = max(seconds, min(LEAST_QUICK_SECONDS, self._left()))
         self._prove(case, min(seconds, CROSS_CHECK_SECONDS if case.counterexample else QUICK_SECONDS), thorough=False)
 
     def _vacuity(self) -> Iterator[Update]:
         seconds = CONTRADICTION_SHARE * self._left()
-        found = self.prover.contradiction(self.lemma, None, hypotheses_only=True, seconds=seconds)
+        search = partial(self.prover.contradiction, self.lemma, None, hypotheses_only=True, seconds=seconds)
+        found = self.journal.proved("vacuity", seconds, search)
         if isinstance(found, Theorem):
             _demand(found.goal == Goal(self.lemma.goal().hypotheses, FALSE), "contradiction")
             for case in self.cases:
@@ -183,11 +143,12 @@ class _Judge:
                 self._keep(case, Verdict.VACUOUS, found)
                 yield Update(case.step, case.outcome())
 
-    def _emptiness(self, case: _Case, seconds: float) -> None:
+    def _emptiness(self, case: Case, seconds: float) -> None:
         """A relation that nothing satisfies the conditions of has a proof, which says nothing."""
         if any(other.has_instance for other in self.cases):
             seconds = min(seconds, EMPTINESS_SECONDS)
-        found = self.prover.contradiction(self.lemma, case.step, seconds=seconds)
+        search = partial(self.prover.contradiction, self.lemma, case.step, seconds=seconds)
+        found = self.journal.proved(f"emptiness of {case.step}", seconds, search)
         case.awaits_contradiction = False
         if isinstance(found, Theorem):
             premises = found.goal.hypotheses[: len(case.goal.hypotheses)]  # the relation's conditions follow them
@@ -205,50 +166,56 @@ class _Judge:
             case.emptiness = Verdict.UNDECIDED, ", or ".join(causes) or "it is never defined under the hypotheses"
             case.contradiction = certificate_of(found)
 
-    def _branches(self, case: _Case) -> tuple[Branch, ...]:
+    def _branches(self, case: Case) -> tuple[Branch, ...]:
         return () if case.step is None else self.lemma.steps[case.step].under
 
-    def _prove_thoroughly(self, case: _Case, seconds: float) -> None:
+    def _prove_thoroughly(self, case: Case, seconds: float) -> None:
         self._prove(case, seconds, thorough=True)
 
-    def _prove(self, case: _Case, seconds: float, *, thorough: bool) -> None:
-        start = time.monotonic()
-        found = self.prover.prove(self.lemma, case.step, thorough=thorough, seconds=seconds)
-        if isinstance(found, Failure):
-            case.failure, case.proofs_before = found.reason, self._proofs_before(case)
-            case.cut_short = time.monotonic() - start >= SPENT * seconds
+    def _prove(self, case: Case, seconds: float, *, thorough: bool) -> None:
+        search = partial(self.prover.prove, self.lemma, case.step, thorough=thorough, seconds=seconds)
+        case.proofs_before = self._proofs_before(case)
+        name = f"{'thorough' if thorough else 'quick'} proof of {case.step}, from {case.proofs_before} steps"
+        found = self.journal.proved(name, seconds, search, is_false=case.counterexample is not None)
+        if isinstance(found, Unproved):
+            case.failure, case.cut_short = found.reason, found.cut_short
         else:
             _demand(isinstance(found, Theorem) and found.goal == case.goal, "theorem")
             case.proof = certificate_of(found)
             self._keep(case, Verdict.PROVED, found)
 
-    def _keep(self, case: _Case, verdict: Verdict, theorem: Theorem) -> None:
+    def _keep(self, case: Case, verdict: Verdict, theorem: Theorem) -> None:
         if self.options.evidence:
             case.records[verdict] = theorem_records(theorem)
 
-    def _proofs_before(self, case: _Case) -> int:
+    def _proofs_before(self, case: Case) -> int:
         return sum(earlier.proof is not None for earlier in self.cases[: case.step])
 
-    def _deserves_retry(self, case: _Case) -> bool:
+    def _deserves_retry(self, case: Case) -> bool:
         return case.is_open and (case.cut_short or self._proofs_before(case) > case.proofs_before)
 
-    def _hunt_briefly(self, case: _Case, seconds: float) -> None:
+    def _hunt_briefly(self, case: Case, seconds: float) -> None:
         """Failing is the prover's slow case, so a false goal should not reach it."""
         self._hunt(case, min(seconds, SHORT_HUNT_SECONDS))
 
-    def _hunt(self, case: _Case, seconds: float) -> None:
+    def _hunt(self, case: Case, seconds: float) -> None:
         seconds = min(seconds, LONGEST_HUNT * self.options.timeout)
-        self._record(case, refuter.hunt(case.goal, self.options.settings, seconds))
+        self._test(case, "hunt", seconds, partial(refuter.hunt, case.goal, self.options.settings, seconds))
 
-    def _record(self, case: _Case, trials: refuter.Trials) -> None:
-        if (found := trials.counterexample) is not None:
-            _demand(found.goal == case.goal, "counterexample")
-            seconds = self._left() / 4 if self.options.may_refute else 0.0
-            found, nonpositive = signs.prefer_positive(found, self.options.settings, seconds)
-            case.counterexample = replace(shown(found), nonpositive=nonpositive)
+    def _test(self, case: Case, name: str, seconds: float, search: Callable[[], Trials]) -> None:
+        tested = self.journal.tested(f"{name} on {case.step}", case.goal, seconds, lambda: self._tested(case, search()))
+        if (found := tested.counterexample) is not None:
+            case.counterexample = replace(shown(found), nonpositive=tested.nonpositive)
             if self.options.evidence:
                 case.records[Verdict.REFUTED] = (counterexample_record(found),)
-        case.trials = _combined(case.trials, trials)
+        case.trials = _combined(case.trials, tested.trials)
+
+    def _tested(self, case: Case, trials: Trials) -> Tested:
+        if (found := trials.counterexample) is None:
+            return Tested(summary_of(trials))
+        _demand(found.goal == case.goal, "counterexample")
+        seconds = self._left() / 4 if self.options.may_refute else 0.0
+        return Tested(summary_of(trials), *signs.prefer_positive(found, self.options.settings, seconds))
 
 
 def _demand(is_about_the_goal: bool, evidence: str) -> None:
@@ -256,8 +223,7 @@ def _demand(is_about_the_goal: bool, evidence: str) -> None:
         raise InternalError(f"the {evidence} that was found is about another statement")
 
 
-def _combined(earlier: results.Trials | None, later: refuter.Trials) -> results.Trials:
-    trials = summary_of(later)
+def _combined(earlier: results.Trials | None, trials: results.Trials) -> results.Trials:
     if earlier is None:
         return trials
     tighter = max(earlier, trials, key=lambda each: (each.tightest_ratio is not None, each.tightest_ratio or 0.0))

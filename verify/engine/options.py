@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from verify.engine.cache import Cache
 from verify.engine.pool import default_jobs
-from verify.refuter import Settings
+from verify.refuter.settings import Settings
 
 DEFAULT_TIMEOUT_SECONDS = 60.0
 LONGEST_TIMEOUT_SECONDS = 1_000_000.0
@@ -31,7 +32,7 @@ class Options:
     includes: bool = True  # follow a document's \input and the like
     comments: bool = True  # obey its `verify:` comments
     may_refute: bool = True  # false for a result whose context is partial, where a long hunt would decide nothing
-    exchange: Path | None = None  # where the workers of one run leave their certificates
+    cache: Cache | None = None  # for the workers of one run, and perhaps for later runs
     evidence: bool = False  # keep the records that a JSON report needs
 
     def __post_init__(self) -> None:

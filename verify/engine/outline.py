@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from verify.engine.definitions import definitions
+from verify.engine.places import shown_path
 from verify.engine.pool import Ended
-from verify.engine.targets import shown_path
 from verify.printing import declarations
 from verify.printing.shapes import formula
 from verify.results import Outcome, Result, Verdict
@@ -25,7 +25,12 @@ class Abandoned:
     cause: str
 
 
-Message = Result | Update | Abandoned
+@dataclass(frozen=True)
+class Replayed:
+    """The cache spared every search."""
+
+
+Message = Result | Update | Abandoned | Replayed
 
 
 def outline(lemma: Lemma) -> Result:
@@ -51,7 +56,7 @@ def _skeleton(lemma: Lemma, show: Callable[[Term], str]) -> Result:
 def assemble(lemma: Lemma, ended: Ended[Message], timeout: float) -> Result:
     """What was decided stands, however the worker ended."""
     # Printing a huge formula can take any time, so only a worker does it.
-    result = skeleton = _skeleton(lemma, lambda term: "…")
+    result = _skeleton(lemma, lambda term: "…")
     failure = ended.failure
     latest: dict[int | None, Outcome] = {}
     for message in ended.values:
@@ -62,21 +67,16 @@ def assemble(lemma: Lemma, ended: Ended[Message], timeout: float) -> Result:
                 latest[step] = outcome
             case Abandoned(cause):
                 failure = cause
+            case Replayed():
+                result = replace(result, cached=True)
 
     def final(outcome: Outcome) -> Outcome:
         if outcome.verdict is not Verdict.UNDECIDED or outcome.internal_error or outcome.certificate:
             return outcome
-        if failure:
+        if failure and not ended.out_of_memory:
             return replace(outcome, reason=f"internal error: {failure}", internal_error=True)
-        if ended.timed_out:
-            reasons = [f"stopped at the time-out of {timeout:g} s", outcome.reason]
-            return replace(outcome, reason="; ".join(filter(None, reasons)))
-        return outcome
+        stop = f"stopped at the time-out of {timeout:g} s" if ended.timed_out else failure
+        return replace(outcome, reason="; ".join(filter(None, [stop, outcome.reason])))
 
-    # The places are the lemma's: remembered messages date from before the last edit.
-    steps = tuple(
-        replace(final(latest.get(index, step)), line=skeleton.steps[index].line)
-        for index, step in enumerate(result.steps)
-    )
-    claim = replace(final(latest.get(None, result.claim)), line=skeleton.line)
-    return replace(result, file=skeleton.file, line=skeleton.line, claim=claim, steps=steps, seconds=ended.seconds)
+    steps = tuple(final(latest.get(index, step)) for index, step in enumerate(result.steps))
+    return replace(result, claim=final(latest.get(None, result.claim)), steps=steps, seconds=ended.seconds)

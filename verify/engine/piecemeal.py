@@ -4,15 +4,13 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from verify.engine.checking import limits_of, tasks_of
-from verify.engine.documents import conclude
-from verify.engine.judge import judge
+from verify.engine.cache import opened_cache
 from verify.engine.options import Options
-from verify.engine.outline import Message, assemble
+from verify.engine.outline import Message
 from verify.engine.places import shown_path
-from verify.engine.pool import Pool, Task
+from verify.engine.pool import Pool
+from verify.engine.scheduling import JUDGE, judged, limits_of
 from verify.engine.targets import (
     Job,
     NamedFile,
@@ -67,34 +65,21 @@ class Checker:
         self._options = options
         self._resources = ExitStack()
         self._pool: Pool[Message] | None = None
-        self._context: object = None
 
     def check(self, job: Job) -> Result:
         try:
-            return self._judge(job, self._pool or self._start())
+            pool = self._pool or self._start()
+            [(_, result)] = judged(pool, [(job, limits_of(job, self._options))])
         except BaseException:
             self.close()  # or the answer to the abandoned task would be taken for the next one's
             raise
+        return result
 
     def close(self) -> None:
         self._pool = None
         self._resources.close()
 
     def _start(self) -> Pool[Message]:
-        folder = self._resources.enter_context(TemporaryDirectory(prefix="verify-"))
-        self._options = replace(self._options, exchange=Path(folder))
-        self._pool = self._resources.enter_context(Pool(judge, 1))
+        self._options = replace(self._options, cache=self._resources.enter_context(opened_cache(lasting=True)))
+        self._pool = self._resources.enter_context(Pool[Message](JUDGE, 1))
         return self._pool
-
-    def _judge(self, job: Job, pool: Pool[Message]) -> Result:
-        variants, limits = job.variants(), limits_of(job, self._options, is_chain=False)
-        tasks = [self._sharing_context(task) for task in tasks_of([job], [variants], [limits])]
-        ended = sorted(pool.run(tasks), key=lambda each: each.index)
-        readings = [assemble(variants[each.index][job.position], each, limits.timeout) for each in ended]
-        return conclude(job.entry, readings) if job.entry else readings[0]
-
-    def _sharing_context(self, task: Task) -> Task:
-        """The worker is sent the library again whenever the context is another object."""
-        if task.context != self._context:
-            self._context = task.context
-        return replace(task, context=self._context)

@@ -1,9 +1,12 @@
 """Files and lines as a report shows them."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from verify.reader import MARKDOWN_SUFFIXES, Fault, Sources
 from verify.results import Problem
+
+if TYPE_CHECKING:
+    from verify.reader import Fault, Sources
 
 EXCERPT_MARGIN = 200  # characters of a long line that are kept after the fault
 
@@ -15,8 +18,10 @@ def shown_path(file: str | None) -> str | None:
     return str(Path(file).relative_to(Path.cwd()))
 
 
-def problem(fault: Fault, sources: Sources) -> Problem:
+def problem(fault: "Fault", sources: "Sources") -> Problem:
     """At its real file and line, with its fix as a comment of that file."""
+    from verify.reader import MARKDOWN_SUFFIXES  # not at the top: the workers read no document
+
     place, message = sources.place(fault.line), sources.explained(fault).message
     comment = "<!-- {} -->" if place.file.lower().endswith(MARKDOWN_SUFFIXES) else "% {}"
     fix = comment.format(fault.fix) if fault.fix and sources.access.comments else ""

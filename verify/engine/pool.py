@@ -1,8 +1,9 @@
-"""Worker processes that are killed, and replaced, when a task overruns.
+"""Worker processes that are killed, and replaced, when a task overruns its time or memory.
 
 `multiprocessing` would run the user's main script again in each worker, and its pools cannot stop one task.
 """
 
+import io
 import os
 import pickle
 import queue
@@ -17,11 +18,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import IO, Any, Generic, Self, TypeVar, cast
 
+import psutil
+
 from verify.engine import worker
 
 STARTUP_SECONDS = 120.0
 EXIT_SECONDS = 1.0  # for a worker that has closed its pipe to report how it ended
 MOST_DEFAULT_JOBS = 4  # each worker has its own memory, and checks again whatever its results cite
+MEMORY_LIMIT = 1_000_000_000  # bytes of one worker
+RETIRING_MEMORY = 350_000_000  # between tasks: a worker keeps what it has proved, and a new one starts small
+WATCH_SECONDS = 0.1
 THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 Value = TypeVar("Value")
@@ -34,7 +40,9 @@ def default_jobs() -> int:
 
 @dataclass(frozen=True)
 class Task:
-    context: object  # shared by neighbouring tasks, and sent to a worker only when it changes
+    """Its parts must never change: a worker is sent each object once, so what tasks share costs nothing again."""
+
+    context: object
     argument: object
     seconds: float
 
@@ -48,15 +56,16 @@ class Ended(Generic[Value]):
     seconds: float
     timed_out: bool = False
     failure: str = ""
+    out_of_memory: bool = False  # then `failure` says so
 
 
 class _Worker:
-    def __init__(self, work: Callable[..., object], inbox: "queue.SimpleQueue[tuple[_Worker, bytes | None]]") -> None:
+    def __init__(self, work: str, inbox: "queue.SimpleQueue[tuple[_Worker, bytes | None]]") -> None:
         environment = os.environ | dict.fromkeys(THREAD_LIMITS, "1")
         # The same modules as here, and the same order in sets of strings in every worker.
         environment |= {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path)), "PYTHONHASHSEED": "0"}
         self.process = subprocess.Popen(
-            [sys.executable, "-P", *["-O"] * sys.flags.optimize, worker.__file__, work.__module__, work.__name__],
+            [sys.executable, "-P", *["-O"] * sys.flags.optimize, worker.__file__, work],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=environment,
@@ -64,7 +73,8 @@ class _Worker:
         )
         self.requests = cast(IO[bytes], self.process.stdin)
         self.ready = False
-        self.context: object = None
+        self._outgoing = io.BytesIO()
+        self._pickler = pickle.Pickler(self._outgoing)
         self.index: int | None = None  # of its task
         self.values: list[Any] = []
         self.since = time.monotonic()
@@ -78,16 +88,23 @@ class _Worker:
         inbox.put((self, None))
 
     def begin(self, index: int, task: Task) -> None:
-        changed_context = [] if task.context is self.context else [task.context]
+        self._pickler.dump((task.context, task.argument, task.seconds))
         with suppress(BrokenPipeError):  # the listener reports the death
-            worker.send(self.requests, (changed_context, task.argument, task.seconds))
-        self.context, self.index, self.values = task.context, index, []
+            worker.send(self.requests, self._outgoing.getvalue())
+        self._outgoing.seek(0)
+        self._outgoing.truncate()
+        self.index, self.values = index, []
         self.since = time.monotonic()
         self.deadline = self.since + task.seconds
 
-    def end(self, index: int, *, timed_out: bool = False, failure: str = "") -> Ended[Any]:
+    def end(self, index: int, *, timed_out: bool = False, failure: str = "", out_of_memory: bool = False) -> Ended[Any]:
         self.index = None
-        return Ended(index, tuple(self.values), time.monotonic() - self.since, timed_out, failure)
+        return Ended(index, tuple(self.values), time.monotonic() - self.since, timed_out, failure, out_of_memory)
+
+    def memory(self) -> int:
+        with suppress(psutil.Error):
+            return int(psutil.Process(self.process.pid).memory_info().rss)
+        return 0
 
     def cause_of_death(self) -> str:
         with suppress(subprocess.TimeoutExpired):
@@ -108,10 +125,17 @@ class _Worker:
 
 
 class Pool(Generic[Value]):
-    """Runs `work(context, argument)`, a module's generator function, in at most `size` processes."""
+    """Runs `work(context, argument)` in at most `size` processes.
 
-    def __init__(self, work: Callable[[Any, Any], Iterator[Value]], size: int) -> None:
-        self._work, self._size = work, size
+    That is a module's generator function, or its `module:name`, which spares this process the import.
+    """
+
+    def __init__(
+        self, work: Callable[[Any, Any], Iterator[Value]] | str, size: int, memory_limit: int | None = MEMORY_LIMIT
+    ) -> None:
+        self._work = work if isinstance(work, str) else f"{work.__module__}:{work.__name__}"
+        self._size, self._memory_limit = size, memory_limit
+        self._next_watch = 0.0
         self._workers: list[_Worker] = []
         self._inbox: queue.SimpleQueue[tuple[_Worker, bytes | None]] = queue.SimpleQueue()
 
@@ -132,6 +156,7 @@ class Pool(Generic[Value]):
             yield from self._dispatch(waiting)
             if watched := [each for each in self._workers if each.index is not None or not each.ready]:
                 yield from self._attend(min(watched, key=lambda each: each.deadline), waiting)
+            yield from self._watch_memory()
 
     def _grow(self, wanted: int) -> None:
         while len(self._workers) < min(wanted, self._size):
@@ -142,19 +167,22 @@ class Pool(Generic[Value]):
         self._workers.remove(each)
 
     def _dispatch(self, waiting: deque[tuple[int, Task]]) -> Iterator[Ended[Value]]:
-        for each in self._workers:
+        for each in list(self._workers):
             if waiting and each.ready and each.index is None:
                 index, task = waiting.popleft()
                 try:
                     each.begin(index, task)
                 except RecursionError:
+                    self._retire(each)  # its pickler takes what it began for sent
                     yield Ended(index, (), 0.0, failure="a formula is nested too deeply")
 
     def _attend(self, urgent: _Worker, waiting: deque[tuple[int, Task]]) -> Iterator[Ended[Value]]:
         """Handles one message, or the earliest deadline. What was sent in time is read first."""
         try:
-            sender, frame = self._inbox.get(timeout=max(0.0, urgent.deadline - time.monotonic()))
+            sender, frame = self._inbox.get(timeout=min(WATCH_SECONDS, max(0.0, urgent.deadline - time.monotonic())))
         except queue.Empty:
+            if time.monotonic() < urgent.deadline:
+                return
             self._retire(urgent)
             if urgent.index is not None:
                 yield urgent.end(urgent.index, timed_out=True)
@@ -177,4 +205,16 @@ class Pool(Generic[Value]):
         elif kind == worker.YIELDED:
             sender.values.append(value)
         elif sender.index is not None:
+            if sender.memory() > RETIRING_MEMORY:
+                self._retire(sender)
             yield sender.end(sender.index)
+
+    def _watch_memory(self) -> Iterator[Ended[Value]]:
+        if self._memory_limit is None or time.monotonic() < self._next_watch:
+            return
+        self._next_watch = time.monotonic() + WATCH_SECONDS
+        for each in list(self._workers):
+            if each.index is not None and each.memory() > self._memory_limit:
+                self._retire(each)
+                cause = f"stopped at the memory limit of {self._memory_limit // 10**6:,} MB"
+                yield each.end(each.index, failure=cause, out_of_memory=True)

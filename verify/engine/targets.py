@@ -10,8 +10,7 @@ from typing import Protocol, runtime_checkable
 
 from verify import reader
 from verify.engine.options import Options
-from verify.engine.places import problem
-from verify.engine.places import shown_path as shown_path
+from verify.engine.places import problem, shown_path
 from verify.engine.pool import Ended, Pool, Task
 from verify.engine.suites import Suite, bundled_ids, library, read_suite
 from verify.results import Problem
@@ -193,7 +192,7 @@ def load_suites(paths: list[Path], options: Options) -> dict[Path, Suite | Probl
     if not paths:
         return {}
     seconds = max(options.timeout, LEAST_LOADING_SECONDS)
-    with Pool(read_suite, options.jobs) as pool:
+    with Pool(read_suite, options.jobs, memory_limit=None) as pool:
         library()  # while the first worker starts
         ended = pool.run([Task(None, path, seconds) for path in paths])
         return {paths[each.index]: _loaded(each, paths[each.index], seconds) for each in ended}

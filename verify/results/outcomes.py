@@ -128,6 +128,7 @@ class Result:
     supporting: bool = False  # a bundled lemma that only serves others
     is_chain: bool = False  # it is in `Report.chains`: it has steps, and its `claim` is only a placeholder
     seconds: float = 0.0
+    cached: bool = False  # nothing was searched for: its evidence came from the cache, and was checked again
     unread: tuple[Problem, ...] = ()  # what a document's statement says beyond `hypotheses`
     parts: tuple[Outcome, ...] = ()  # of a claim that has several conclusions, or two directions
     remarks: tuple[Problem, ...] = ()  # what the statement closes with that is not checked, such as O(1/k)
