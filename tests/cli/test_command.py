@@ -12,6 +12,7 @@ import pytest
 from typer.testing import CliRunner
 
 from verify.cli import app
+from verify.engine.pool import Pool
 from verify.kernel import RULES
 
 COMMAND = [sys.executable, "-m", "verify"]
@@ -185,3 +186,17 @@ def test_an_interruption_reports_what_was_finished_and_leaves_no_worker(faults, 
     assert (process.returncode, report["interrupted"], list(verdicts(report))) == (130, True, ["before"])
     with pytest.raises(ProcessLookupError):
         os.kill(int(Path("pid").read_text()), 0)
+
+
+def test_an_interrupted_replay_lists_what_it_confirmed(monkeypatch):
+    invoke("check", "suite.py", "--trials", "100", "--output", "report.json")
+    run = Pool.run
+
+    def interrupted(pool, tasks):
+        yield next(run(pool, tasks))
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Pool, "run", interrupted)
+    done = invoke("replay", "report.json", "--jobs", "1")
+    assert done.exit_code == 130
+    assert [line.partition(":")[0] for line in done.stdout.splitlines()] == ["good", "Interrupted"]

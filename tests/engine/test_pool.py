@@ -85,9 +85,8 @@ def test_a_task_past_the_memory_limit_is_stopped_alone(work):
     assert (after.failure, len(after.values)) == ("", 2)
 
 
-def test_a_worker_that_has_grown_is_replaced_between_tasks(work, monkeypatch):
-    monkeypatch.setattr("verify.engine.pool.RETIRING_MEMORY", 100_000_000)
-    ended = run(work, [Task(None, action, 60) for action in ("", "keep", "")])
+def test_a_worker_that_has_grown_is_replaced_between_tasks(work):
+    ended = run(work, [Task(None, action, 60) for action in ("", "keep", "")], memory_limit=300_000_000)
     first, grown, fresh = (each.values[0] for each in ended)
     assert first == grown != fresh
     assert not any(each.failure for each in ended)

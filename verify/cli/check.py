@@ -75,7 +75,7 @@ def check(
 
     Exit status: 0 all proved; 1 something refuted or vacuous; 2 bad input; 3 something undecided or unsupported.
     """
-    options = checked_options(seed, trials, max_dim, digits, timeout, jobs, preamble)
+    options = checked_options(timeout, jobs, preamble, seed=seed, trials=trials, max_dim=max_dim, digits=digits)
     targets = targets or []
     # FILE:ID names a file too, and an id may hold colons of its own.
     files = [file for target in targets for file in accumulate(target.split(":"), "{}:{}".format)]

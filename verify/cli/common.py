@@ -1,14 +1,15 @@
 """The options, progress bar and error messages that the commands share."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.text import Text
 
+from verify.cli.progress import progress_bar
 from verify.engine import BadOption, Interrupted, Options, run
 from verify.report.page import Page, inert
 from verify.report.summary import INTERRUPTED, errors, excused
@@ -30,23 +31,18 @@ Preamble = Annotated[
 ]
 
 
-def checked_options(
-    seed: int, trials: int, max_dim: int, digits: int, timeout: float, jobs: int, preamble: Path | None
-) -> Options:
+def checked_options(timeout: float, jobs: int, preamble: Path | None = None, **harness: Any) -> Options:
     try:
-        return Options(seed, trials, max_dim, digits, timeout, jobs, preamble)
+        return replace(DEFAULTS, timeout=timeout, jobs=jobs, preamble=preamble, **harness)
     except BadOption as error:
         complain(f"error: --{error.name.replace('_', '-')} must be {error.demand}")
         raise typer.Exit(Status.BAD_INPUT) from None
 
 
 def run_with_progress(targets: list[str], options: Options) -> Report:
-    console = Console(stderr=True)
-    columns = TextColumn("Checking"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
-    with Progress(*columns, console=console, transient=True, disable=not console.is_interactive) as bar:
-        task = bar.add_task("", total=None)
+    with progress_bar("Checking") as progress:
         try:
-            return run(targets, options, lambda done, total: bar.update(task, completed=done, total=total))
+            return run(targets, options, progress)
         except Interrupted as interruption:
             return interruption.report
 

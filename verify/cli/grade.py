@@ -8,7 +8,6 @@ from typing import Annotated
 
 import typer
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from verify.classroom import BadExercise, Exercise, Grade, Standing, Submission, find_submissions, grade_each
 from verify.classroom.delivery import (
@@ -22,6 +21,7 @@ from verify.classroom.delivery import (
 from verify.classroom.exercise import read_exercise
 from verify.classroom.running import DEFAULT_TIMEOUT_SECONDS
 from verify.cli.common import DEFAULTS, INTERRUPTED_STATUS, checked_options, complain
+from verify.cli.progress import progress_bar
 from verify.report.page import Page
 from verify.results import Status
 
@@ -47,7 +47,7 @@ def grade(
     jobs: Annotated[int, typer.Option("--jobs", "-j", metavar="N", help="Answers to grade at once.")] = DEFAULTS.jobs,
 ) -> None:
     """Grade students' proofs against an exercise, or check your own."""
-    checked_options(DEFAULTS.seed, DEFAULTS.trials, DEFAULTS.max_dim, DEFAULTS.digits, timeout, jobs, None)
+    checked_options(timeout, jobs)
     page, grades = Page(Console()), list[Grade]()
     with _explained():
         read = read_exercise(exercise)
@@ -88,7 +88,8 @@ def _explained() -> Iterator[None]:
 
 
 def _with_progress(exercise: Exercise, submissions: list[Submission], timeout: float, jobs: int) -> Iterator[Grade]:
-    console = Console(stderr=True)
-    columns = TextColumn("Grading"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
-    with Progress(*columns, console=console, transient=True, disable=not console.is_interactive) as bar:
-        yield from bar.track(grade_each(exercise, submissions, timeout=timeout, jobs=jobs), total=len(submissions))
+    with progress_bar("Grading") as progress:
+        progress(0, len(submissions))
+        for done, each in enumerate(grade_each(exercise, submissions, timeout=timeout, jobs=jobs), 1):
+            yield each
+            progress(done, len(submissions))

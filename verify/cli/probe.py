@@ -7,9 +7,9 @@ from typing import Annotated
 
 import typer
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from verify.cli.common import DEFAULTS, INTERRUPTED_STATUS, Digits, MaxDim, Preamble, Trials, checked_options, complain
+from verify.cli.progress import progress_bar
 from verify.engine import BadOption, Options
 from verify.probing import Agenda, Interrupted, ProbeReport, Topic, run
 from verify.probing.as_json import to_json
@@ -53,7 +53,7 @@ def probe(
 
     Exit status: 0 whatever the answers are; 2 bad input; 3 an internal error.
     """
-    options = checked_options(seed, trials, max_dim, digits, timeout, jobs, preamble)
+    options = checked_options(timeout, jobs, preamble, seed=seed, trials=trials, max_dim=max_dim, digits=digits)
     topics = tuple(topic.strip().lower() for each in ask for topic in each.split(",")) if ask else None
     try:
         agenda = Agenda(topics, constant, width, mutants)
@@ -73,12 +73,9 @@ def probe(
 
 
 def _run_with_progress(targets: list[str], agenda: Agenda, options: Options) -> ProbeReport:
-    console = Console(stderr=True)
-    columns = TextColumn("Probing"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
-    with Progress(*columns, console=console, transient=True, disable=not console.is_interactive) as bar:
-        task = bar.add_task("", total=None)
+    with progress_bar("Probing") as progress:
         try:
-            return run(targets, agenda, options, lambda done, total: bar.update(task, completed=done, total=total))
+            return run(targets, agenda, options, progress)
         except Interrupted as interruption:
             return interruption.report
 

@@ -27,11 +27,17 @@ def replay(
     Exit status: 0 every verdict is confirmed; 1 something fails; 2 bad input; 3 the evidence holds, but the
     report's words differ from it.
     """
-    found = replaying.replay(report, timeout=timeout, jobs=jobs)
+    page = Page(Console())
+    try:
+        found = replaying.replay(report, timeout=timeout, jobs=jobs)
+    except replaying.Interrupted as interruption:
+        for result in interruption.results:
+            _write_result(page, result)
+        page.line("Interrupted: the other results were not replayed.", style="bold red")
+        raise
     if found.problem:
         Page(Console(stderr=True)).row(Text(inert(f"error: {found.problem}"), "bold red"))
     else:
-        page = Page(Console())
         for result in found.results:
             _write_result(page, result)
         _write_totals(page, found)

@@ -36,9 +36,7 @@ def sheet(
     Each student's sheet goes to DIR/sheets, and the answer key to DIR/key.html. Every step that the key lists has a
     certified counterexample, and every other step is proved.
     """
-    options = checked_options(
-        DEFAULTS.seed, DEFAULTS.trials, DEFAULTS.max_dim, DEFAULTS.digits, timeout, jobs, preamble
-    )
+    options = checked_options(timeout, jobs, preamble)
     try:
         names = read_roster(students)
         with Console(stderr=True).status("Planting errors"):

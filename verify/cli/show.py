@@ -44,7 +44,7 @@ def show(
 
     It is checked first, so the exit status is that of `verify check`.
     """
-    options = checked_options(seed, trials, max_dim, digits, timeout, jobs, preamble)
+    options = checked_options(timeout, jobs, preamble, seed=seed, trials=trials, max_dim=max_dim, digits=digits)
     with opened_cache(lasting=not no_cache) as cache:
         report = run_with_progress(targets, replace(options, cache=cache))
     for result in (*report.results, *report.chains):

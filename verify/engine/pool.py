@@ -26,7 +26,7 @@ STARTUP_SECONDS = 120.0
 EXIT_SECONDS = 1.0  # for a worker that has closed its pipe to report how it ended
 MOST_DEFAULT_JOBS = 4  # each worker has its own memory, and checks again whatever its results cite
 MEMORY_LIMIT = 1_000_000_000  # bytes of one worker
-RETIRING_MEMORY = 350_000_000  # between tasks: a worker keeps what it has proved, and a new one starts small
+RETIRING_SHARE = 0.35  # of the limit, between tasks: a worker keeps what it has proved, and a new one starts small
 WATCH_SECONDS = 0.1
 THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
@@ -205,7 +205,7 @@ class Pool(Generic[Value]):
         elif kind == worker.YIELDED:
             sender.values.append(value)
         elif sender.index is not None:
-            if sender.memory() > RETIRING_MEMORY:
+            if self._memory_limit and sender.memory() > RETIRING_SHARE * self._memory_limit:
                 self._retire(sender)
             yield sender.end(sender.index)
 

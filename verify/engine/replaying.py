@@ -6,12 +6,21 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
 
-from verify.engine.pool import Pool, Task, default_jobs
+from verify.engine.pool import MEMORY_LIMIT, Pool, Task, default_jobs
 from verify.evidence import BadEvidence, Finding, Replay, Replayed, StoredReport
 from verify.evidence.reading import MAX_BYTES, at
 
 REPLAY_SECONDS = 60.0
 LONGEST_REPLAY_SECONDS = 1_000_000.0
+MEMORY_PER_BYTE = 100  # of the report, which each worker holds parsed, with the theorems in it
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C, with the results that were finished."""
+
+    def __init__(self, results: tuple[Replayed, ...]) -> None:
+        super().__init__()
+        self.results = results
 
 
 def replay(
@@ -33,11 +42,14 @@ def replay(
         return Replay(problem=f"{where}{error.strerror or error}")
     except BadEvidence as error:
         return Replay(problem=f"{where}{error}")
-    found = {}
-    with Pool(replay_result, jobs or default_jobs()) as pool:
-        for ended in pool.run([Task(content, index, timeout) for index in range(len(stored))]):
-            cause = Finding("result", ended.failure or f"stopped at the time-out of {timeout:g} s")
-            found[ended.index] = next(iter(ended.values), Replayed(stored.id(ended.index), findings=(cause,)))
+    found: dict[int, Replayed] = {}
+    try:
+        with Pool(replay_result, jobs or default_jobs(), MEMORY_LIMIT + MEMORY_PER_BYTE * len(content)) as pool:
+            for ended in pool.run([Task(content, index, timeout) for index in range(len(stored))]):
+                cause = Finding("result", ended.failure or f"stopped at the time-out of {timeout:g} s")
+                found[ended.index] = next(iter(ended.values), Replayed(stored.id(ended.index), findings=(cause,)))
+    except KeyboardInterrupt:
+        raise Interrupted(tuple(found[index] for index in sorted(found))) from None
     return Replay(tuple(found[index] for index in sorted(found)), stored.failures())
 
 
