@@ -220,6 +220,7 @@ def _guarded(formula: Term, *, assert_conditions: bool) -> Term:
     return all_of([*needed, core]) if assert_conditions else implies(all_of(needed), core)
 
 
+@lru_cache(maxsize=1 << 12)
 def granted(formula: Term) -> Term:
     """As `asserted`, but a universal statement holds only for the values that make it defined."""
     return _granted(with_countably_many(formula, is_given=True), frozenset())
@@ -272,6 +273,7 @@ def _opposite(compound: Term) -> Term:
     return compound.args[0]
 
 
+@lru_cache(maxsize=1 << 12)
 def demanded(formula: Term) -> Term:
     """As `claimed`, but that a function's formula is defined throughout its range has to be shown."""
     return _demanded(with_countably_many(formula, is_given=False))
@@ -303,6 +305,7 @@ def _is_demanded(condition: Term) -> bool:
     return core is not condition and core.op not in (Op.HAS, Op.HAS_MEAN, Op.DIFFERENTIABLE_AT)
 
 
+@lru_cache(maxsize=1 << 12)
 def meaning(goal: Goal) -> Term:
     """The one formula that a proof of the goal must show."""
     return implies(Term(Op.AND, tuple(map(granted, goal.hypotheses))), demanded(goal.conclusion))

@@ -6,6 +6,7 @@ a derivative includes differentiability on the whole space, and a property inclu
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from types import MappingProxyType
 
 from verify.terms import REAL, IllTyped, Map, Op, Operand, Operator, Space, Subset, Term, as_term, unnamed
@@ -256,6 +257,7 @@ has_projection = Property("proximinal", _has_projection, Subset)  # what writing
 PROPERTIES = MappingProxyType({p.name: p for p in list(globals().values()) if isinstance(p, Property)})
 
 
+@lru_cache(maxsize=1 << 12)
 def unfold(formula: Term) -> Term | None:
     """What a property, inclusion or membership means, by one level. None for anything primitive."""
     match formula.op, formula.args:
