@@ -1,5 +1,7 @@
 """Certified bounds enclose what independent arithmetic sees, and are tight where the truth is known."""
 
+import tracemalloc
+from dataclasses import astuple
 from decimal import Decimal
 from itertools import product
 
@@ -11,7 +13,7 @@ from flint import arb, ctx, fmpq
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from verify.model import analyse, formulas, network
+from verify.model import analyse, formulas, network, sampling
 from verify.model.functions import FUNCTIONS
 from verify.model.intervals import PRECISION, WHOLE, ZERO, Interval, point, rounded_down, rounded_up
 from verify.model.jets import on_ball, on_box
@@ -129,6 +131,22 @@ def assert_encloses_samples(result):
 def test_a_networks_bounds_enclose_its_samples(layers, activation, loss, radius, seed):
     model = network(layers, [[1, 0.5], [-1, 2]], [1, -1], activation=activation, loss=loss, seed=seed)
     assert_encloses_samples(analyse(model, radius=radius, seed=seed))
+
+
+def test_sampling_in_batches_sees_the_same_in_less_memory(monkeypatch):
+    model = network([2, 10, 1], [[1, 0.5], [-1, 2], [0, 1], [3, 1]], [1, -1, 0, 2])
+
+    def sampled():
+        tracemalloc.start()
+        found = sampling.sample(model, fmpq(1), 0)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return astuple(found), peak
+
+    at_once, most = sampled()
+    monkeypatch.setattr(sampling, "MOST_ENTRIES", 40_000)
+    in_batches, less = sampled()
+    assert in_batches == pytest.approx(at_once) and less < most / 4
 
 
 def test_a_network_computes_what_numpy_does():

@@ -6,7 +6,7 @@ evaluated at the constants, hypothesis by hypothesis. Floats appear only in the 
 
 The bounds grow loose on a wide ball or a deep network. PL is certified only for a strongly convex f.
 
-reading, networks               SymPy formulas and networks, to programs (trusted as readers)
+arguments, reading, networks    numbers, SymPy formulas and networks, to programs (trusted as readers)
 program, findings               programs, and what is known of a hypothesis (trusted)
 intervals, functions, jets      enclosures of values and derivatives (trusted)
 matrices                        norms and least eigenvalues of interval matrices (trusted)
@@ -17,11 +17,12 @@ numeric, sampling, descent      estimates, high-precision descent and its plot
 """
 
 from verify.model.analysis import analyse
+from verify.model.arguments import BadModel
 from verify.model.descent import Descent, descend, plot
 from verify.model.findings import Standing
 from verify.model.networks import network
 from verify.model.program import Model
-from verify.model.reading import BadModel, formulas
+from verify.model.reading import formulas
 from verify.model.results import Analysis, Check, Constants, Promise, Sampled, Theorem
 
 __all__ = [

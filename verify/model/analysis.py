@@ -7,11 +7,11 @@ from fractions import Fraction
 from flint import ctx, fmpq
 
 from verify.engine import library
+from verify.model.arguments import BadModel, exact
 from verify.model.findings import Standing
 from verify.model.intervals import DIGITS, ONE, PRECISION, Interval, Undefined, point, rounded_down, rounded_up
 from verify.model.outer import Outer, certify_on_image, certify_outer, composite_constant
 from verify.model.program import Model
-from verify.model.reading import BadModel, exact
 from verify.model.results import Analysis, Check, Constants, Promise, Theorem
 from verify.model.sampling import sample
 from verify.model.theorem import Application, Facts, gather

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import mpmath
 
+from verify.model.arguments import BadModel
 from verify.model.numeric import PRECISE, evaluate, precise
-from verify.model.reading import BadModel
 from verify.model.results import Analysis
 
 DIGITS = 60

@@ -10,8 +10,9 @@ from typing import Any
 import sympy
 from flint import fmpq
 
+from verify.model.arguments import BadModel, exact, listed
 from verify.model.program import Model, Program
-from verify.model.reading import MAX_OUTPUTS, MAX_PARAMETERS, BadModel, Builder, exact, listed
+from verify.model.reading import MAX_OUTPUTS, MAX_PARAMETERS, Builder
 
 Formula = Callable[..., Any]  # from SymPy symbols to an expression
 

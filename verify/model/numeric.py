@@ -101,12 +101,13 @@ def backward(program: Program, values: list[Any], weights: Sequence[Any], arithm
     gradient: list[Any] = [0] * program.inputs
     for output, weight in zip(program.outputs, weights, strict=True):
         pulls[output] = pulls[output] + weight
-    for index, (op, args, data) in reversed(list(enumerate(program.nodes))):
+    for op, args, data in reversed(program.nodes):
+        pull = pulls.pop()
         match op:
             case "input" | "number" | "pi":
                 slopes = []
                 if op == "input":
-                    gradient[int(data.p)] = pulls[index]
+                    gradient[int(data.p)] = pull
             case "sum":
                 slopes = [1] * len(args)
             case "product":
@@ -116,7 +117,7 @@ def backward(program: Program, values: list[Any], weights: Sequence[Any], arithm
             case _:
                 slopes = [arithmetic.functions[op][1](values[args[0]])]
         for arg, slope in zip(args, slopes, strict=True):
-            pulls[arg] = pulls[arg] + pulls[index] * slope
+            pulls[arg] = pulls[arg] + pull * slope
     return gradient
 
 

@@ -10,6 +10,7 @@ from verify.model.program import Model
 from verify.model.results import Sampled
 
 POINTS = 32
+MOST_ENTRIES = 4_000_000  # operations times parameters times points at once: 64 MB of complex numbers
 NUDGE = 1e-30  # Im φ(x + i·NUDGE)/NUDGE is φ′(x), with no cancellation
 
 
@@ -22,10 +23,9 @@ def sample(model: Model, radius: fmpq, seed: int) -> Sampled:
     with np.errstate(all="ignore"):
         offsets = directions / np.linalg.norm(directions, axis=1, keepdims=True) * lengths
         points = np.array([FLOATS.number(coordinate) for coordinate in model.start]) + offsets
-        at = evaluate(model, _nudged(points), FLOATS)
-        jacobians, hessians = _derivatives(at.outputs, dimension), _derivatives(at.gradient, dimension)
-        outputs = _stacked(at.outputs, dimension).real[:, :, 0]
-        pull = backward(model.f, forward(model.f, _nudged(outputs), FLOATS), [1], FLOATS)
+        size = max(1, MOST_ENTRIES // (dimension * (len(model.F.nodes) + len(model.f.nodes))))
+        batches = [_measured(model, points[start : start + size]) for start in range(0, POINTS, size)]
+        jacobians, slopes, bends, curvatures = map(np.concatenate, zip(*batches, strict=True))
         singular = _singular_values(jacobians)
         moves = _singular_values(jacobians[1:] - jacobians[0])[:, 0] / lengths[1:, 0]
         return Sampled(
@@ -33,10 +33,23 @@ def sample(model: Model, radius: fmpq, seed: int) -> Sampled:
             K_F=_finite(singular.max()),
             L_F=_finite(moves.max()),
             lambda_F=_finite(singular.min() ** 2) if model.f.inputs <= dimension else 0.0,
-            K_f=_finite(np.linalg.norm(_stacked(at.loss_gradient, dimension).real[:, :, 0], axis=1).max()),
-            L_f=_finite(_singular_values(_derivatives(pull, model.f.inputs)).max()),
-            curvature=_finite(_singular_values(hessians).max()),
+            K_f=_finite(slopes.max()),
+            L_f=_finite(bends.max()),
+            curvature=_finite(curvatures.max()),
         )
+
+
+def _measured(model: Model, points: Any) -> tuple[Any, Any, Any, Any]:
+    """At each point: F's Jacobian, ‖∇f‖, ‖∇²f‖ and ‖∇²(f∘F)‖."""
+    at = evaluate(model, _nudged(points), FLOATS)
+    outputs = _stacked(at.outputs, points).real[:, :, 0]
+    pull = backward(model.f, forward(model.f, _nudged(outputs), FLOATS), [1], FLOATS)
+    return (
+        _derivatives(at.outputs, points),
+        np.linalg.norm(_stacked(at.loss_gradient, points).real[:, :, 0], axis=1),
+        _singular_values(_derivatives(pull, outputs))[:, 0],
+        _singular_values(_derivatives(at.gradient, points))[:, 0],
+    )
 
 
 def _nudged(points: Any) -> list[Any]:
@@ -45,12 +58,12 @@ def _nudged(points: Any) -> list[Any]:
     return [points[:, [i]] + 1j * NUDGE * axis for i, axis in enumerate(axes)]
 
 
-def _stacked(entries: list[Any], directions: int) -> Any:
-    return np.stack([np.broadcast_to(entry, (POINTS, directions)) for entry in entries], axis=1)
+def _stacked(entries: list[Any], points: Any) -> Any:
+    return np.stack([np.broadcast_to(entry, points.shape) for entry in entries], axis=1)
 
 
-def _derivatives(entries: list[Any], directions: int) -> Any:
-    return _stacked(entries, directions).imag / NUDGE
+def _derivatives(entries: list[Any], points: Any) -> Any:
+    return _stacked(entries, points).imag / NUDGE
 
 
 def _singular_values(matrices: Any) -> Any:

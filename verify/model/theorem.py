@@ -5,11 +5,11 @@ the radius are read from the claim, so no formula of the theorem is written here
 """
 
 import operator
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from flint import fmpq
 
+from verify.certifier.indices import conjuncts
 from verify.model.findings import Finding, Standing
 from verify.model.inner import Inner, certify_inner
 from verify.model.intervals import NONNEGATIVE, ZERO, Interval, Undefined, length, point
@@ -42,7 +42,7 @@ class Facts:
 class Application:
     def __init__(self, lemma: Lemma, facts: Facts, step: fmpq | None) -> None:
         self.hypotheses = [hypothesis.formula for hypothesis in lemma.hypotheses]
-        self._claims = list(_conjuncts(lemma.claim))
+        self._claims = list(conjuncts(lemma.claim))
         parts = [part for formula in self.hypotheses for part in formula.subterms()]
         self.definitions = {part.name: part for part in parts if part.op is Op.NAMED}
         named = {symbol.name: symbol for formula in self.hypotheses for symbol in formula.free}
@@ -168,14 +168,6 @@ def _interval(value: Value) -> Interval:
 def _is_below(small: Value, large: Value, *, strictly: bool) -> bool:
     room = _interval(_arithmetic(Op.SUB, large, small)).low
     return room > 0 if strictly else room >= 0
-
-
-def _conjuncts(formula: Term) -> Iterator[Term]:
-    if formula.op is Op.AND:
-        for part in formula.args:
-            yield from _conjuncts(part)
-    else:
-        yield formula
 
 
 def _for_all_naturals(formula: Term) -> tuple[Term, Term] | None:
