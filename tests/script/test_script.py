@@ -8,12 +8,13 @@ import sys
 import pytest
 from typer.testing import CliRunner
 
+from verify import properties as has
 from verify import reader, refuter
-from verify.certifier import Instance, certify
+from verify.certifier import Instance, Region, certify
 from verify.cli import app
 from verify.engine import library
 from verify.script import script
-from verify.terms import Goal, as_term
+from verify.terms import REAL, Goal, Subset, as_term
 from verify.terms.build import variable
 
 FALSE_STATEMENTS = {
@@ -78,6 +79,19 @@ def test_a_name_is_never_code(name, capsys):
     output = output_of(script(certify(Goal((b > 0,), a / b <= 1), instance)), capsys)
     assert "run" not in output.splitlines()
     assert "left  = 2.0" in output
+
+
+@pytest.mark.parametrize(
+    ("hypothesis", "altered"),
+    [(has.nonempty_set, "[[(2, 1)]]"), (has.has_projection, "[[(2, 1)]]"), (has.bounded_set, "[[(1, None)]]")],
+)
+def test_a_property_of_a_set_is_checked_and_not_taken_for_granted(hypothesis, altered, capsys):
+    a, D, one = variable("a"), variable("D", Subset(REAL)), as_term(1).data
+    instance = Instance({}, {a: (one,), D: Region((((one, 2 * one),),))})
+    source = script(certify(Goal((hypothesis(D), has.closed_set(D)), a < 0), instance))
+    assert "not checked" not in output_of(source, capsys)
+    with pytest.raises(SystemExit, match="1"):
+        exec(re.sub(r"(?m)^D = .*", f"D = {altered}", source), {})
 
 
 def test_the_command_writes_one_for_each_counterexample(tmp_path, capsys):

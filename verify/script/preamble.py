@@ -2,23 +2,11 @@
 
 import re
 
+from verify.terms.ops import ELEMENTARY_NAMES
+
 SYMPY_NAMES = (
-    *(
-        "Abs",
-        "Dummy",
-        "Matrix",
-        "Max",
-        "Min",
-        "N",
-        "Piecewise",
-        "Rel",
-        "S",
-        "integrate",
-        "pi",
-        "piecewise_fold",
-        "solve",
-    ),
-    *("cos", "cosh", "exp", "log", "sin", "sinh", "sqrt", "tanh"),
+    *("Abs", "Dummy", "Matrix", "Max", "Min", "N", "Piecewise", "Rel", "S"),
+    *("integrate", "pi", "piecewise_fold", "solve", *ELEMENTARY_NAMES),
 )
 
 # Each comes before those that it uses.
@@ -100,11 +88,9 @@ def prox(function, step, point):
         best[i] = min((x for zero in zeros for x in solve(zero, t)), key=lambda x: N(cost.subs(t, x), 200))
     return best if len(best) > 1 else best[0]
 ''',
-    "in_boxes": """
-def in_boxes(point, boxes):
-    def inside(x, low, high):
-        return (low is None or sign(x - low) >= 0) and (high is None or sign(high - x) >= 0)
-    return any(all(inside(x, *side) for x, side in zip(Matrix([point]), box)) for box in boxes)
+    "is_bounded": """
+def is_bounded(boxes):
+    return all(end is not None for box in boxes for side in box for end in side)
 """,
     "points": '''
 def points(dimension, boxes=None):
@@ -116,8 +102,14 @@ def points(dimension, boxes=None):
             u = [x if low is None else Max(x, low) for x, (low, _) in zip(u, box)]
             u = [x if high is None else Min(x, high) for x, (_, high) in zip(u, box)]
             found.append(Matrix(u) if dimension > 1 else u[0])
-    return found
+    return [u for u in found if boxes is None or in_boxes(u, boxes)]
 ''',
+    "in_boxes": """
+def in_boxes(point, boxes):
+    def inside(x, low, high):
+        return (low is None or sign(x - low) >= 0) and (high is None or sign(high - x) >= 0)
+    return any(all(inside(x, *side) for x, side in zip(Matrix([point]), box)) for box in boxes)
+""",
     "is_natural": """
 def is_natural(x):
     return sign(x - N(x, 200).round()) == 0 and sign(x) >= 0
@@ -134,7 +126,7 @@ def sign(x):
 
 RESERVED = frozenset(
     {*SYMPY_NAMES, *FUNCTIONS, "mpmath", "left", "right", "abs", "all", "any", "bool", "int", "len", "list", "map"}
-    | {"max", "min", "print", "range", "sum", "zip", "side", "box", "SystemExit"}
+    | {"max", "min", "print", "range", "sum", "zip", "SystemExit"}
 )
 
 

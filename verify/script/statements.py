@@ -3,7 +3,8 @@
 from verify.certifier import Function, Functions
 from verify.certifier.evaluation import Scope
 from verify.certifier.indices import conjuncts
-from verify.properties import conditions, unfold
+from verify.certifier.sets import is_closed
+from verify.properties import conditions, nonempty_set, unfold
 from verify.script.expressions import Expressions, Untranslatable
 from verify.terms import Map, Op, Term, is_opaque, unnamed
 from verify.terms.build import domain_of, fresh
@@ -18,7 +19,6 @@ _SMOOTH = (
     *(Op.ADD, Op.SUB, Op.NEG, Op.MUL, Op.INNER, Op.ADJOINT),
 )
 _DIFFERENTIABLE = (None, "differentiable", "continuously differentiable")
-_OF_CLOSED_SETS = ("closed set", "nonempty set", "proximinal")
 
 
 class Statements:
@@ -59,10 +59,14 @@ class Statements:
                     return f"has_no_kink({value(f)}, {self.values.instance.dimension(domain_of(f))})"
             case Op.HAS, (f, _) if formula.data == "continuous" and _is_smooth(f):
                 return _TRUE
-            case Op.HAS, (region,) if formula.data in _OF_CLOSED_SETS and unnamed(region).op in (Op.VARIABLE, Op.WHOLE):
+            case Op.HAS, (region,) if formula.data == "closed set" and is_closed(region):
                 return _TRUE
+            case Op.HAS, (region,) if formula.data == "proximinal" and is_closed(region):  # in finite dimension
+                return condition(nonempty_set(region))
+            case Op.HAS, (region,) if formula.data == "nonempty set":
+                return f"(len(list({self._points(region)})) > 0)"
             case Op.HAS, (region,) if formula.data == "bounded set" and unnamed(region).op is Op.VARIABLE:
-                return f"all(None not in side for box in {value(unnamed(region))} for side in box)"
+                return f"is_bounded({value(unnamed(region))})"
             case Op.DEFINED, (a,):
                 return _joined([condition(each) for each in conditions(a)])
         if (meaning := unfold(formula)) is None:
