@@ -63,8 +63,16 @@ def test_the_reports_give_the_answers(report):
         assert line in shown
     document = json.loads(to_json(report, {}, 0))
     assert document["schema"] == 1
-    assert document["results"][0]["hypotheses"][0]["outcome"]["counterexample"]["values"]
+    found = document["results"][0]["hypotheses"][0]["outcome"]["counterexample"]
+    assert found["values"] and "check(" in found["script"]
     assert sum(document["results"][0]["mutant_counts"].values()) == 4
+
+
+def test_the_function_takes_a_preamble_as_the_command_does(tmp_path):
+    (tmp_path / "macros.sty").write_text(r"\newcommand{\sq}{a^2}")
+    (tmp_path / "a.tex").write_text(r"\begin{lemma}Let $a \ge 1$. Then $\sq \ge a$.\end{lemma}")
+    [found] = verify.probe(tmp_path / "a.tex", ask=(), preamble=tmp_path / "macros.sty", jobs=1)
+    assert found.result.verdict is Verdict.PROVED
 
 
 def test_the_command_brackets_a_constant_and_asks_nothing_else(path):
@@ -99,6 +107,14 @@ def test_an_internal_error_is_loud_and_a_time_out_keeps_the_last_answer():
     assert found.errors == ("internal error on the mutant −a ≤ b: both proved and refuted",)
     assert [each.outcome.internal_error for each in found.mutants] == [True, False]
     assert ProbeReport((found,)).status is Status.UNDECIDED
+
+
+def test_a_search_that_runs_out_of_memory_keeps_its_answer_and_is_no_internal_error():
+    mutant = Change("the claim", "sign", "a ≤ b", "−a ≤ b", False, Outcome("−a ≤ b", 1))
+    ended = Ended(0, (mutant,), 0, failure="stopped at the memory limit", out_of_memory=True)
+    found = running._gathered(Result("l", "", None, None, Outcome("a ≤ b", 1)), [], [ended])
+    assert (found.mutants, found.errors) == ((mutant,), ())
+    assert found.notes == ("A search was stopped at the memory limit.",)
 
 
 def test_ctrl_c_keeps_what_was_finished(path):

@@ -6,8 +6,9 @@ from fractions import Fraction
 
 from flint import fmpq
 
+from verify.certifier.indices import conjuncts
 from verify.printing import symbol_name, text
-from verify.probing.edits import Place, conjuncts, literal, places
+from verify.probing.edits import Place, literal, places
 from verify.probing.variants import Variant, editable
 from verify.properties import constant_value
 from verify.terms import REAL, Lemma, Op, Term, as_term
@@ -47,9 +48,9 @@ class Constant:
                 if self.hypothesis is None
                 else original.with_hypothesis(self.hypothesis, changed)
             )
-        new = (
-            number if self.symbol is None or not self.is_factor else self.symbol if value == 1 else number * self.symbol
-        )
+        new = number
+        if self.symbol is not None and self.is_factor:
+            new = self.symbol if value == 1 else number * self.symbol
         parts = [part for part in conjuncts(self.lemma.claim) if self.symbol in _terms(part)]
         return original.claiming(all_of(self._replaced(part, new) for part in parts))
 

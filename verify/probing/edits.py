@@ -121,10 +121,6 @@ def redefine(term: Term, symbol: Term, value: Term) -> Term:
     return rebuilt(term)
 
 
-def conjuncts(formula: Term) -> list[Term]:
-    return [each for part in formula.args for each in conjuncts(part)] if formula.op is Op.AND else [formula]
-
-
 def literal(term: Term) -> fmpq | None:
     """The value of a number that is written out."""
     return None if term.op is Op.NAMED else constant_value(term)

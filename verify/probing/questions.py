@@ -32,9 +32,8 @@ class Needed:
 
     def answers(self, decider: Decider) -> Iterator[Necessity]:
         variant, kept = self.dropped.variant, tuple(map(text, self.dropped.kept))
-        yield (
-            found := Necessity(text(self.dropped.hypothesis), kept, replace(decider.open(variant), reason=UNFINISHED))
-        )
+        found = Necessity(text(self.dropped.hypothesis), kept, replace(decider.open(variant), reason=UNFINISHED))
+        yield found
         yield replace(found, outcome=decider.decide(variant, decider.clock(HYPOTHESIS_SHARE)))
 
 

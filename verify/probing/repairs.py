@@ -12,10 +12,11 @@ from statistics import fmean
 
 from verify import refuter
 from verify.certifier import Instance, NotCertified, cases, certify
+from verify.certifier.indices import conjuncts
 from verify.engine.summaries import ratio_of
 from verify.kernel import Theorem
 from verify.probing.deciding import Decider
-from verify.probing.edits import LARGE, Kind, conjuncts
+from verify.probing.edits import LARGE, Kind
 from verify.probing.findings import Repairs
 from verify.probing.mutants import change
 from verify.probing.variants import Edited, Variant, added_conditions, conclusion_edits, hypothesis_edits, is_definition

@@ -1,8 +1,10 @@
 """A whole run: check each result, put its questions to the workers, and gather the answers."""
 
+import os
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, TypeVar
 
 from verify.engine.cache import opened_cache
@@ -44,16 +46,17 @@ def probe(
     digits: int = Options.digits,
     timeout: float = Options.timeout,
     jobs: int | None = None,
+    preamble: str | os.PathLike[str] | None = None,
 ) -> ProbeReport:
     """Asks a referee's questions of lemmas, ids of bundled results, documents, suites and folders.
 
     `ask` is any of "hypotheses", "sharpness", "repairs" and "mutants": by default all, or none if a `constant` is
-    named for a bracket. `timeout` is in seconds for each search.
+    named for a bracket. `timeout` is in seconds for each search. `preamble` is as for `check`.
     """
     topics = None if ask is None else (ask,) if isinstance(ask, str) else tuple(ask)
     agenda = Agenda(topics, None if constant is None else str(constant), width, mutants)
     options = Options(seed, trials, max_dim, digits, timeout, default_jobs() if jobs is None else jobs)
-    return run([target, *more], agenda, options)
+    return run([target, *more], agenda, replace(options, preamble=Path(preamble) if preamble else None))
 
 
 def run(
@@ -76,16 +79,17 @@ def run(
             options = replace(options, cache=cache)
             plan = make_plan(targets, options)
             constants = _constants(plan, agenda)
-            jobs = list(constants)
+            jobs, total = list(constants), len(constants)
             for n, result in judged(pool, [(plan.jobs[lemma], options) for lemma in jobs]):
                 results[n] = result
                 interviews[n] = Interview(plan.jobs[jobs[n]], result, agenda, constants[jobs[n]], options)
-                progress(len(results), len(jobs) + sum(len(each.questions) for each in interviews.values()))
+                total += len(interviews[n].questions)
+                progress(len(results), total)
             asked = [(n, question) for n in sorted(interviews) for question in interviews[n].questions]
             tasks = [Task(interviews[n].subject, question, options.timeout) for n, question in asked]
             for done, ended in enumerate(pool.run(tasks), len(jobs) + 1):
                 answers.setdefault(asked[ended.index][0], []).append(ended)
-                progress(done, len(jobs) + len(tasks))
+                progress(done, total)
     except KeyboardInterrupt:
         raise Interrupted(report(interrupted=True)) from None
     return report(interrupted=False)
@@ -113,7 +117,9 @@ def _gathered(result: Result, notes: list[str], answers: list[Ended[Any]]) -> Pr
     for ended in sorted(answers, key=lambda each: each.index):
         latest = [value for value in ended.values if not isinstance(value, Abandoned)][-1:]
         causes = [value.cause for value in ended.values if isinstance(value, Abandoned)]
-        if cause := "; ".join(filter(None, [*causes, ended.failure])):
+        if ended.out_of_memory:
+            notes = [*notes, f"A search was {ended.failure}."]
+        elif cause := "; ".join(filter(None, [*causes, ended.failure])):
             errors.append(f"internal error{''.join(map(_about, latest))}: {cause}")
             latest = [_failed(each, f"internal error: {cause}") for each in latest]
         elif not latest:
