@@ -233,6 +233,21 @@ def test_a_table_without_its_record_stops_the_run(tmp_path):
     assert [each.name for each in tmp_path.iterdir()] == ["grades.csv"]
 
 
+@pytest.mark.parametrize(
+    "damage", [('"ann.html"', "7"), ('"ann.html"', '"../ann.html"'), ('"score": "1"', '"score": 1'), ('"score"', '"x"')]
+)
+def test_a_damaged_record_of_the_table_stops_the_run_and_is_never_used(tmp_path, damage):
+    output = tmp_path / "out"
+    run(output)
+    record = output / "records/table.json"
+    record.write_text(record.read_text().replace(*damage))
+    with pytest.raises(BadGradebook, match="no readable record"):
+        run(output, [ANN])
+    (output / "grades.csv").unlink()  # as the message advises
+    assert run(output) == "" and table(output)["bo"]["score"] == "1"
+    assert list(tmp_path.rglob("ann.html")) == [output / "feedback/ann.html"]
+
+
 def test_a_table_that_could_not_be_replaced_is_not_taken_for_edits(tmp_path, monkeypatch):
     run(tmp_path)
     changed, rename = [ANN, graded("bo", digest="second"), CY], Path.replace

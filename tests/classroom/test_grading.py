@@ -6,7 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 from verify.classroom import BadExercise, find_submissions, read_exercise
-from verify.classroom.running import mark_answer
+from verify.classroom.marking import mark_answer
 from verify.cli import app
 
 MEANS = r"Let $a, b \in \mathbb{R}$. Then $ab \le \frac{a^2 + b^2}{2}$."

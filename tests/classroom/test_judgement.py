@@ -5,7 +5,7 @@ from functools import cache
 import pytest
 
 from verify.classroom import find_submissions, read_exercise, steps
-from verify.classroom.running import mark_answer
+from verify.classroom.marking import mark_answer
 from verify.prover.lemmas import OUT_OF_BUDGET
 from verify.prover.limited import LimitedProver
 
@@ -210,6 +210,11 @@ def test_the_first_false_step_has_its_counterexample(marked):
     assert (mark.step, mark.wrong_step.line) == (0, 3)
     assert mark.wrong_step.counterexample
     assert mark.mistake == marked(DESCENT, proof(SLIP)).mistake
+
+
+def test_a_step_that_is_too_large_to_expand_says_so(marked):
+    mark = marked(MEANS, r"We have $(a + b)^{1000} = ((a + b)^{500})^2$.")
+    assert (mark.status, mark.wrong_step.reason) == ("review", "the formula is too large")
 
 
 def test_a_search_that_runs_out_of_time_gives_no_zero(marked, monkeypatch):

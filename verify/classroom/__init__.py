@@ -8,8 +8,9 @@ the claim from the steps with no lemma and no property. A student's own lemmas a
 grades       the data
 exercise     the teacher's file, with its `settings`
 submissions  each student's files, and `matching` for which proof answers which statement
-running      the workers
-judgement    the mark for one proof
+running      a class, in workers
+marking      one answer, with what could not be read in it
+judgement    the mark for a proof that was read
 steps        searches under the teacher's limits
 reaching     whether the steps lead to the claim
 resemblance  whether a step is the claim, rearranged

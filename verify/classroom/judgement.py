@@ -66,6 +66,8 @@ class _Judgement:
             try:
                 self._step(index)
             except (TooLarge, RecursionError):
+                if not self.outcomes[index].is_decided:
+                    self.outcomes[index] = replace(self.outcomes[index], reason="the formula is too large")
                 self._undecided(index, "is too large a formula to check")
         for at, step in enumerate(self._result().steps):
             if step.verdict is Verdict.REFUTED:
@@ -161,8 +163,8 @@ class _Judgement:
         if self.searches.is_late:
             return False
         if found := counterexample(self.lemma.goal(self.lemma.steps[index]), hunt=hunt):
-            self.outcomes[index] = replace(self.outcomes[index], verdict=Verdict.REFUTED, reason="")
-            self.outcomes[index] = replace(self.outcomes[index], counterexample=found)
+            outcome = self.outcomes[index]
+            self.outcomes[index] = replace(outcome, verdict=Verdict.REFUTED, reason="", counterexample=found)
             self._undecided(index, "fails as it was understood, but the text around it may assume more")
         return found is not None
 

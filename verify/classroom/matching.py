@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import filterfalse
 from pathlib import Path
 
 from verify.classroom.grades import Submission
@@ -36,18 +37,21 @@ def read_script(submission: Submission, paper: Paper) -> Script:
         read[path] = answers, [problem(fault, sources) for fault in sources.missed]
     own = [each for path, each in read.items() if path.resolve() not in included]
     answers = [answer for found, _ in own for answer in found if answer.is_marked or answer.has_maths or answer.fault]
+    left, others = answers, []
     if any(each.is_marked for each in answers):  # then text before any heading is an introduction
-        others = [each for each in answers if not (each.is_marked or each.number or each.statement)]
-    else:
-        others = []
-        answers = answers or [each for found, _ in own for each in found if _has_words(each)][-1:] * _is_single(paper)
-    left = [each for each in answers if not any(each is other for other in others)]
+        left, others = [*filter(_is_headed, answers)], [*filterfalse(_is_headed, answers)]
+    elif not answers and _is_single(paper):
+        left = [each for found, _ in own for each in found if _has_words(each)][-1:]
     matched = _matched(left, paper)
     return Script(matched, [*left, *others], [each for _, problems in own for each in problems])
 
 
 def _is_single(paper: Paper) -> bool:
     return len(paper.posed) == 1
+
+
+def _is_headed(answer: Answer) -> bool:
+    return bool(answer.is_marked or answer.number or answer.statement)
 
 
 def _has_words(answer: Answer) -> bool:

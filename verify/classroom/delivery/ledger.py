@@ -9,8 +9,9 @@ import os
 import shutil
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
-from verify.classroom.delivery.spreadsheet import BadGradebook, Sheet, read_sheet
+from verify.classroom.delivery.spreadsheet import FIXED, BadGradebook, Sheet, read_sheet
 from verify.report.destination import write_atomically
 
 FORMAT = 1
@@ -72,7 +73,17 @@ class Ledger:
                 raise BadGradebook(f"{self._path} is from another version of verify. Choose another output folder.")
             self._generation = int(document["generation"])
             entries = document["before" if self._draft(self._generation).exists() else "after"]
-            self.entries = {name: Entry(**entry) for name, entry in entries.items()}
-        except (ValueError, KeyError, TypeError, AttributeError):
+            self.entries = {name: _entry(stored) for name, stored in entries.items()}
+        except (ValueError, KeyError, TypeError, AttributeError, RecursionError, OverflowError):
             return False
-        return all(Path(entry.page).name == entry.page for entry in self.entries.values())
+        return True
+
+
+def _entry(stored: dict[str, Any]) -> Entry:
+    """Raises `ValueError` unless verify could have written it. Its page must not lead out of the folder."""
+    entry = Entry(**stored)
+    texts = entry.page, entry.work, entry.edited_work, *entry.cells.values(), *entry.edits.values()
+    is_whole = all(isinstance(each, str) for each in texts) and entry.cells.keys() >= set(FIXED)
+    if not is_whole or Path(entry.page).name != entry.page:
+        raise ValueError("a damaged entry")
+    return entry
