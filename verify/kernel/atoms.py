@@ -11,6 +11,8 @@ from verify.terms import REAL, Op, Operator, Space, Term
 class Kind(Enum):
     """Each comment gives the atom's parts. A letter is (operator atom, whether it is the adjoint)."""
 
+    __hash__ = object.__hash__  # as for `Op`
+
     SYMBOL = auto()  # a variable or π
     BASIS = auto()  # the position of a coordinate vector
     VALUE = auto()  # Opaque, point

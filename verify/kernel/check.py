@@ -68,16 +68,25 @@ class _Replay:
         self._algebras: dict[tuple[Proof, ...], Algebra] = {(): Algebra(self.atoms)}
 
     def assumptions(self, proof: Proof) -> Assumptions:
-        """Check a node, and return what its conclusion still assumes."""
-        if proof not in self._checked:
-            if type(proof) not in (Inference, Citation, Combination) or proof.conclusion.sort != FORMULA:
-                raise Rejected("not a node of a certificate")
-            if isinstance(proof, Citation):
-                self._checked[proof] = self._citation(proof)
-            elif isinstance(proof, Inference):
-                self._checked[proof] = self._inference(proof)
+        """Check each node after its premises, and return what the conclusion still assumes.
+
+        In a circle, some node comes before its premise, and looking that up raises `KeyError`.
+        """
+        pending, entered = [proof], set[Proof]()
+        while pending:
+            if (node := pending.pop()) in self._checked:
+                continue
+            if node not in entered:
+                if type(node) not in (Inference, Citation, Combination) or node.conclusion.sort != FORMULA:
+                    raise Rejected("not a node of a certificate")
+                entered.add(node)
+                pending += [node, *reversed(premises_of(node))]
+            elif isinstance(node, Citation):
+                self._checked[node] = self._citation(node)
+            elif isinstance(node, Inference):
+                self._checked[node] = self._inference(node)
             else:
-                self._checked[proof] = self._combination(proof)
+                self._checked[node] = self._combination(node)
         return self._checked[proof]
 
     def _citation(self, citation: Citation) -> Assumptions:
@@ -96,8 +105,8 @@ class _Replay:
 
     def _inference(self, inference: Inference) -> Assumptions:
         rule, listed_as = _INFERENCES[inference.rule]
-        premises = [Sequent(self.assumptions(premise), premise.conclusion) for premise in inference.premises]
-        used = frozenset().union(*map(self.assumptions, inference.using))
+        premises = [Sequent(self._checked[premise], premise.conclusion) for premise in inference.premises]
+        used = frozenset().union(*[self._checked[fact] for fact in inference.using])
         remaining = rule(Use(inference.conclusion, premises, inference.terms, self._algebra(inference.using)))
         if remaining is None:
             raise Rejected(f"the conclusion does not follow by the rule '{inference.rule}'")
@@ -105,7 +114,7 @@ class _Replay:
         return remaining | used
 
     def _combination(self, combination: Combination) -> Assumptions:
-        remaining = frozenset().union(*map(self.assumptions, premises_of(combination)))
+        remaining = frozenset().union(*[self._checked[premise] for premise in premises_of(combination)])
         check_combination(combination, self._algebra(combination.using))
         self.rules |= {"algebra", "order"}
         return remaining

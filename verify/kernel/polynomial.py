@@ -20,14 +20,18 @@ class TooLarge(ArithmeticError):
 
 
 class Polynomial:
-    __slots__ = ("_hash", "terms")
+    """Never changed once made, so what is worked out about it is kept."""
+
+    __slots__ = ("_atoms", "_degree", "_hash", "terms")
 
     def __init__(self, terms: Iterable[tuple[Monomial, fmpq]] = ()) -> None:
         total: dict[Monomial, fmpq] = {}
         for monomial, coefficient in terms:
             total[monomial] = total[monomial] + coefficient if monomial in total else coefficient
-        self.terms: Mapping[Monomial, fmpq] = {monomial: c for monomial, c in total.items() if c}
+        self.terms: Mapping[Monomial, fmpq] = total if all(total.values()) else {m: c for m, c in total.items() if c}
         self._hash: int | None = None
+        self._degree: int | None = None
+        self._atoms: frozenset[int] | None = None
 
     @staticmethod
     def of(monomial: Monomial = (), coefficient: fmpq | int = 1) -> Polynomial:
@@ -38,7 +42,7 @@ class Polynomial:
 
     def __hash__(self) -> int:
         if self._hash is None:
-            self._hash = hash(frozenset((monomial, c.p, c.q) for monomial, c in self.terms.items()))
+            self._hash = hash(frozenset([(monomial, c.p, c.q) for monomial, c in self.terms.items()]))
         return self._hash
 
     def __repr__(self) -> str:
@@ -48,7 +52,7 @@ class Polynomial:
         return Polynomial([*self.terms.items(), *other.terms.items()])
 
     def __neg__(self) -> Polynomial:
-        return self.scaled(fmpq(-1))
+        return Polynomial([(monomial, -c) for monomial, c in self.terms.items()])
 
     def __sub__(self, other: Polynomial) -> Polynomial:
         return self + -other
@@ -71,13 +75,17 @@ class Polynomial:
         return self ** (exponent % 2) * (self * self) ** (exponent // 2)
 
     def scaled(self, factor: fmpq) -> Polynomial:
-        return Polynomial((monomial, c * factor) for monomial, c in self.terms.items())
+        return self if factor == 1 else Polynomial([(monomial, c * factor) for monomial, c in self.terms.items()])
 
     def degree(self) -> int:
-        return max(map(len, self.terms), default=0)
+        if self._degree is None:
+            self._degree = max(map(len, self.terms)) if self.terms else 0
+        return self._degree
 
-    def atoms(self) -> set[int]:
-        return {atom for monomial in self.terms for atom in monomial}
+    def atoms(self) -> frozenset[int]:
+        if self._atoms is None:
+            self._atoms = frozenset().union(*self.terms)
+        return self._atoms
 
     def constant(self) -> fmpq | None:
         """Its value, if it has no atoms."""
@@ -120,6 +128,17 @@ def factorise(polynomial: Polynomial) -> tuple[fmpq, tuple[tuple[Polynomial, int
     return constant, tuple((factor.monic(), power) for factor, power in factors)
 
 
+@lru_cache(maxsize=1 << 12)
+def _cancelled(numerator: Polynomial, denominator: Polynomial) -> tuple[Polynomial, Polynomial]:
+    if numerator.atoms().isdisjoint(denominator.atoms()):
+        return numerator, denominator
+    atoms = sorted(numerator.atoms() | denominator.atoms())
+    top, bottom = numerator.to_flint(atoms), denominator.to_flint(atoms)
+    if (common := top.gcd(bottom)).is_one():
+        return numerator, denominator
+    return Polynomial.from_flint(top / common, atoms), Polynomial.from_flint(bottom / common, atoms)
+
+
 @dataclass(frozen=True, slots=True)
 class Quotient:
     """In lowest terms, with a monic denominator, when made by `of` or by arithmetic."""
@@ -132,11 +151,7 @@ class Quotient:
         if denominator is UNIT or not numerator.terms:
             return Quotient(numerator)
         if denominator.degree() and numerator.degree():
-            atoms = sorted(numerator.atoms() | denominator.atoms())
-            top, bottom = numerator.to_flint(atoms), denominator.to_flint(atoms)
-            if not (common := top.gcd(bottom)).is_one():
-                numerator = Polynomial.from_flint(top / common, atoms)
-                denominator = Polynomial.from_flint(bottom / common, atoms)
+            numerator, denominator = _cancelled(numerator, denominator)
         numerator = numerator.scaled(1 / denominator.leading())
         return Quotient(numerator, denominator.monic() if denominator.degree() else UNIT)
 
@@ -145,6 +160,7 @@ class Quotient:
         return Quotient(Polynomial.of((), value))
 
     @staticmethod
+    @lru_cache(maxsize=1 << 12)
     def atom(index: int) -> Quotient:
         return Quotient(Polynomial.of((index,)))
 
@@ -178,7 +194,7 @@ class Quotient:
     def constant(self) -> fmpq | None:
         return None if self.denominator.degree() else self.numerator.constant()
 
-    def atoms(self) -> set[int]:
+    def atoms(self) -> frozenset[int]:
         return self.numerator.atoms() | self.denominator.atoms()
 
     def as_atom(self) -> int | None:

@@ -1,7 +1,8 @@
 """The facts as rows, and the signs of polynomials. Each needs the other: a denominator is cleared by its sign."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence, Set
 from functools import reduce
+from itertools import islice
 
 from flint import fmpq
 
@@ -14,18 +15,20 @@ from verify.prover.columns import Columns, Effort
 from verify.prover.context import Context
 from verify.prover.equations import solve_equations
 from verify.prover.linear import cleared, coefficients, solve
-from verify.prover.linear_program import vanishing_sum
+from verify.prover.linear_program import cancellable, vanishing_sum
 from verify.prover.mentions import Mentions
-from verify.prover.rows import POSITIVE, Row
-from verify.prover.sampling import Sample, evaluate, samples
-from verify.terms import REAL, Op, Term, as_term
+from verify.prover.rows import POSITIVE, Row, atoms_of
+from verify.prover.sampling import Sample, Samples, evaluate, samples
+from verify.terms import REAL, Op, Space, Term, as_term
 from verify.terms.build import domain_of, inner, zero
 
 LINEAR = Effort(factors=0, squares=False)
 MULTIPLES = Effort(factors=1, squares=False)
+FEW_MULTIPLES = MULTIPLES._replace(max_columns=300)
 FEW_PRODUCTS = Effort(factors=2, max_columns=300)
 PRODUCTS = Effort(factors=2)
 SIGN_EFFORTS = (Effort(factors=3, extra_degree=2, squares=False), Effort(factors=2, extra_degree=1))
+FIRST_SAMPLES = 4  # at which a sign is tested before the first linear program; the others wait for it to fail
 
 
 def settle(context: Context, terms: Sequence[Term] = ()) -> None:
@@ -62,10 +65,19 @@ def _is_scalar(context: Context, polynomial: Polynomial) -> bool:
 
 
 def _either_sign(context: Context, p: Polynomial) -> Row | None:
-    for signed in (p, -p):
-        if (weak := _irreducible_sign(context, signed, Op.GE)) is not None:
-            return _irreducible_sign(context, signed, Op.GT) or weak
-    return None
+    weak = _signed(context, p, Op.GE)
+    return weak and (_irreducible_sign(context, weak.polynomial, Op.GT) or weak)
+
+
+def _signed(context: Context, p: Polynomial, op: Op) -> Row | None:
+    """Of p or of −p. The one that is plain to see saves a vain search for the other."""
+    first, second = (-p, p) if not _at_sight(context, p, Op.GE) and _at_sight(context, -p, Op.GE) else (p, -p)
+    return _irreducible_sign(context, first, op) or _irreducible_sign(context, second, op)
+
+
+def _at_sight(context: Context, p: Polynomial, op: Op) -> Row | None:
+    known = context.signs.get(p)
+    return known if known is not None and op in (Op.GE, known.op) else None
 
 
 def sign(context: Context, p: Polynomial, op: Op) -> Row | None:
@@ -76,7 +88,7 @@ def sign(context: Context, p: Polynomial, op: Op) -> Row | None:
         if op is Op.GE and power % 2 == 0:
             row: Row | None = rows.square(factor ** (power // 2))
         else:
-            row = _irreducible_sign(context, factor, op) or _irreducible_sign(context, -factor, op)
+            row = _signed(context, factor, op)
             row = row and reduce(Row.__mul__, [row] * power)
         if row is None:
             return _irreducible_sign(context, p, op) if len(factors) > 1 or power > 1 else None
@@ -87,10 +99,10 @@ def sign(context: Context, p: Polynomial, op: Op) -> Row | None:
 
 
 def _irreducible_sign(context: Context, p: Polynomial, op: Op) -> Row | None:
-    if (known := context.signs.get(p)) is not None and op in (Op.GE, known.op):
+    if (known := _at_sight(context, p, op)) is not None:
         return known
-    key = "sign", p, op, len(context.relations), len(context.using)
-    if key in context.failed or ("proving", p) in context.failed:
+    state = "sign", p, len(context.relations), len(context.using)
+    if not context.failed.isdisjoint([(state, op), (state, Op.GE), ("proving", p)]):
         return None
     context.failed.add(("proving", p))  # clearing a row's denominator may ask for this very sign
     try:
@@ -98,7 +110,7 @@ def _irreducible_sign(context: Context, p: Polynomial, op: Op) -> Row | None:
     finally:
         context.failed.discard(("proving", p))
     if row is None:
-        context.failed.add(key)
+        context.failed.add((state, op))
     else:
         context.signs[p] = row
     return row
@@ -110,30 +122,42 @@ def _search_sign(context: Context, p: Polynomial, op: Op) -> Row | None:
         if row.op is not Op.EQ and op in (Op.GE, row.op) and row.polynomial.terms.keys() == p.terms.keys():
             if (scale := p.leading() / row.polynomial.leading()) > 0 and row.polynomial.scaled(scale) == p:
                 return row.scaled(scale)
-    parameters, points = parameter_samples(context, available, p.atoms())
-    if points and p.atoms() <= parameters:
-        if any(evaluate(p, point) < 0 for point in points):
-            return None
-        near = _connected([row for row in available if row.polynomial.atoms() <= parameters], p.atoms())
-        plans = [(near, effort) for effort in (LINEAR, PRODUCTS, *SIGN_EFFORTS)]
-    else:
-        own = parameters.union(p.atoms(), *(row.polynomial.atoms() for row in with_atom_rows(context, [], p.atoms())))
-        near = _connected([row for row in available if row.polynomial.atoms() <= own], p.atoms())
-        linked = [row for row in available if row.polynomial.atoms() & (p.atoms() - parameters) or row in near]
-        plans = [(available, LINEAR), (linked, MULTIPLES._replace(max_columns=300)), (near, FEW_PRODUCTS)]
-    for given, effort in plans:
-        problem = [rows.denial(context, p, op), *given]
-        key = effort, frozenset((row.polynomial, row.op) for row in problem)
-        if key not in context.search.unprovable and (weighted := vanishing_weights(context, problem, 1, {}, effort)):
-            if not isinstance(falsity := certify(context, weighted), tuple):
-                return rows.concluded(context, p, op, falsity)
-        context.search.unprovable.add(key)
+    if op is Op.GT and _at_sight(context, -p, Op.GE):
+        return None
+    denied = None
+    for given, effort in _plans(context, p, available):
+        key = effort, p, op, frozenset([(row.polynomial, row.op) for row in given])
+        if key not in context.search.unprovable:
+            denied = denied or rows.denial(context, p, op)
+            if weighted := vanishing_weights(context, [denied, *given], 1, {}, effort):
+                if not isinstance(falsity := certify(context, weighted), tuple):
+                    return rows.concluded(context, p, op, falsity)
+            context.search.unprovable.add(key)
     return None
 
 
-def _connected(given: Sequence[Row], atoms: set[int]) -> list[Row]:
+def _plans(context: Context, p: Polynomial, available: Sequence[Row]) -> Iterator[tuple[Sequence[Row], Effort]]:
+    """Which rows to try, and how hard."""
+    parameters = parameters_among(context, available, atoms_of(available) | p.atoms())
+    if p.atoms() <= parameters:
+        near = _connected([row for row in available if row.polynomial.atoms() <= parameters], p.atoms())
+        if (points := sampled(near, atoms_of(near) | p.atoms())).first():
+            if all(evaluate(p, point) >= 0 for point in islice(points, FIRST_SAMPLES)):
+                yield near, LINEAR
+                if all(evaluate(p, point) >= 0 for point in points):
+                    yield from ((near, effort) for effort in (PRODUCTS, *SIGN_EFFORTS))
+            return
+    yield available, LINEAR
+    own = parameters.union(p.atoms(), atoms_of(with_atom_rows(context, [], p.atoms())))
+    near = _connected([row for row in available if row.polynomial.atoms() <= own], p.atoms())
+    others = p.atoms() - parameters
+    yield [row for row in available if row.polynomial.atoms() & others or row in near], FEW_MULTIPLES
+    yield near, FEW_PRODUCTS
+
+
+def _connected(given: Sequence[Row], atoms: Set[int]) -> list[Row]:
     """The rows that are linked to these atoms by shared atoms."""
-    reached = atoms.union(*(row.polynomial.atoms() for row in given if row.polynomial.atoms() & atoms))
+    reached = atoms_of([row for row in given if row.polynomial.atoms() & atoms]) | atoms
     return _connected(given, reached) if reached != atoms else [r for r in given if r.polynomial.atoms() <= atoms]
 
 
@@ -157,37 +181,50 @@ def _rows_of(context: Context, fact: Proof) -> tuple[list[Row], bool]:
         return [], True
     op, value, space = compared[0], context.value(compared[1]), domain_of(compared[1])
     if op is Op.EQ and space != REAL:
-        written = [context.value(v) for v in Mentions(context, context.written).vectors(space)]
-        atoms = dict.fromkeys(atom for v in [value, *written] for atom in context.atoms.components(v))
-        products = [(context.algebra.inner(value, Quotient.atom(atom), space), Quotient.atom(atom)) for atom in atoms]
-        return [Row(p.numerator, op, (fact,), multiplier=w * Quotient(p.denominator)) for p, w in products], False
+        return _projections(context, fact, value, space), False
     if op is Op.EQ:
         return [Row(value.numerator, op, (fact,), multiplier=Quotient(value.denominator))], True
     if op is Op.NE:
         op, value = Op.GT, context.algebra.inner(value, value, space)
     scale, is_final = POSITIVE, True
     for factor, power in factorise(value.denominator)[1]:
-        apart = rows.nonzero_square(context, factor)
-        weak = power % 2 and (_irreducible_sign(context, factor, Op.GE) or _irreducible_sign(context, -factor, Op.GE))
+        weak = power % 2 and _signed(context, factor, Op.GE)
         if weak and weak.op is Op.GE:
+            apart = rows.nonzero_square(context, factor)
             falsity = rows.contradiction(context, [apart, weak * rows.denial(context, weak.polynomial, Op.GT)])
             weak = context.signs[weak.polynomial] = rows.concluded(context, weak.polynomial, Op.GT, falsity)
         is_final = is_final and (bool(weak) or power % 2 == 0)
-        scale = reduce(Row.__mul__, [weak] * power if weak else [apart] * ((power + 1) // 2), scale)
+        factors = [weak] * power if weak else [rows.nonzero_square(context, factor)] * ((power + 1) // 2)
+        scale = reduce(Row.__mul__, factors, scale)
     polynomial = (value * Quotient(scale.polynomial)).numerator
     row = Row(polynomial, op, (fact, *scale.facts), scale.squares, scale.weight)
     return [row.scaled(1 / abs(polynomial.leading())) if polynomial.terms else row], is_final
 
 
-def with_atom_rows(context: Context, given: Sequence[Row], more_atoms: set[int]) -> list[Row]:
+def _projections(context: Context, equation: Proof, value: Quotient, space: Space) -> list[Row]:
+    """Of an equation between vectors, on each vector that is written so far."""
+    if value.is_zero():
+        return []
+    key = equation, tuple(context.written)
+    if key not in context.rows:
+        written = [context.value(v) for v in Mentions(context, context.written).vectors(space)]
+        atoms = dict.fromkeys(atom for v in [value, *written] for atom in context.atoms.components(v))
+        products = [(context.algebra.inner(value, Quotient.atom(atom), space), Quotient.atom(atom)) for atom in atoms]
+        context.rows[key] = [
+            Row(p.numerator, Op.EQ, (equation,), multiplier=w * Quotient(p.denominator)) for p, w in products
+        ]
+    return context.rows[key]
+
+
+def with_atom_rows(context: Context, given: Sequence[Row], more_atoms: Set[int]) -> list[Row]:
     """The rows, and what the definitions say about the norms and roots in them."""
     found, seen = list(given), set[int]()
-    pending = more_atoms.union(*(row.polynomial.atoms() for row in given))
+    pending = atoms_of(given) | more_atoms
     while pending:
         seen |= pending
         new = [row for atom in sorted(pending) for row in _atom_rows(context, atom)]
         found += new
-        pending = set[int]().union(*(row.polynomial.atoms() for row in new)) - seen
+        pending = atoms_of(new) - seen
     found += [row for row in context.signs.values() if row.polynomial.atoms() <= seen]
     distinct: dict[tuple[Polynomial, Op], Row] = {}
     for row in found:
@@ -201,7 +238,7 @@ def _atom_rows(context: Context, atom: int) -> list[Row]:
     if kind is Kind.INNER:
         left, word, right = parts
         is_square = left == right and not word
-        return [Row(Polynomial.of((atom,)), Op.GE, squares=(Quotient.atom(left),))] if is_square else []
+        return [Row(Quotient.atom(atom).numerator, Op.GE, squares=(Quotient.atom(left),))] if is_square else []
     if atom not in context.about:
         facts = _atom_facts(context, atom)
         if facts is None:
@@ -269,17 +306,15 @@ def by_sign(context: Context, goal: Term) -> Proof | None:
     return None if row is None else derive.by_contradiction(goal, rows.contradiction(context, [denied, row]))
 
 
-def parameter_samples(context: Context, given: Sequence[Row], atoms: set[int]) -> tuple[set[int], tuple[Sample, ...]]:
-    every = atoms.union(*(row.polynomial.atoms() for row in given))
-    parameters = {atom for atom in every if context.atom(atom).op is Op.VARIABLE}
-    return sampled(given, parameters)
+def parameters_among(context: Context, given: Sequence[Row], atoms: Set[int]) -> set[int]:
+    """The scalar variables, but for those that an equation ties to each other."""
+    variables = {atom for atom in atoms if context.atom(atom).op is Op.VARIABLE}
+    return variables - atoms_of(row for row in given if row.op is Op.EQ and row.polynomial.atoms() <= variables)
 
 
-def sampled(given: Sequence[Row], parameters: set[int]) -> tuple[set[int], tuple[Sample, ...]]:
-    pure = [row for row in given if row.polynomial.atoms() <= parameters]
-    parameters = parameters.difference(*(row.polynomial.atoms() for row in pure if row.op is Op.EQ))
-    positives = [row.polynomial for row in pure if row.polynomial.degree() and row.polynomial.atoms() <= parameters]
-    return parameters, samples(parameters, positives) if parameters else ()
+def sampled(given: Sequence[Row], parameters: Set[int]) -> Samples:
+    pure = [row.polynomial for row in given if row.polynomial.atoms() <= parameters]
+    return samples(parameters, [p for p in pure if p.degree()])
 
 
 def vanishing_weights(
@@ -287,9 +322,11 @@ def vanishing_weights(
 ) -> list[tuple[Row, Polynomial]] | None:
     """Rows, and polynomials in the parameters that are positive at the point, whose products add up to zero."""
     offered = Columns(context, problem, goals, point, effort)
-    columns = list(offered.columns)
-    strict, costs = list(map(offered.is_strict, columns)), list(map(offered.cost, columns))
-    support = vanishing_sum(list(offered.columns.values()), strict, costs, context.search.tick())
+    columns = cancellable(offered.columns)
+    if not any(strict := list(map(offered.is_strict, columns))):
+        return None
+    numeric, costs = [offered.columns[column] for column in columns], list(map(offered.cost, columns))
+    support = vanishing_sum(numeric, strict, costs, context.search.tick())
     if not support:
         return None
     first, *others = (offered.exact(columns[j]) for j in sorted(support, key=lambda j: not strict[j]))

@@ -1,6 +1,6 @@
 """Signs of polynomials in elementary functions, from enclosures on the box that the facts give."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from functools import reduce
 
 from flint import fmpq
@@ -20,7 +20,7 @@ MAX_COORDINATES = 5
 CONSTANT_SCALE = 10**6  # a constant such as log 2 is bounded to one part in this
 
 
-def calls(context: Context, atoms: set[int], *names: str) -> list[int]:
+def calls(context: Context, atoms: Set[int], *names: str) -> list[int]:
     """Those with one of these functions, among the atoms and within them."""
     within = atoms_within(context.atoms, atoms)
     return [atom for atom in within if (formula_of(context.atoms, atom) or ("",))[0] in names]

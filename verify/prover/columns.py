@@ -5,7 +5,7 @@ already there. That keeps to the goal's multi-degree, and leaves irrelevant fact
 """
 
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from functools import lru_cache, reduce
 from itertools import combinations, groupby
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from verify.kernel.atoms import Kind
 from verify.kernel.polynomial import UNIT, Monomial, Polynomial, Quotient
 from verify.prover.context import Context
 from verify.prover.linear import coefficients
-from verify.prover.rows import POSITIVE, Row, square
+from verify.prover.rows import POSITIVE, Row, atoms_of, square
 from verify.prover.sampling import Sample, partly_evaluated
 from verify.terms import REAL, Op, Term
 
@@ -58,18 +58,29 @@ def _times(left: Numeric, right: Numeric) -> Numeric:
     return product
 
 
+class _Degrees(dict[Monomial, int]):
+    """Each atom counts 1, and 1 more or less if it is among these."""
+
+    def __init__(self, more: Set[int], less: Set[int]) -> None:
+        self._more, self._less = more.__contains__, less.__contains__
+
+    def __missing__(self, monomial: Monomial) -> int:
+        degree = self[monomial] = len(monomial) + sum(map(self._more, monomial)) - sum(map(self._less, monomial))
+        return degree
+
+
 def _is_constant(call: Term) -> bool:
     return call.op is Op.POW or (call.data == "sqrt" and all(free.sort == REAL for free in call.free))
 
 
 def _light_atoms(context: Context, rows: Sequence[Row], sample: Sample) -> set[int]:
     """Atoms that act as constants, such as ‖A‖, qᵏ and bounded norms. A product may hold one beyond its degree."""
-    light = set()
-    for row in rows:
-        atoms = row.polynomial.atoms() - sample.keys()
-        light |= {atom for atom in atoms if context.atoms[atom].kind is Kind.OPERATOR_NORM}
-        light |= {atom for atom in atoms if context.atoms[atom].kind is Kind.CALL and _is_constant(context.atom(atom))}
-        if len(atoms) == 1 and context.atoms[atom := min(atoms)].kind is Kind.NORM:
+    every = atoms_of(rows).difference(sample)
+    light = {atom for atom in every if context.atoms[atom].kind is Kind.OPERATOR_NORM}
+    light |= {atom for atom in every if context.atoms[atom].kind is Kind.CALL and _is_constant(context.atom(atom))}
+    norms = {atom for atom in every if context.atoms[atom].kind is Kind.NORM}
+    for row in rows if norms else ():
+        if len(atoms := row.polynomial.atoms() & every) == 1 and (atom := min(atoms)) in norms:
             if partly_evaluated(row.polynomial, sample).get((atom,), 0) < 0:
                 light.add(atom)
     return light
@@ -94,25 +105,23 @@ class Columns:
         self._squares: dict[Polynomial, int] = {}
         self._covers: dict[tuple[Monomial, int, int, int], list[Column]] = {}
         self._heavy_degrees: list[int] = []
-        self._light = _light_atoms(context, rows, sample)
-        self._inner = {a for row in rows for a in row.polynomial.atoms() if context.atoms[a].kind is Kind.INNER}
+        self._light = _light_atoms(context, rows, sample) if effort.factors else set()
+        inner = {atom for atom in atoms_of(rows) if context.atoms[atom].kind is Kind.INNER}
+        self._degree = _Degrees(inner, set()).__getitem__
+        self._heavy_degree = _Degrees(inner, self._light).__getitem__
+        self._nonnegative: dict[Monomial, bool] = {}
         for row in rows:
             self._index(self._register(row))
         self._limit = max([2, *self._degrees[:goals]]) + effort.extra_degree
         self._grow()
 
-    def _degree(self, monomial: Monomial) -> int:
-        return len(monomial) + sum(map(self._inner.__contains__, monomial))
-
-    def _heavy_degree(self, monomial: Monomial) -> int:
-        return self._degree(monomial) - sum(map(self._light.__contains__, monomial))
-
     def _register(self, row: Row) -> int:
         numeric = partly_evaluated(row.polynomial, self._sample)
+        degree = max(map(self._degree, numeric or [()])) if self._effort.factors else 0
         self._rows.append(row)
         self._numeric.append(numeric)
-        self._degrees.append(max(map(self._degree, numeric), default=0))
-        self._heavy_degrees.append(max(map(self._heavy_degree, numeric), default=0))
+        self._degrees.append(degree)
+        self._heavy_degrees.append(max(map(self._heavy_degree, numeric or [()])) if self._light else degree)
         return len(self._rows) - 1
 
     def _index(self, i: int) -> None:
@@ -125,14 +134,18 @@ class Columns:
                 return
             if coefficient > 0 and len(monomial) == 2 and monomial[0] == monomial[1] and row.op is Op.GT:
                 self._nonzero[monomial[0]] = i
+        degree = self._degrees[i]
+        is_short = row.op is not Op.EQ and degree and (i < self._goals or len(numeric) <= SHORT_ROW)
         for monomial, value in numeric.items():
-            entry = i, 1 if value > 0 else -1, self._degrees[i] - self._degree(monomial)
+            entry = i, 1 if value > 0 else -1, degree and degree - self._degree(monomial)
             self._holding.setdefault(monomial, []).append(entry)
-            if row.op is not Op.EQ and self._degrees[i] and (i < self._goals or len(numeric) <= SHORT_ROW):
+            if is_short:
                 self._short.setdefault(monomial, []).append(entry)
 
     def _is_nonnegative(self, monomial: Monomial) -> bool:
-        return all(atom in self._signed or monomial.count(atom) % 2 == 0 for atom in monomial)
+        if monomial not in self._nonnegative:
+            self._nonnegative[monomial] = all(a in self._signed or monomial.count(a) % 2 == 0 for a in monomial)
+        return self._nonnegative[monomial]
 
     def _is_positive(self, atom: int, power: int) -> bool:
         if atom in self._signed and self._rows[self._signed[atom]].op is Op.GT:
@@ -163,9 +176,16 @@ class Columns:
     def _add(self, column: Column) -> None:
         if column in self.columns:
             return
-        numeric = reduce(_times, (self._numeric[i] for i in column.rows), {column.monomial: float(column.sign)})
-        floor = 1e-13 * max(map(abs, numeric.values()), default=0.0)
-        self.columns[column] = numeric = {m: value for m, value in numeric.items() if abs(value) > floor}
+        rows, factor, sign = column
+        if len(rows) == 1 and not factor and sign > 0:
+            numeric = self._numeric[rows[0]]
+        elif len(rows) == 1:
+            numeric = {tuple(sorted(m + factor)): sign * value for m, value in self._numeric[rows[0]].items()}
+        else:
+            numeric = reduce(_times, map(self._numeric.__getitem__, rows), {factor: float(sign)})
+        if numeric and min(sizes := list(map(abs, numeric.values()))) <= (floor := 1e-13 * max(sizes)):
+            numeric = {m: value for m, value in numeric.items() if abs(value) > floor}
+        self.columns[column] = numeric
         for monomial, value in numeric.items():
             if (want := (monomial, -1 if value > 0 else 1)) not in self._wanted:
                 self._wanted.add(want)
@@ -174,13 +194,20 @@ class Columns:
     def _grow(self) -> None:
         for seed in self._seeds():
             self._add(seed)
+        needed = set(self._wanted) if len(self.columns) == 1 and not self._effort.squares else set()
         while self._queue and len(self.columns) < self._effort.max_columns:
             while self._queue and len(self.columns) < self._effort.max_columns:
-                self._context.search.tick()
-                monomial, sign = self._queue.popleft()
-                for column in self._cover(monomial, sign):
-                    if len(self.columns) < 2 * self._effort.max_columns and self._allowed(column):
-                        self._add(column)
+                if self._effort.factors:
+                    self._context.search.tick()
+                want, is_met = self._queue.popleft(), False
+                for column in self._cover(*want):
+                    if column in self.columns or self._allowed(column):
+                        is_met = True
+                        if len(self.columns) < 2 * self._effort.max_columns:
+                            self._add(column)
+                if not is_met and want in needed:
+                    self.columns.clear()
+                    return
             if self._effort.squares:
                 self._add_squares()
         self._context.search.was_cut_short |= bool(self._queue) and self._effort.max_columns > SMALL_PROGRAM
@@ -202,10 +229,11 @@ class Columns:
             return True
         if not self._effort.factors:
             return False
-        excess = sum(self._degrees[i] for i in column.rows) + self._degree(column.monomial) - self._limit
+        excess = sum(map(self._degrees.__getitem__, column.rows)) + self._degree(column.monomial) - self._limit
         if excess != 1:
             return excess < 1
-        return sum(self._heavy_degrees[i] for i in column.rows) + self._heavy_degree(column.monomial) <= self._limit
+        heavy = sum(map(self._heavy_degrees.__getitem__, column.rows)) + self._heavy_degree(column.monomial)
+        return heavy <= self._limit
 
     def _cover(self, monomial: Monomial, sign: int) -> Iterator[Column]:
         """Products that have this term with this sign."""
@@ -223,7 +251,8 @@ class Columns:
         """Those of at most so many short rows, whose degree is at most `room` above the monomial's."""
         key = monomial, sign, factors, room
         if key not in self._covers:
-            self._context.search.tick()
+            if factors > 1:
+                self._context.search.tick()
             found = [Column((), monomial)] if sign > 0 and self._is_nonnegative(monomial) else []
             for divisor, rest in _splits(monomial) if factors else ():
                 for i, held, excess in self._short.get(divisor, ()):

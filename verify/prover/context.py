@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Hashable, Sequence
-from copy import copy
 from dataclasses import dataclass, field
 from itertools import count
 from typing import TYPE_CHECKING
@@ -24,6 +23,9 @@ from verify.terms.build import fresh, negation, norm, variable
 if TYPE_CHECKING:
     from verify.prover.rows import Row
     from verify.prover.tools import Tool
+
+
+_CHANGING = (list, dict, set)
 
 
 class OutOfTime(Exception):
@@ -83,15 +85,15 @@ class Context:
         self.shown: dict[Term, Proof] = {}  # side conditions
         self.about: dict[int, list[Proof]] = {}  # what the definitions say of an atom
         self.failed: set[Hashable] = set()  # not inherited: a child knows more
-        self.rows: dict[Proof, list[Row]] = {}  # in the present algebra
+        self.rows: dict[Hashable, list[Row]] = {}  # in the present algebra
         self._witnesses: list[tuple[Term, Proof]] = []
 
     def child(self, *facts: Proof) -> Context:
         """A context to try things in. Pass what it proves through its `close`."""
-        child = copy(self)
-        for name, held in vars(self).items():
-            if isinstance(held, list | dict | set):
-                setattr(child, name, held.copy())
+        child = object.__new__(Context)
+        vars(child).update(
+            {name: held.copy() if type(held) in _CHANGING else held for name, held in vars(self).items()}
+        )
         child.failed, child._witnesses = set(), []
         for fact in facts:
             child.add(fact)

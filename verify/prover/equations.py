@@ -1,5 +1,7 @@
 """Equations that can be solved for an atom go into the normal form, where they reach inside f(…)."""
 
+from collections.abc import Set
+
 from flint import fmpq
 
 from verify.kernel import Combination, Multiple, Product, Proof
@@ -75,7 +77,7 @@ def _is_replaceable(context: Context, atom: int, in_scalar: bool) -> bool:
     return context.atom(atom).op is not Op.PI and (kind is not Kind.IMAGE or parts[1] is None)
 
 
-def _is_constant(context: Context, atoms: set[int]) -> bool:
+def _is_constant(context: Context, atoms: Set[int]) -> bool:
     return all(context.atom(atom).op is Op.VARIABLE for atom in atoms)
 
 

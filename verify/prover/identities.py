@@ -1,7 +1,7 @@
 """The laws of exp, sin and cos, given to the normal form so that related arguments share their atoms."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from functools import reduce
 
 from flint import fmpq
@@ -22,7 +22,7 @@ Summands = dict[Quotient, fmpq]  # the multiple of each monomial
 Law = Callable[[Context, Term, Term], None]
 
 
-def expand_calls(context: Context, atoms: set[int]) -> bool:
+def expand_calls(context: Context, atoms: Set[int]) -> bool:
     """As in exp(2x − y) = exp(x)²/exp(y), where x or y is also in another argument. Whether anything was learnt."""
     before = context.using
     for names, of_sum, of_opposite in ((("exp",), _exp_sum, _exp_opposite), (("sin", "cos"), _sum, _opposite)):

@@ -1,26 +1,34 @@
-"""Proving whole lemmas: which results each may use, and getting its certificate past the kernel."""
+"""Proving whole lemmas: searching, proving what a certificate cites, and getting it past the kernel."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections import OrderedDict
+from collections.abc import Generator, Sequence
 from contextlib import suppress
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar, cast
 
-from verify.kernel import RULES, Citation, Proof, Rejected, Theorem, check, premises_of
+from verify.kernel import Citation, Proof, Rejected, Theorem, check, premises_of
 from verify.kernel.polynomial import TooLarge
-from verify.properties import demanded, granted, has_projection, has_prox, meaning
-from verify.prover import derive, goals
+from verify.prover import goals
 from verify.prover.conditions import side
-from verify.prover.context import Context, OutOfTime, Prove, Search
+from verify.prover.context import OutOfTime, Search
 from verify.prover.exchange import Exchange
 from verify.prover.mentions import conjuncts
+from verify.prover.presumptions import presumptions
+from verify.prover.shelf import Shelf
+from verify.prover.steps import Progress, context_of, find_certificate
 from verify.prover.tools import Tool
-from verify.terms import Goal, Lemma, Op, Reason, Space, Term
-from verify.terms.build import FALSE, forall, implies
+from verify.terms import Goal, Lemma, Reason, Term
+from verify.terms.build import FALSE
 
-# Rules that apply wherever their function is written. The search itself knows when to use the others.
-AUTOMATIC_RULES = ("exp", "log", "circle", "natural-power")
 CONDITION_SECONDS = 0.5
+LIKELY_SHARE = 0.4  # of the time, for the search with only the likely steps
+REMEMBERED_LEMMAS = 2048
+
+T = TypeVar("T")
+# Citations may be thousands deep, so a task yields each task that it waits for, and is sent its result.
+Task = Generator["Task[Any]", Any, T]
 
 
 @dataclass(frozen=True)
@@ -32,204 +40,196 @@ INSUFFICIENT = Failure("no proof was found: the known facts were insufficient")
 OUT_OF_BUDGET = Failure("no proof was found: the search ran out of budget")
 
 
-def _rule_tool(name: str) -> Tool | None:
-    rule = RULES.get(name)
-    if rule is None or rule.statement is None:
-        return None
-    return Tool(name, rule.formula(), rule.statement.hypotheses, rule.statement.conclusion)
+@dataclass
+class _Memory:
+    """What provers share. It drops the lemmas that were used longest ago."""
 
+    shelf: Shelf
+    progress: OrderedDict[Lemma, Progress] = field(default_factory=OrderedDict)
+    unprovable: set[Lemma] = field(default_factory=set)
 
-def step_name(lemma: Lemma, index: int) -> str:
-    return f"step {index + 1} of {lemma.id}"
+    def of(self, lemma: Lemma) -> Progress:
+        found = self.progress[lemma] = self.progress.pop(lemma, None) or Progress(lemma)
+        if len(self.progress) > REMEMBERED_LEMMAS:
+            self.unprovable.discard(self.progress.popitem(last=False)[0])
+        return found
 
 
 class Prover:
     """A lemma may use those before it in `known`: the standard ones, and any that it cites."""
 
     def __init__(self, known: Sequence[Lemma]) -> None:
-        self._known = list(known)
+        self._shelf = Shelf(tuple(known))
+        self._memory = _Memory(self._shelf)
         self._citing_deadline = 0.0
         self._exchange: Exchange | None = None
-        self._theorems: dict[tuple[Lemma, int | None], Theorem] = {}
-        self._settled: set[tuple[tuple[Term, ...], Term]] = set()  # conditions that follow from hypotheses
-        self._unproved: set[Lemma] = set()
-        self._tools: dict[Lemma, Tool] = {}
 
     def with_known(self, known: Sequence[Lemma], *, seconds: float, exchange: Exchange | None = None) -> "Prover":
         """A prover for other lemmas, which keeps what this one has proved: a theorem holds wherever it is cited.
 
         For so many seconds from now, proving a cited lemma may outlast the time given to the goal that cites it.
         """
+        if tuple(known) != self._memory.shelf.known:
+            self._memory.shelf = Shelf(tuple(known))
         other = copy(self)
-        other._known, other._citing_deadline = list(known), time.monotonic() + seconds
-        other._exchange = exchange
+        other._shelf, other._citing_deadline, other._exchange = self._memory.shelf, time.monotonic() + seconds, exchange
         return other
 
     def prove(self, lemma: Lemma, step: int | None, *, thorough: bool, seconds: float) -> Theorem | Failure:
         """A step by its index, or the claim. The steps that are proved already may be used."""
-        if (lemma, step) not in self._theorems:
-            goal, deadline = lemma.goal(None if step is None else lemma.steps[step]), time.monotonic() + seconds
-            received = self._received(lemma, step, goal, deadline)
-            result = received or self._attempt(lemma, step, goal, thorough, deadline)
-            if isinstance(result, Failure):
-                return result
-            self._theorems[lemma, step] = result
-            if self._exchange and not received:
-                self._exchange.put(lemma, step, result.certificate)
-        return self._theorems[lemma, step]
+        return _run(self._proving(self._memory.of(lemma), step, thorough, time.monotonic() + seconds))
 
     def at_once(self, lemma: Lemma, step: int, *, seconds: float) -> Theorem | None:
         """A step that follows from the proved ones by signs and linear arithmetic alone, whatever reasons it gives."""
-        goal, deadline = lemma.goal(lemma.steps[step]), time.monotonic() + seconds
-        search = Search(deadline, tools=self._available(lemma, ()))
-        with suppress(OutOfTime, TooLarge, RecursionError, Rejected):
-            if certificate := find_certificate(
-                search, lemma, goal, dict(self._usable_steps(lemma, step)), goals.at_once
-            ):
-                return self._checked(lemma, step, goal, certificate, deadline)
+        progress, deadline = self._memory.of(lemma), time.monotonic() + seconds
+        goal, search = progress.goal(step), Search(deadline, tools=self._tools(lemma, ()))
+        with suppress(OutOfTime, TooLarge, RecursionError):
+            if certificate := find_certificate(search, lemma, goal, progress.usable(step), goals.at_once):
+                found = _run(self._checking(progress, step, goal, certificate, deadline))
+                return found if isinstance(found, Theorem) else None
         return None
 
     def contradiction(
         self, lemma: Lemma, step: int | None, *, seconds: float, hypotheses_only: bool = False
     ) -> Theorem | Failure:
         """That the goal's hypotheses cannot all hold, or not where its conclusion is defined."""
-        goal = lemma.goal(None if step is None else lemma.steps[step])
-        conditions = () if hypotheses_only else _conditions(goal.conclusion)
-        bare = replace(lemma, steps=(), reasons=())
-        return self._attempt(
-            bare, None, Goal(goal.hypotheses + conditions, FALSE), False, time.monotonic() + seconds, lemma
-        )
+        progress = self._memory.of(lemma)
+        goal = progress.goal(step)
+        absurd = Goal(goal.hypotheses + (() if hypotheses_only else presumptions(goal.conclusion)), FALSE)
+        bare = Progress(replace(lemma, steps=(), reasons=()))
+        return _run(self._searching(bare, None, absurd, False, time.monotonic() + seconds, progress))
 
     def open_conditions(self, lemma: Lemma, step: int | None) -> tuple[Term, ...]:
         """What the conclusion takes for granted, and the hypotheses are not seen to give."""
-        goal = lemma.goal(None if step is None else lemma.steps[step])
-        remaining: list[Term] = []
+        progress = self._memory.of(lemma)
+        goal, remaining = progress.goal(step), list[Term]()
         claimed = conjuncts(goal.conclusion)  # "x converges, and its limit is…" takes nothing for granted
-        for condition in (condition for condition in _conditions(goal.conclusion) if condition not in claimed):
-            if (goal.hypotheses, condition) not in self._settled:
+        for condition in (condition for condition in presumptions(goal.conclusion) if condition not in claimed):
+            if (goal.hypotheses, condition) not in progress.settled:
                 # Earlier conditions make this one meaningful, and are named if they are open.
-                needed = Goal(goal.hypotheses + tuple(remaining), condition)
-                if not self._follows(lemma, step, needed):
+                if not self._follows(progress, step, Goal(goal.hypotheses + tuple(remaining), condition)):
                     remaining.append(condition)
                 elif not remaining:
-                    self._settled.add((goal.hypotheses, condition))
+                    progress.settled.add((goal.hypotheses, condition))
         return tuple(remaining)
 
-    def _follows(self, lemma: Lemma, step: int | None, goal: Goal) -> bool:
+    def _follows(self, progress: Progress, step: int | None, goal: Goal) -> bool:
         """Unchecked, since it decides only whether the report names a condition."""
-        steps = dict(self._usable_steps(lemma, step))
-        for known, tools in (({}, []), (steps, self._available(lemma, ()))):
-            search = Search(time.monotonic() + CONDITION_SECONDS, tools=tools)
-            with suppress(OutOfTime, TooLarge, RecursionError):
-                context = _context(search, lemma, goal, known)
-                if side(context, goal.conclusion) or (tools and goals.prove(context, goal.conclusion, depth=0)):
-                    return True
+        with suppress(OutOfTime, TooLarge, RecursionError):
+            search = Search(time.monotonic() + CONDITION_SECONDS)
+            if side(context_of(search, progress.lemma, goal, {}), goal.conclusion):
+                return True
+        with suppress(OutOfTime, TooLarge, RecursionError):
+            search = Search(time.monotonic() + CONDITION_SECONDS, tools=self._tools(progress.lemma, ()))
+            context = context_of(search, progress.lemma, goal, progress.likely(step) or progress.usable(step))
+            return bool(side(context, goal.conclusion) or goals.prove(context, goal.conclusion, depth=0))
         return False
 
-    def _earlier(self, lemma: Lemma) -> list[Lemma]:
-        before = self._known[: self._known.index(lemma)] if lemma in self._known else self._known
-        latest = {other.id: other for other in before if other.id not in RULES}
-        return [other for other in latest.values() if not other.erratum and other not in self._unproved]
+    def _tools(self, lemma: Lemma, reasons: Sequence[Reason], *, every: bool = False) -> list[Tool]:
+        return self._shelf.tools(lemma, reasons, self._memory.unprovable, every=every)
 
-    def _available(self, lemma: Lemma, reasons: Sequence[Reason]) -> list[Tool]:
-        named = {reason.text for reason in reasons}
-        earlier = [other for other in self._earlier(lemma) if other.standard or other.id in named]
-        for other in earlier:
-            if other not in self._tools:
-                goal = other.goal()
-                self._tools[other] = Tool(other.id, meaning(goal), goal.hypotheses, goal.conclusion)
-        by_id = {other.id: self._tools[other] for other in earlier}
-        cited = [(by_id.get(reason.text) or _rule_tool(reason.text), reason) for reason in reasons]
-        tools = [replace(tool, bindings=reason.bindings, is_cited=True) for tool, reason in cited if tool is not None]
-        tools += filter(None, map(_rule_tool, AUTOMATIC_RULES))
-        return tools + [self._tools[other] for other in earlier if other.standard]
+    def _proving(
+        self, progress: Progress, step: int | None, thorough: bool, deadline: float
+    ) -> Task[Theorem | Failure]:
+        if (theorem := (yield from self._receiving(progress, step, deadline))) is not None:
+            return theorem
+        found = yield from self._searching(progress, step, progress.goal(step), thorough, deadline, progress)
+        if isinstance(found, Theorem):
+            progress.theorems[step] = found
+            if self._exchange:
+                self._exchange.put(progress.lemma, step, found.certificate)
+        return found
 
-    def _attempt(
-        self, lemma: Lemma, step: int | None, goal: Goal, thorough: bool, deadline: float, place: Lemma | None = None
-    ) -> Theorem | Failure:
-        place = place or lemma
-        reasons = lemma.reasons if step is None else lemma.steps[step].reasons
+    def _receiving(self, progress: Progress, step: int | None, deadline: float) -> Task[Theorem | None]:
+        """What is proved already, or has a certificate from elsewhere."""
+        if step not in progress.theorems and self._exchange:
+            if (certificate := self._exchange.get(progress.lemma, step)) is not None:
+                found = yield from self._checking(progress, step, progress.goal(step), certificate, deadline)
+                if isinstance(found, Theorem):
+                    progress.theorems[step] = found
+        return progress.theorems.get(step)
+
+    def _searching(
+        self, progress: Progress, step: int | None, goal: Goal, thorough: bool, deadline: float, place: Progress
+    ) -> Task[Theorem | Failure]:
+        """The steps and reasons are those of `progress`, and the earlier lemmas those of `place`."""
+        reasons = progress.lemma.reasons if step is None else progress.lemma.steps[step].reasons
+        while True:
+            tools = self._tools(place.lemma, reasons, every=thorough)
+            search = Search(deadline, thorough, tools, Reason("induction") in reasons)
+            if isinstance(certificate := _certificate(search, progress, step, goal), Failure):
+                return certificate
+            if (found := (yield from self._checking(place, step, goal, certificate, deadline))) is not None:
+                return found  # or else search again, without what could not be proved
+
+    def _checking(
+        self, progress: Progress, step: int | None, goal: Goal, certificate: Proof, deadline: float
+    ) -> Task[Theorem | Failure | None]:
+        """None if it cites what cannot be proved."""
+        theorems = {}
+        for name in cited_names(certificate):
+            if (other := self._shelf.cited(progress.lemma, name)) is not None:
+                found = yield self._establishing(self._memory.of(other), deadline)
+            elif (index := progress.named.get(name)) is not None and index in progress.before(step):
+                found = yield self._proving(progress, index, False, deadline)
+            else:
+                continue
+            if not isinstance(found, Theorem):
+                return OUT_OF_BUDGET if found is OUT_OF_BUDGET else None
+            theorems[name] = found
         try:
-            while True:
-                search = Search(deadline, thorough, self._available(place, reasons), Reason("induction") in reasons)
-                if (
-                    certificate := find_certificate(search, lemma, goal, dict(self._usable_steps(lemma, step)))
-                ) is None:
-                    return OUT_OF_BUDGET if search.was_cut_short else INSUFFICIENT
-                if (theorem := self._checked(place, step, goal, certificate, deadline)) is not None:
-                    return theorem  # or else search again, without what could not be proved
-        except (OutOfTime, RecursionError):
-            return OUT_OF_BUDGET
-        except TooLarge as error:
-            return Failure(f"no proof was found: {error}")
+            return check(goal, certificate, theorems)
         except Rejected as error:
             return Failure(f"the kernel rejected the certificate that was found: {error}")
 
-    def _received(self, lemma: Lemma, step: int | None, goal: Goal, deadline: float) -> Theorem | None:
-        with suppress(Rejected, OutOfTime):
-            if self._exchange and (certificate := self._exchange.get(lemma, step)) is not None:
-                return self._checked(lemma, step, goal, certificate, deadline)
-        return None
-
-    def _checked(self, lemma: Lemma, step: int | None, goal: Goal, proof: Proof, deadline: float) -> Theorem | None:
-        """None if it cites a lemma that cannot be proved."""
-        theorems = {step_name(lemma, index): theorem for index, theorem in self._usable_steps(lemma, step)}
-        earlier = {other.id: other for other in self._earlier(lemma)}
-        for name in filter(earlier.__contains__, cited_names(proof)):
-            if (theorem := self._establish(earlier[name], deadline)) is None:
-                return None
-            theorems[name] = theorem
-        return check(goal, proof, theorems)
-
-    def _usable_steps(self, lemma: Lemma, step: int | None) -> Iterator[tuple[int, Theorem]]:
-        """All for the claim. For a step, those before its own chain."""
-        end = len(lemma.steps) if step is None else step
-        while step is not None and end > 0 and lemma.steps[end].continues:
-            end -= 1
-        yield from ((i, self._theorems[lemma, i]) for i in range(end) if (lemma, i) in self._theorems)
-
-    def _establish(self, lemma: Lemma, deadline: float) -> Theorem | None:
+    def _establishing(self, progress: Progress, deadline: float) -> Task[Theorem | Failure]:
+        """The claim of a cited lemma. Running out of time is not held against it."""
         deadline = max(deadline, self._citing_deadline)
+        if (theorem := (yield from self._receiving(progress, None, deadline))) is not None:
+            return theorem
+        if progress.lemma in self._memory.unprovable:
+            return INSUFFICIENT
         for thorough in (False, True):
-            if (lemma, None) not in self._theorems:
-                for step in [*range(len(lemma.steps)), None]:
-                    self.prove(lemma, step, thorough=thorough, seconds=deadline - time.monotonic())
-        if (lemma, None) not in self._theorems:
-            if time.monotonic() >= deadline:
-                raise OutOfTime
-            self._unproved.add(lemma)
-        return self._theorems.get((lemma, None))
+            for step in [*progress.before(None), None]:
+                yield self._proving(progress, step, thorough, deadline)
+            if None in progress.theorems:
+                return progress.theorems[None]
+        if time.monotonic() >= deadline:
+            return OUT_OF_BUDGET
+        self._memory.unprovable.add(progress.lemma)
+        return INSUFFICIENT
+
+    def _establish(self, lemma: Lemma, deadline: float) -> Theorem | Failure:
+        return _run(self._establishing(self._memory.of(lemma), deadline))
 
 
-def _conditions(conclusion: Term) -> tuple[Term, ...]:
-    if conclusion.op is Op.AND:
-        return tuple(dict.fromkeys(condition for part in conclusion.args for condition in _conditions(part)))
-    if conclusion.op in (Op.FORALL, Op.IMPLIES):
-        return tuple(dict.fromkeys(_existence_conditions(conclusion)))
-    guarded = demanded(conclusion)
-    if guarded.op is not Op.IMPLIES:
-        return ()
-    return guarded.args[0].args if guarded.args[0].op is Op.AND else guarded.args[:1]
+def _run(task: Task[T]) -> T:
+    waiting: list[Task[Any]] = [task]
+    result = None
+    while waiting:
+        try:
+            waiting.append(waiting[-1].send(result))
+            result = None
+        except StopIteration as finished:
+            waiting.pop()
+            result = finished.value
+    return cast(T, result)
 
 
-def _existence_conditions(conclusion: Term) -> list[Term]:
-    """That its projections and proximal points exist, for the values that its quantifiers and premises allow."""
-    match conclusion.op, conclusion.args:
-        case Op.AND, parts:
-            return [condition for part in parts for condition in _existence_conditions(part)]
-        case Op.IMPLIES, (premise, rest):
-            return [implies(premise, condition) for condition in _existence_conditions(rest)]
-        case Op.FORALL, (bound, body):
-            return [_for_every(bound, condition) for condition in _existence_conditions(body)]
-    names = (has_projection.name, has_prox.name)
-    return [condition for condition in _conditions(conclusion) if condition.op is Op.HAS and condition.data in names]
-
-
-def _for_every(bound: Term, condition: Term) -> Term:
-    core = condition
-    while core.op is Op.IMPLIES:
-        core = core.args[1]
-    return forall([bound], condition) if bound in core.free else core
+def _certificate(search: Search, progress: Progress, step: int | None, goal: Goal) -> Proof | Failure:
+    try:
+        if (likely := progress.likely(step)) is not None:
+            deadline = search.deadline - (1 - LIKELY_SHARE) * search.tick()
+            brief = Search(deadline, False, search.tools, search.is_inductive)
+            with suppress(OutOfTime):
+                if (certificate := find_certificate(brief, progress.lemma, goal, likely)) is not None:
+                    return certificate
+        certificate = find_certificate(search, progress.lemma, goal, progress.usable(step))
+    except (OutOfTime, RecursionError):
+        return OUT_OF_BUDGET
+    except TooLarge as error:
+        return Failure(f"no proof was found: {error}")
+    return certificate or (OUT_OF_BUDGET if search.was_cut_short else INSUFFICIENT)
 
 
 def cited_names(certificate: Proof) -> list[str]:
@@ -239,59 +239,3 @@ def cited_names(certificate: Proof) -> list[str]:
         seen.update(dict.fromkeys(fresh))
         pending += fresh
     return list(dict.fromkeys(node.name for node in seen if isinstance(node, Citation)))
-
-
-def _context(search: Search, lemma: Lemma, goal: Goal, steps: dict[int, Theorem]) -> Context:
-    context = Context(search)
-    for hypothesis in goal.hypotheses:
-        context.add(derive.assume(granted(hypothesis)))
-        if hypothesis.op is not Op.DEFINED:
-            context.written.append(hypothesis)
-    introduced = [h.args[0] for h in goal.hypotheses[len(lemma.hypotheses) :] if h.op is Op.DEFINED]
-    context.named_points += [term for term in introduced if isinstance(term.sort, Space)]
-    context.nearby += [step.formula for step in lemma.steps]
-    from_hypotheses = len(context.universals)
-    for index, theorem in steps.items():
-        as_it_stands, general = _step_facts(lemma, index, theorem)
-        context.add(as_it_stands)
-        given = {formula for formula in lemma.steps[index].given if formula.op is not Op.DEFINED}
-        if not given or not given <= set(goal.hypotheses):  # within its own block it is meant as it stands
-            context.add(general)
-    context.cited += context.universals[from_hypotheses:]
-    return context
-
-
-def find_certificate(
-    search: Search, lemma: Lemma, goal: Goal, steps: dict[int, Theorem], prove: Prove = goals.prove
-) -> Proof | None:
-    context = _context(search, lemma, goal, steps)
-    proof = prove(context, demanded(goal.conclusion))
-    if proof is None:
-        return None
-    together = meaning(goal).args[0]
-    return derive.discharge(together, _under(context.close(proof), derive.assume(together)))
-
-
-def _under(proof: Proof, conjunction: Proof) -> Proof:
-    """A proof that assumes some parts of a conjunction, from the conjunction."""
-    for part in derive.parts(conjunction):
-        proof = derive.detach(derive.discharge(part.conclusion, proof), part)
-    return proof
-
-
-def _step_facts(lemma: Lemma, index: int, theorem: Theorem) -> tuple[Proof, Proof]:
-    """A proved step, as it stands and for all values of the variables that the proof introduced."""
-    statement = meaning(theorem.goal)
-    premises = statement.args[0].args
-    fact = derive.detach(Citation(step_name(lemma, index), statement), derive.join(list(map(derive.assume, premises))))
-    fixed = lemma.claim.free.union(*(hypothesis.formula.free for hypothesis in lemma.hypotheses))
-    if given := [
-        premise for premise in premises[len(lemma.hypotheses) :] if premise not in premises[: len(lemma.hypotheses)]
-    ]:
-        together = Term(Op.AND, tuple(given))
-        fact = derive.discharge(together, _under(fact, derive.assume(together)))
-    general = fact
-    for free in sorted(fact.conclusion.free - fixed, key=lambda free: free.name):
-        if isinstance(free.sort, Space):
-            general = derive.generalize(free, general)
-    return fact, general

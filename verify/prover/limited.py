@@ -17,10 +17,12 @@ from verify.prover.cases import by_cases, disjunctions
 from verify.prover.columns import Effort
 from verify.prover.conditions import by_both_sides, by_identity, by_shape, side
 from verify.prover.context import Context, OutOfTime, Prove, Search
-from verify.prover.lemmas import INSUFFICIENT, OUT_OF_BUDGET, Failure, Prover, cited_names, find_certificate, step_name
+from verify.prover.lemmas import INSUFFICIENT, OUT_OF_BUDGET, Failure, Prover, cited_names
 from verify.prover.mentions import core_of
 from verify.prover.refutation import cancel_factors, refute
 from verify.prover.saturation import instantiate, use_conditionals
+from verify.prover.shelf import Shelf
+from verify.prover.steps import find_certificate, step_name
 from verify.prover.usage import Usage, is_sign, origin, usage
 from verify.terms import REAL, Goal, Lemma, Op, Term
 from verify.terms.build import FALSE
@@ -66,7 +68,9 @@ class LimitedProver(Prover):
             names = {step_name(lemma, index): index for index in steps}
             theorems, cited = {name: steps[index] for name, index in names.items()}, cited_names(proof)
             for other in (each for each in lemmas if each.id in cited):
-                if (theorem := self._establish(other, time.monotonic() + CITING_SECONDS)) is None:
+                if (theorem := self._establish(other, time.monotonic() + CITING_SECONDS)) is OUT_OF_BUDGET:
+                    return OUT_OF_BUDGET
+                if isinstance(theorem, Failure):
                     rest = [each for each in lemmas if each is not other]
                     return self.attempt(lemma, step, steps, means, seconds, rest, without)
                 theorems[other.id] = theorem
@@ -97,8 +101,8 @@ class LimitedProver(Prover):
         without: frozenset[Term],
     ) -> Proof | None:
         is_full = means in (Means.FACTS, Means.THOROUGH)
-        shelf = self.with_known([each if each.standard else replace(each, standard=True) for each in lemmas], seconds=0)
-        tools = shelf._available(lemma, ()) if is_full else []
+        standard = tuple(each if each.standard else replace(each, standard=True) for each in lemmas if is_full)
+        tools = Shelf(standard).tools(lemma, (), self._memory.unprovable, every=True) if is_full else []
         search = Search(time.monotonic() + seconds, means is Means.THOROUGH, tools)
         written = [lemma.steps[index].formula for index in steps]
         stated = {granted(each.formula): each.formula in without for each in lemma.hypotheses}

@@ -18,7 +18,7 @@ from verify.prover.arithmetic import (
     PRODUCTS,
     certify,
     fact_rows,
-    parameter_samples,
+    parameters_among,
     sampled,
     settle,
     sign,
@@ -28,8 +28,8 @@ from verify.prover.arithmetic import (
 from verify.prover.columns import Effort
 from verify.prover.context import Context
 from verify.prover.mentions import Mentions
-from verify.prover.rows import POSITIVE, Row
-from verify.prover.sampling import Sample, evaluate
+from verify.prover.rows import POSITIVE, Row, atoms_of
+from verify.prover.sampling import Samples, evaluate
 from verify.prover.squares import vector_squares
 from verify.terms import Op
 from verify.terms.build import negation
@@ -59,22 +59,22 @@ def cancel_factors(context: Context) -> bool:
     return len(context.relations) > before
 
 
-def _views(context: Context, given: Sequence[Row], goals: int, effort: Effort) -> Iterator[tuple[Sample, ...]]:
+def _views(context: Context, given: Sequence[Row], goals: int, effort: Effort) -> Iterator[Samples]:
     """Choices of which variables are parameters, each as samples of them."""
-    in_goal = set[int]().union(*(row.polynomial.atoms() for row in given[:goals]))
-    parameters, points = parameter_samples(context, given, set())
-    if points and not in_goal <= parameters:
+    in_goal, parameters = atoms_of(given[:goals]), parameters_among(context, given, atoms_of(given))
+    points = sampled(given, parameters)
+    if not in_goal <= parameters and points.first():
         yield points
         arguments = {
             context.atoms[atom].parts[1].as_atom() for atom in in_goal if context.atoms[atom].kind is Kind.VALUE
         }
-        if parameters & arguments and (fewer := sampled(given, parameters - arguments)[1]):
+        if parameters & arguments and (fewer := sampled(given, parameters - arguments)).first():
             yield fewer
-    if not points or all(context.atoms[atom].kind is not Kind.INNER for atom in in_goal) or effort is HIGHER:
-        yield ({},)
+    if all(context.atoms[atom].kind is not Kind.INNER for atom in in_goal) or effort is HIGHER or not points.first():
+        yield sampled([], set())
     if effort is HIGHER and len(in_goal & parameters) > 1:
         for atom in sorted(in_goal & parameters)[:4]:
-            if fewer := sampled(given, parameters - {atom})[1]:
+            if (fewer := sampled(given, parameters - {atom})).first():
                 yield fewer
 
 
@@ -104,9 +104,9 @@ def refute(context: Context, focus: Sequence[Proof], effort: Effort, splits: int
     formulas = [fact.conclusion for fact in focus] + context.written + [fact.conclusion for fact in context.relations]
     written = [context.value(vector) for vector in Mentions(context, formulas).vectors()]
     for points in _views(context, given, count, effort):
-        parameters = set(points[0])
+        parameters = set(points.first())
         problem = given[:count] + [row for row in given[count:] if not parameters >= row.polynomial.atoms()]
-        in_rows = parameters & set[int]().union(*(row.polynomial.atoms() for row in problem))
+        in_rows = parameters & atoms_of(problem)
         problem += vector_squares(context, written, problem, in_rows, pairs=effort.pairs)
         match _uniform(context, problem, count, points, effort):
             case None:
@@ -120,20 +120,26 @@ def refute(context: Context, focus: Sequence[Proof], effort: Effort, splits: int
 
 
 def _uniform(
-    context: Context, problem: Sequence[Row], goals: int, points: Sequence[Sample], effort: Effort
+    context: Context, problem: Sequence[Row], goals: int, points: Samples, effort: Effort
 ) -> Proof | tuple[Polynomial] | None:
     """A contradiction for every value of the parameters, or else a polynomial to split on."""
-    point, doubt = points[0], None
+    point, doubt = points.first(), None
     for _ in range(MAX_RESAMPLES):
         if (weighted := vanishing_weights(context, problem, goals, point, effort)) is None:
             return None
-        weights = [weight for row, weight in weighted if row.op is not Op.EQ]
+        weights = [weight for row, weight in weighted if row.op is not Op.EQ and not _is_plain(context, weight)]
         wrong = next(((weight, p) for weight in weights for p in points if evaluate(weight, p) < 0), None)
         if wrong is None:
             return certify(context, weighted)
         changing = (f for f, _ in factorise(wrong[0])[1] if evaluate(f, point) * evaluate(f, wrong[1]) < 0)
         doubt, point = doubt or next(changing, None), wrong[1]
     return None if doubt is None else (doubt,)
+
+
+def _is_plain(context: Context, weight: Polynomial) -> bool:
+    """Whether it keeps its sign, as a product of factors whose signs are known."""
+    factors = factorise(weight)[1]
+    return all(power % 2 == 0 or f in context.signs or -f in context.signs for f, power in factors)
 
 
 def _split(context: Context, focus: Sequence[Proof], effort: Effort, splits: int, p: Polynomial) -> Proof | None:

@@ -15,6 +15,7 @@ from verify.terms import Op, Term
 from verify.terms.build import domain_of, equal, unequal
 
 _ONE = fmpq(1)
+_NO_ATOMS = frozenset[int]()
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +47,10 @@ class Row:
 
 
 POSITIVE = Row(UNIT, Op.GT)
+
+
+def atoms_of(rows: Iterable[Row]) -> frozenset[int]:
+    return _NO_ATOMS.union(*[row.polynomial.atoms() for row in rows])
 
 
 def square(root: Polynomial) -> Row:

@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from verify.kernel.polynomial import Monomial, Polynomial
@@ -14,10 +14,13 @@ ATTEMPTS = 300
 
 
 def evaluate(polynomial: Polynomial, sample: Sample) -> float:
-    return sum(float(c) * math.prod(sample[atom] for atom in monomial) for monomial, c in polynomial.terms.items())
+    value = sample.__getitem__
+    return sum([float(c) * math.prod(map(value, monomial)) for monomial, c in polynomial.terms.items()])
 
 
 def partly_evaluated(polynomial: Polynomial, sample: Sample) -> dict[Monomial, float]:
+    if polynomial.atoms().isdisjoint(sample):
+        return dict(zip(polynomial.terms, map(float, polynomial.terms.values()), strict=True))
     result: dict[Monomial, float] = {}
     for monomial, coefficient in polynomial.terms.items():
         value, rest = float(coefficient), []
@@ -31,29 +34,48 @@ def partly_evaluated(polynomial: Polynomial, sample: Sample) -> dict[Monomial, f
     return result
 
 
-def samples(parameters: Collection[int], positives: Collection[Polynomial]) -> tuple[Sample, ...]:
-    """Points at which each of the polynomials is positive. Possibly none."""
+class Samples:
+    """Points at which each of some polynomials is positive, drawn as they are asked for. Possibly none."""
+
+    def __init__(self, parameters: tuple[int, ...], positives: frozenset[Polynomial]) -> None:
+        self._parameters = parameters
+        self._constraints = {atom: [p for p in positives if atom in p.atoms()] for atom in parameters}
+        self._generator = random.Random(0)
+        self._found: list[Sample] = [] if parameters else [{}]
+        self._attempts = 0 if parameters else ATTEMPTS
+
+    def __iter__(self) -> Iterator[Sample]:
+        for index in range(SAMPLES):
+            while index == len(self._found) and self._attempts < ATTEMPTS:
+                self._attempt()
+            if index == len(self._found):
+                return
+            yield self._found[index]
+
+    def first(self) -> Sample:
+        """Empty if there is none."""
+        return next(iter(self), {})
+
+    def _attempt(self) -> None:
+        # The first points are moderate, to keep the linear program well scaled.
+        spread = 0.5 if not self._found and self._attempts < ATTEMPTS // 10 else 2.0
+        self._attempts += 1
+        sample: dict[int, float] = {}
+        drawn = set()
+        for atom in self._generator.sample(self._parameters, len(self._parameters)):
+            drawn.add(atom)
+            ready = [partly_evaluated(p, sample) for p in self._constraints[atom] if p.atoms() <= drawn]
+            if (value := _draw(atom, ready, self._generator, spread)) is None:
+                return
+            sample[atom] = value
+        self._found.append(sample)
+
+
+def samples(parameters: Collection[int], positives: Collection[Polynomial]) -> Samples:
     return _samples(tuple(sorted(parameters)), frozenset(positives))
 
 
-@lru_cache(maxsize=1 << 10)
-def _samples(parameters: tuple[int, ...], positives: frozenset[Polynomial]) -> tuple[Sample, ...]:
-    generator, found = random.Random(0), list[Sample]()
-    constraints = {atom: [p for p in positives if atom in p.atoms()] for atom in parameters}
-    for attempt in range(ATTEMPTS):
-        # The first points are moderate, to keep the linear program well scaled.
-        spread = 0.5 if not found and attempt < ATTEMPTS // 10 else 2.0
-        sample: dict[int, float] = {}
-        for atom in generator.sample(parameters, len(parameters)):
-            ready = [q for p in constraints[atom] if set().union(*(q := partly_evaluated(p, sample))) <= {atom}]
-            if (value := _draw(atom, ready, generator, spread)) is None:
-                break
-            sample[atom] = value
-        else:
-            found.append(sample)
-            if len(found) == SAMPLES:
-                break
-    return tuple(found)
+_samples = lru_cache(maxsize=1 << 10)(Samples)
 
 
 def _draw(atom: int, positives: Sequence[Mapping[Monomial, float]], rng: random.Random, spread: float) -> float | None:

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 
-from verify.kernel import Proof
-from verify.properties import minimizer
+from verify.kernel import RULES, Proof
+from verify.properties import meaning, minimizer
 from verify.prover import derive
 from verify.prover.context import Context
 from verify.prover.instances import solve_for
 from verify.prover.mentions import VECTOR, Mentions, core_of, mentions_in
-from verify.terms import OUTCOMES, REAL, Family, Map, Op, Space, Term, body_at, substitute, unnamed
+from verify.terms import OUTCOMES, REAL, Family, Goal, Map, Op, Space, Term, body_at, substitute, unnamed
 from verify.terms.build import as_map, domain_of, fresh, function, variable, whole
 from verify.terms.sorts import Subset, matching_spaces, respace
 
@@ -34,11 +34,18 @@ class Tool:
     """A rule, or a lemma that will be proved if the certificate turns out to need it."""
 
     name: str
-    formula: Term
     hypotheses: tuple[Term, ...]
     conclusion: Term
     bindings: tuple[tuple[str, Term], ...] = ()
     is_cited: bool = False
+
+    @cached_property
+    def formula(self) -> Term:
+        return RULES[self.name].formula() if self.name in RULES else meaning(Goal(self.hypotheses, self.conclusion))
+
+    @cached_property
+    def variables(self) -> frozenset[Term]:
+        return self.conclusion.free.union(*(hypothesis.free for hypothesis in self.hypotheses))
 
     @cached_property
     def occasion(self) -> Occasion:
@@ -47,7 +54,7 @@ class Tool:
             return Occasion.FORMULA
         if claim.op is Op.HAS and any(h.data == claim.data and h.args[0] is claim.args[0] for h in self.hypotheses):
             return Occasion.WEAKER_CONSTANT
-        if any(isinstance(free.sort, Family) for free in self.formula.free):
+        if any(isinstance(free.sort, Family) for free in self.variables):
             return Occasion.FAMILY
         if claim.op is Op.LE and any(term.op is Op.SUM for term in claim.args[0].subterms()):
             return Occasion.SUM
@@ -74,7 +81,7 @@ def applications(context: Context, tool: Tool, mentions: Mentions) -> Iterator[P
         and not any(map(mentions.has, heads))
     ):
         return
-    variables = {free.name: free for free in tool.formula.free}
+    variables = {free.name: free for free in tool.variables}
     given: Binding | None = {}
     for name, value in tool.bindings:
         if given is not None and name in variables:

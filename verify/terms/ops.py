@@ -1,6 +1,7 @@
 """The constructs that terms are made of, and the sort that each one yields."""
 
 from enum import Enum
+from functools import lru_cache
 
 from verify.terms.sorts import (
     FORMULA,
@@ -20,6 +21,8 @@ from verify.terms.sorts import (
 
 class Op(Enum):
     """A value is the construct's name in error messages."""
+
+    __hash__ = object.__hash__  # members are equal only to themselves, and Enum's own hash is slow
 
     VARIABLE = "a variable"  # data: (name, sort)
     NUMBER = "a number"  # data: fmpq
@@ -99,6 +102,7 @@ ORDERS = frozenset({Op.LE, Op.LT, Op.GE, Op.GT})
 RELATIONS = ORDERS | {Op.EQ, Op.NE}
 
 
+@lru_cache(maxsize=1 << 12)
 def sort_of(op: Op, sorts: tuple[Sort, ...]) -> Sort:
     """The sort of a construct whose arguments have these sorts. Raises `IllTyped` if there is none."""
     sort = _value_sort(op, sorts) or _formula_sort(op, sorts)

@@ -2,19 +2,37 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from weakref import WeakValueDictionary
 
 
 class IllTyped(TypeError):
     """A term that means nothing, such as a vector plus a scalar."""
 
 
-@dataclass(frozen=True)
+_SPACES: "WeakValueDictionary[tuple[str, int | None, Space | None], Space]" = WeakValueDictionary()
+
+
+@dataclass(frozen=True, init=False, eq=False)
 class Space:
-    """A real Hilbert space. With no `dimension` it stands for every one of dimension at least 1."""
+    """A real Hilbert space. With no `dimension` it stands for every one of dimension at least 1.
+
+    Equal spaces are one object, as equal terms are.
+    """
 
     name: str
     dimension: int | None = None
     values: "Space | None" = None  # for L², the space that its functions map into
+
+    def __new__(cls, name: str, dimension: int | None = None, values: "Space | None" = None) -> "Space":
+        space = _SPACES.get((name, dimension, values))
+        if space is None:
+            space = object.__new__(cls)
+            vars(space).update(name=name, dimension=dimension, values=values)
+            _SPACES[name, dimension, values] = space
+        return space
+
+    def __reduce__(self) -> tuple[type["Space"], tuple[str, int | None, "Space | None"]]:
+        return Space, (self.name, self.dimension, self.values)
 
     @property
     def is_arbitrary(self) -> bool:

@@ -75,6 +75,10 @@ class Lemma:
     erratum: bool = False  # known to be false, in its claim or in a step
     standard: bool = False  # later results may use it without citing it
 
+    def __hash__(self) -> int:
+        """Of a few of the fields that `==` compares, so that it costs the same however long the proof is."""
+        return hash((self.id, self.claim, len(self.hypotheses), self.steps[-1].formula if self.steps else None))
+
     def goal(self, step: Step | None = None) -> Goal:
         """Of one step, or of the claim."""
         hypotheses = tuple(hypothesis.formula for hypothesis in self.hypotheses)

@@ -1,6 +1,7 @@
 """Replacing variables and spaces, without capture."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from verify.terms.build import fresh, variable
 from verify.terms.ops import BINDERS, Op
@@ -10,7 +11,12 @@ from verify.terms.term import Term
 
 def substitute(term: Term, values: Mapping[Term, Term], spaces: Mapping[Space, Space] | None = None) -> Term:
     """Replace free variables, and spaces of unknown dimension, all at once."""
-    spaces = spaces or {}
+    return _substituted(term, tuple(values.items()), tuple(spaces.items()) if spaces else ())
+
+
+@lru_cache(maxsize=1 << 13)
+def _substituted(term: Term, pairs: tuple[tuple[Term, Term], ...], moves: tuple[tuple[Space, Space], ...]) -> Term:
+    values, spaces = dict(pairs), dict(moves)
     if not all(space.is_arbitrary for space in spaces):
         raise IllTyped("only an arbitrary space can be replaced")
     for old, new in values.items():

@@ -35,7 +35,7 @@ class Term:
         if term is None:
             sort = _sort(op, args, data)
             term = object.__new__(cls)
-            free = frozenset([term]) if op is Op.VARIABLE else frozenset().union(*(arg.free for arg in args))
+            free = frozenset([term]) if op is Op.VARIABLE else frozenset().union(*[arg.free for arg in args])
             if op in BINDERS:
                 free -= {args[0]}
             for field, value in ("op", op), ("args", args), ("data", data), ("sort", sort), ("free", free):
@@ -143,7 +143,7 @@ def _sort(op: Op, args: tuple[Term, ...], data: Any) -> Sort:
             return Operator(space, space)
         case Op.WHOLE, (), Space() as space:
             return Subset(space)
-    sort = sort_of(op, tuple(arg.sort for arg in args))
+    sort = sort_of(op, tuple([arg.sort for arg in args]))
     if op in BINDERS and args[0].op is not Op.VARIABLE:
         raise IllTyped("only a variable can be bound")
     if op is Op.ELEMENTARY and data not in ELEMENTARY_NAMES:
