@@ -1,6 +1,7 @@
 """Runs measurements in forked processes, so that none warms a cache for another and a crash costs one cell."""
 
 import multiprocessing
+import resource
 import signal
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -32,13 +33,19 @@ class Stopwatch:
 @contextmanager
 def timed(limit: float = 0.0) -> Iterator[Stopwatch]:
     """Processor time. At the limit, if there is one, the system kills the process, even inside native code."""
-    watch, start = Stopwatch(), time.process_time()
+    watch, start = Stopwatch(), _processor_seconds()
     signal.setitimer(signal.ITIMER_PROF, limit)
     try:
         yield watch
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
-        watch.seconds = time.process_time() - start
+        watch.seconds = _processor_seconds() - start
+
+
+def _processor_seconds() -> float:
+    """While a timer is set, Linux rounds `time.process_time` to ticks of some milliseconds."""
+    usage = resource.getrusage(resource.RUSAGE_SELF)
+    return usage.ru_utime + usage.ru_stime
 
 
 def isolated(works: Sequence[Callable[[], T]], jobs: int) -> list[T | Lost]:

@@ -3,7 +3,7 @@
 from functools import cache
 
 from verify.engine import library
-from verify.properties import granted, unfold
+from verify.properties import demanded, granted, unfold
 from verify.symbolic import Scalar, Statement, Vector
 from verify.symbolic.value import to_term
 from verify.terms import Goal, Lemma, Op, Term, body_at, substitute, unnamed
@@ -40,7 +40,7 @@ def without_quantifiers(goal: Goal, facts: tuple[Term, ...]) -> Goal:
     """A universal hypothesis is left out, since `facts` has its instances. A universal claim is opened."""
     parts = (_ground(formula, is_claim=False) for formula in (*map(granted, goal.hypotheses), *facts))
     hypotheses = dict.fromkeys(part for formula in parts for part in _conjuncts(formula))
-    return Goal(tuple(hypotheses), all_of(_conjuncts(_ground(goal.conclusion, is_claim=True))))
+    return Goal(tuple(hypotheses), all_of(_conjuncts(_ground(demanded(goal.conclusion), is_claim=True))))
 
 
 def _ground(formula: Term, *, is_claim: bool) -> Term:

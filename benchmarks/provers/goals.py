@@ -55,6 +55,11 @@ class Task:
     facts: tuple[Term, ...]
 
     @property
+    def is_step(self) -> bool:
+        """Of a proof in the library, rather than a whole lemma."""
+        return self.name != self.lemma.id
+
+    @property
     def goal(self) -> Goal:
         return self.lemma.goal(None if self.step is None else self.lemma.steps[self.step])
 

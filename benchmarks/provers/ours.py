@@ -4,10 +4,9 @@ Each timing has a new process that has never seen the goal. Beforehand it proves
 solver, and then the lemmas that the certificate cites and the proof's earlier steps.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from statistics import median
 
 from verify.engine import library
 from verify.kernel import Theorem
@@ -15,7 +14,9 @@ from verify.prover import Failure, Prover
 from verify.prover.lemmas import cited_names
 from verify.terms import Hypothesis, Lemma
 
+from ..findings import Table
 from ..isolation import isolated, timed
+from ..profiles import of_calls
 from .attempt import Answer, Attempt
 from .facts import entry, without_quantifiers
 from .goals import Task
@@ -25,18 +26,22 @@ QUICK_SHARE = 0.25  # of the limit: as in `verify check`, the quick search comes
 SET_UP_SECONDS = 120.0
 
 
-def attempts(tasks: Sequence[Task], limit: float, repeats: int, jobs: int) -> list[Attempt]:
-    """The median of the repeats. A goal that is not proved is timed once."""
-    found = isolated([partial(citations, task, limit) for task in tasks], jobs)
-    proved = [(task, cited) for task, cited in zip(tasks, found, strict=True) if isinstance(cited, tuple)]
-    timings = iter(isolated([partial(_timing, *each, limit) for each in proved for _ in range(repeats)], jobs))
-    results = []
-    for first in found:
-        tried = [next(timings) for _ in range(repeats)] if isinstance(first, tuple) else [first]
-        each = [Attempt.of(one, limit) for one in tried]
-        worst = next((one for one in each if one.answer is not Answer.PROVED), None)
-        results.append(worst or Attempt(Answer.PROVED, median(one.seconds for one in each)))
-    return results
+def attempts(tasks: Sequence[Task], limit: float, jobs: int) -> list[Attempt]:
+    """A first search shows which lemmas to prove beforehand. The second is the one that is timed."""
+    cited = isolated([partial(_citations, task, limit) for task in tasks], jobs)
+    again = [
+        partial(_timing, task, ids, limit) for task, ids in zip(tasks, cited, strict=True) if isinstance(ids, tuple)
+    ]
+    timings = iter(isolated(again, jobs))
+    return [Attempt.of(next(timings) if isinstance(first, tuple) else first, limit) for first in cited]
+
+
+def profile(tasks: Sequence[Task], limit: float, jobs: int) -> Table:
+    def prepare(task: Task, ids: object) -> Callable[[], object]:
+        return partial(_search, _prepared(task, ids if isinstance(ids, tuple) else ()), task, limit)
+
+    cited = isolated([partial(_citations, task, limit) for task in tasks], jobs)
+    return of_calls([partial(prepare, *each) for each in zip(tasks, cited, strict=True)], jobs)
 
 
 def with_facts(task: Task) -> Task:
@@ -46,17 +51,17 @@ def with_facts(task: Task) -> Task:
     return replace(task, lemma=lemma, step=None)
 
 
-def citations(task: Task, limit: float) -> tuple[str, ...] | Attempt:
+def _citations(task: Task, limit: float) -> tuple[str, ...] | Attempt:
     """The lemmas that a proof cites, or the attempt that found none."""
-    prover = prepared(task, ())
+    prover = _prepared(task, ())
     with timed() as watch:
-        found = search(prover, task, limit)
+        found = _search(prover, task, limit)
     if isinstance(found, Failure):
         return Attempt(Answer.UNKNOWN, min(watch.seconds, limit), found.reason)
     return tuple(cited_names(found.certificate))
 
 
-def prepared(task: Task, cited: Sequence[str]) -> Prover:
+def _prepared(task: Task, cited: Sequence[str]) -> Prover:
     """It knows only the lemmas before the goal's own."""
     earlier = library()[: library().index(entry(task.lemma.id))]
     prover = Prover(()).with_known(library(), seconds=SET_UP_SECONDS)
@@ -67,7 +72,7 @@ def prepared(task: Task, cited: Sequence[str]) -> Prover:
     return prover
 
 
-def search(prover: Prover, task: Task, limit: float) -> Theorem | Failure:
+def _search(prover: Prover, task: Task, limit: float) -> Theorem | Failure:
     with timed() as quick:
         found = prover.prove(task.lemma, task.step, thorough=False, seconds=QUICK_SHARE * limit)
     if isinstance(found, Theorem):
@@ -82,9 +87,9 @@ def _settle(prover: Prover, lemma: Lemma, steps: Sequence[int | None]) -> None:
 
 
 def _timing(task: Task, cited: Sequence[str], limit: float) -> Attempt:
-    prover = prepared(task, cited)
+    prover = _prepared(task, cited)
     with timed() as watch:
-        found = search(prover, task, limit)
+        found = _search(prover, task, limit)
     if isinstance(found, Failure) or watch.seconds > limit:
         return Attempt(Answer.UNKNOWN, min(watch.seconds, limit))
     return Attempt(Answer.PROVED, watch.seconds)

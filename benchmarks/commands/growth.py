@@ -1,0 +1,93 @@
+"""Ten times the lemmas and ten times the steps, in a document and in a suite; and checking again with the cache.
+
+The time for the smallest such file is taken off both sides, so that start-up cannot hide the growth.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from tempfile import mkdtemp
+
+from ..findings import Findings, Plan, Row, Table, figure
+from . import generated
+from .running import Check, check, memory_row, profile
+
+SIZES = {"lemmas": 40, "steps": 40}
+QUICK_SIZE = 2
+STEPS_IN_A_LEMMA = 2
+FACTOR, TARGET = 10, 12
+OPTIONS = "--jobs", "2", "--timeout", "600"  # the time-out is for a whole lemma, however long
+
+
+@dataclass(frozen=True)
+class Form:
+    name: str
+    suffix: str
+    write: Callable[[Sequence[int], int], str]
+
+
+FORMS = Form("a document", ".tex", generated.document), Form("a suite", ".py", generated.suite)
+
+
+class _Project:
+    """One generated file, with a cache of its own."""
+
+    def __init__(self, form: Form, what: str, size: int, folder: Path) -> None:
+        self.form, self.folder = form, Path(mkdtemp(dir=folder))
+        self.file = self.folder / f"lemmas{form.suffix}"
+        lemmas, self.steps = (size, STEPS_IN_A_LEMMA) if what == "lemmas" else (1, size)
+        self.numbers = list(range(1, lemmas + 1))
+        self.cold = self.checked()
+
+    def checked(self) -> Check:
+        self.file.write_text(self.form.write(self.numbers, self.steps), encoding="utf-8")
+        found = check([str(self.file), *OPTIONS], self.folder, cache=self.folder / "cache")
+        verdicts = [verdict for each in found.verdicts.values() for verdict in each]
+        if (proved := verdicts.count("proved")) != (goals := len(self.numbers) * (self.steps + 1)):
+            raise RuntimeError(f"{proved} of the {goals} goals in {self.form.name} were proved")
+        return found
+
+
+def measure(plan: Plan) -> Findings:
+    findings, runs, cells = Findings(), [], []
+    for form in FORMS:
+        for what, full_size in SIZES.items():
+            size = QUICK_SIZE if plan.is_quick else full_size
+            try:
+                projects = [_Project(form, what, each, plan.folder) for each in (1, size, FACTOR * size)]
+            except RuntimeError as error:
+                findings.faults.append(f"ten times the {what}: {error}")
+                continue
+            least, small, large = (each.cold.run.seconds for each in projects)
+            name = f"{FACTOR * size} {what} in {form.name}, less start-up"
+            profiler = partial(profile, ["check", str(projects[-1].file), *OPTIONS], plan.folder)
+            findings.rows.append(
+                Row(name, large - least, small - least, "s", f"{size} {what}", most=TARGET, profiler=profiler)
+            )
+            findings.rows += _again(projects[-1]) if what == "lemmas" else []
+            runs += [each.cold.run for each in projects]
+            cells.append([f"{size} {what} in {form.name}", *map(figure, (least, small, large, runs[-1].megabytes))])
+    findings.rows += [memory_row("on the generated files", runs)] if runs else []
+    findings.tables.append(Table("Growth", ("n", "One, s", "n, s", "10n, s", "10n, MB"), cells))
+    return findings
+
+
+def _again(project: _Project) -> list[Row]:
+    unchanged, count = project.checked(), len(project.numbers)
+    project.numbers[count // 2] = count + 1
+    rows = []
+    for change, found, expected in (("unchanged", unchanged, 0), ("one lemma edited", project.checked(), 1)):
+        searched = sum(not each["cached"] for each in found.results)
+        rows.append(
+            Row(
+                f"{count} lemmas in {project.form.name} again, {change}",
+                found.run.seconds,
+                project.cold.run.seconds,
+                "s",
+                "cold",
+                proviso=f"{expected} searched again",
+                objection="" if searched == expected else f"{searched} searched again",
+            )
+        )
+    return rows
