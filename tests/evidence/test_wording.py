@@ -9,6 +9,7 @@ from verify.certifier import Instance, Region, certify
 from verify.evidence import Archive, BadEvidence, counterexample_record, symbols
 from verify.evidence.names import require_no_decoys
 from verify.evidence.wording import require_faithful_text
+from verify.printing import text
 from verify.properties import differentiable
 from verify.terms import FORMULA, OUTCOMES, REAL, Goal, Hypothesis, Lemma, Map, Op, Operator, Space, Step, Subset, Term
 from verify.terms.build import (
@@ -37,12 +38,21 @@ def faithful(claim):
 
 @pytest.mark.parametrize(
     "name",
-    ["a²", "a+b", "2a", "½", "(a)", "|a|", "√a", "a/b", "a*b", "a,b", "aⁿ", "a b", "a\u3164", "a\ufe0f", "א", "_", ""]
+    ["a+b", "2a", "(a)", "|a|", "√a", "a/b", "a*b", "a,b", "a b", "a\u3164", "a\ufe0f", "א", "א²", "a²+b", "‹a›", ""]
 )  # fmt: skip
 def test_a_name_is_one_word(name):
     for claim in variable(name) >= 0, named(name, a) >= 0, norm(variable("x", Space(name))) >= 0:
         with pytest.raises(BadEvidence, match="would be read as a formula"):
             faithful(claim)
+
+
+@pytest.mark.parametrize("name", ["a²", "aⁿ", "½", "_", "_1"])
+def test_a_python_name_that_looks_like_a_formula_is_set_apart(name):
+    for symbol in variable(name), named(name, a):
+        faithful(symbol >= a**2)
+        assert text(symbol >= a**2) == f"‹{name}› ≥ a²"
+    with pytest.raises(BadEvidence, match="would be read as a formula"):
+        faithful(norm(variable("x", Space(name))) >= 0)
 
 
 @pytest.mark.parametrize("name", ["x_0′", "x₀", "xᵢ", "x⁺", "f*", "x_∞", "x\u0302", "𝒜", "ℓ", "lambda_F", "_t", "长"])

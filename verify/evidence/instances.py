@@ -76,19 +76,23 @@ def _read(stored: object, tables: TableReader) -> Any:
     match [*stored.items()] if isinstance(stored, dict) else None:
         case [("text", text)]:
             return name(text)
-        case [("roots", list(parts))] if len(parts) <= MAX_ROOTS:
+        case [("roots", list(parts))] if len(parts) <= MAX_ROOTS and all(map(_is_pair, parts)):
             # Summed again, since the certifier's exact comparisons rely on the roots being independent.
             return sum((root(rational(radicand)) * rational(weight) for radicand, weight in parts), fmpq(0))
         case [("term", index)]:
             return tables.term(index)
         case [("space", index)]:
             return tables.space(index)
-        case [("pairs", list(pairs))]:
+        case [("pairs", list(pairs))] if all(map(_is_pair, pairs)):
             return dict(_read(pairs, tables))
         case [(kind, dict(given))] if kind in kinds():
             with at(kind):
                 return _construct(kinds()[kind], given, tables)
     raise BadEvidence(f"{quoted(stored)} is not a value that this release knows")
+
+
+def _is_pair(stored: object) -> bool:
+    return isinstance(stored, list) and len(stored) == 2
 
 
 def _construct(kind: Any, given: dict[str, object], tables: TableReader) -> object:

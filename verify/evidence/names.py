@@ -9,7 +9,7 @@ from verify.certifier import Counterexample, Sequence, cases, on_outcomes
 from verify.evidence.reading import BadEvidence, quoted
 from verify.printing import symbol_name
 from verify.printing.statements import Printer
-from verify.printing.symbols import space_name
+from verify.printing.symbols import is_set_apart, space_name
 from verify.terms import OUTCOMES, REAL, Map, Op, Operator, Space, Subset, Term, euclidean
 from verify.terms.ops import ELEMENTARY_NAMES
 from verify.terms.sorts import spaces_of
@@ -34,7 +34,7 @@ def _parts(character: str) -> str:
 
 
 def _require_word(name: str) -> None:
-    """A symbol named `1`, `a²` or `a+b` would print as a formula."""
+    """A name such as `1`, `a²` or `a+b` would print as a formula."""
     word = name.lstrip("_")
     allowed = "0123456789" + _MARKS + (_IN_AN_INDEX if "_" in word else "")
     fits = (
@@ -42,6 +42,13 @@ def _require_word(name: str) -> None:
     )
     if not (word and _is_letter(word[0]) and all(fits)) or re.search(r"\*[^\W_]", word):
         raise BadEvidence(f"the name {quoted(name)} would be read as a formula")
+
+
+def _require_symbol_name(name: str) -> None:
+    """The printer's brackets make a² one symbol, but do not help with what draws nothing or turns the line."""
+    is_shown = all(c not in _BLANK_LETTERS and unicodedata.bidirectional(c) not in ("R", "AL", "AN") for c in name)
+    if not (is_set_apart(name) and is_shown):
+        _require_word(name)
 
 
 def _spaces(parts: Iterable[Term]) -> list[Space]:
@@ -73,7 +80,7 @@ def require_clear_names(formulas: list[Term]) -> None:
     for space in spaces:
         _require_space_name(space)
     for symbol in (part for part in parts if part.op in (Op.VARIABLE, Op.NAMED)):
-        _require_word(symbol.name)
+        _require_symbol_name(symbol.name.removeprefix("dom ") if isinstance(symbol.sort, Subset) else symbol.name)
         name = symbol_name(symbol.name, symbol.sort)
         if name in _NUMBER_SETS or (name in _CALLED and isinstance(symbol.sort, Map | Operator)):
             raise BadEvidence(f"the name {quoted(name)} has a meaning of its own")
@@ -94,7 +101,7 @@ def require_no_decoys(found: Counterexample) -> None:
     taken = {symbol_name(part.name, part.sort) for part in used if part.op in (Op.VARIABLE, Op.NAMED)}
     for symbol in dict.fromkeys(part for term in terms for part in term.subterms()):
         if symbol.op in (Op.VARIABLE, Op.NAMED) and symbol not in used:
-            _require_word(_OUTCOME.sub("", symbol.name))
+            _require_symbol_name(_OUTCOME.sub("", symbol.name))
             is_listed = not isinstance(symbol.sort, Space | Operator)
             if is_listed and symbol_name(symbol.name, symbol.sort) in taken:
                 raise BadEvidence(f"the name {quoted(symbol.name)} stands for two things")

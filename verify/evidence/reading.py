@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from flint import fmpq, fmpz
 
 MAX_BYTES = 200_000_000
+MAX_CONTAINERS = 10_000_000  # lists and objects, each of which takes far more memory than its two bytes
 MAX_OUTCOMES = 100_000  # claims and steps of one report
 MAX_ROWS = 500_000  # of one table
 MAX_DEPTH = 1_000  # of a term
@@ -17,6 +18,7 @@ MAX_VARIABLES = 1_000  # free in one term
 MAX_NAME = 200  # characters
 MAX_DIGITS = 50_000  # of a numerator or denominator
 MAX_COUNT = 10_000  # a dimension, or any other whole number that is no coefficient
+MAX_DIMENSION = 256  # of a space in an instance: the certifier makes matrices of that order
 # A table of n rows can hold a term of 2ⁿ symbols, so these count a shared subterm each time that it occurs.
 MAX_SHOWN_SIZE = 100_000  # in a statement or an instance, which are printed
 MAX_PROOF_SIZE = 10_000_000
@@ -38,6 +40,8 @@ def at(place: str) -> Iterator[None]:
         yield
     except RecursionError:
         raise BadEvidence(f"{place}: it is nested too deeply") from None
+    except MemoryError:
+        raise BadEvidence(f"{place}: it needs more memory than there is") from None
     except Exception as error:
         raise BadEvidence(f"{place}: {str(error) or type(error).__name__}") from error
 
@@ -50,6 +54,8 @@ def quoted(value: object) -> str:
 def parse(content: bytes) -> Any:
     if len(content) > MAX_BYTES:
         raise BadEvidence(f"it is larger than the limit of {MAX_BYTES:,} bytes")
+    if content.count(b"[") + content.count(b"{") > MAX_CONTAINERS:
+        raise BadEvidence(f"it has more than {MAX_CONTAINERS:,} lists and objects")
     with at("it cannot be read as JSON"):
         return json.loads(content, object_pairs_hook=_without_repeats)
 

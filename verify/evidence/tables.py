@@ -121,6 +121,10 @@ class TableReader:
             raise BadEvidence(f"sorts[{index}] is not a space")
         return sort
 
+    @property
+    def spaces(self) -> list[Space]:
+        return [sort for sort in self._sorts if isinstance(sort, Space)]
+
     def goal(self, stored: object) -> Goal:
         return Goal(self.several(field(stored, "hypotheses", list)), self.term(field(stored, "conclusion", int)))
 

@@ -1,7 +1,8 @@
 """Terms as readable Unicode mathematics.
 
 Sums and products read from left to right, so `L/2·t` is (L/2)·t. Within one text, two different
-symbols never look the same: a bound variable gains a prime, and a definition is written out.
+symbols never look the same: a bound variable gains a prime, and a definition is written out. A value
+that is too long to write out is `…`.
 
 symbols     the names of symbols, spaces and types
 layout      brackets, and which name each symbol has where

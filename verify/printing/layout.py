@@ -6,9 +6,12 @@ from collections.abc import Iterable
 from enum import IntEnum, auto
 from typing import NamedTuple, Self
 
-from verify.printing.symbols import kind_of, printable, symbol_name
-from verify.terms import Op, Term
+from verify.printing.symbols import kind_of, plain_name, symbol_name
+from verify.terms import FORMULA, Op, Term
 from verify.terms.build import domain_of, fresh, function, is_sequence
+
+# Shared parts can make a text exponentially longer than its term. This is more than a replayed statement may have.
+MAX_PRINTED_SYMBOLS = 120_000
 
 
 class Level(IntEnum):
@@ -52,13 +55,14 @@ class Layout(ABC):
             if len(variables or symbols) == 1:
                 self.names[symbols[0]] = name
             elif len({variable.name for variable in variables}) == len(variables):
-                self.names |= {variable: printable(variable.name) for variable in variables}
+                self.names |= {variable: plain_name(variable.name) for variable in variables}
             else:
-                self.names |= {v: f"({printable(v.name)} {kind_of(v.sort)})" for v in variables}
+                self.names |= {v: f"({plain_name(v.name)} {kind_of(v.sort)})" for v in variables}
         self.stems = {  # the x of x_k
             symbol: name[1:].removesuffix("_k)") for symbol, name in self.names.items() if name.endswith("_k)")
         }
         self.outcome: Term | None = None  # the one that goes without saying
+        self._sizes: dict[Term, int] = {}
 
     def text(self, term: Term, level: Level = Level.OPEN) -> str:
         return self._show(term).at(level)
@@ -69,10 +73,20 @@ class Layout(ABC):
     def _show(self, term: Term) -> Text:
         if term in self.names:
             return Text(self.names[term])
+        if term.sort != FORMULA and self._size(term) > MAX_PRINTED_SYMBOLS:
+            return Text("…")
         shown = self._construct(term)
         if shown is None:
             raise NotImplementedError(f"no notation for {term.op.value}")
         return shown
+
+    def _size(self, term: Term) -> int:
+        """With its shared parts written out."""
+        if term in self.names or not term.args:
+            return 1
+        if term not in self._sizes:
+            self._sizes[term] = 1 + sum(map(self._size, term.args))
+        return self._sizes[term]
 
     @abstractmethod
     def _construct(self, term: Term) -> Text | None:

@@ -1,6 +1,7 @@
 """The names of symbols, spaces and types."""
 
 import re
+import unicodedata
 
 from verify.terms import OUTCOMES, REAL, Family, Map, Operator, Sort, Space, Subset
 
@@ -14,12 +15,27 @@ LOWERED = str.maketrans("-0123456789", "₋₀₁₂₃₄₅₆₇₈₉")
 
 def symbol_name(name: str, sort: Sort = REAL) -> str:
     """`lambda_F` as λ_F, `x_0` as x₀, and a vector's `x_star` as x*. On anything else a star has its own meaning."""
+    if is_set_apart(name):
+        return plain_name(name)
     if isinstance(sort, Space) and sort != REAL:
         name = re.sub(r"_star(?=′*$)", "*", name)
     if isinstance(sort, Map | Family):
         name = name.removesuffix("_")  # which marks a sequence
     name = re.sub(r"[A-Za-z]+", lambda word: _GREEK.get(word[0], word[0]), name)
     return printable(re.sub(r"(?<=.)_([0-9]+)(?=[*′]*$)", lambda index: index[1].translate(LOWERED), name))
+
+
+def is_set_apart(name: str) -> bool:
+    """Whether it is one word to Python, but would be read as a formula or a number, as a², aⁿ and _1 would."""
+    if not re.fullmatch(r"[^\W\d]\w*[*′']*", name):
+        return False
+    is_raised = any(unicodedata.decomposition(each).startswith(("<super>", "<fraction>")) for each in name)
+    return is_raised or not name.lstrip("_")[:1].isalpha()
+
+
+def plain_name(name: str) -> str:
+    """As it was typed."""
+    return printable(f"‹{name}›" if is_set_apart(name) else name)
 
 
 def printable(name: str) -> str:

@@ -11,6 +11,7 @@ for each. No TeX is run. Lines are numbered in one sequence across all files, an
 
 Files and macros
 tokens        characters and commands with their places, faults, and the limits
+timing        the limits on reading time
 sources       which files may be read, and the numbers of their lines
 stream        the tokens that are still to be read
 macros        definitions, and the arguments of a use
@@ -40,7 +41,7 @@ decoration    removes what only changes a formula's looks
 iterates      x^{(k)} and x^k, rewritten as x_k
 letters       one spelling for each letter
 lexer         a formula's tokens as the grammar's terminals
-peg           the parser of both grammars
+peg           runs a grammar
 formulas      the grammar of formulas (formula.peg), and its untyped tree
 usage         a first look: which letters are indices, sequences and random
 scope         what each symbol means, and the choice among readings

@@ -1,12 +1,13 @@
 """A whole document: its results, the chains in its running text, and the displays that are left."""
 
 import re
+import time
 from collections import ChainMap, Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from verify.reader import latex, prose
+from verify.reader import latex, prose, timing
 from verify.reader.comments import Comments
 from verify.reader.entries import Entry, EntryReader
 from verify.reader.expansion import Definitions
@@ -16,7 +17,7 @@ from verify.reader.passages import Layout, Passage, last_place, where
 from verify.reader.references import Context, References
 from verify.reader.sources import MARKDOWN_SUFFIXES, Access, File, Sources, decoded
 from verify.reader.surroundings import Surroundings
-from verify.reader.tokens import MAX_RESULTS, Fault, Refused, Token, Tokens, doubt
+from verify.reader.tokens import MAX_RESULTS, Fault, Refused, Token, Tokens, Unread, doubt
 
 SUFFIXES = (".tex", *MARKDOWN_SUFFIXES)
 MAX_CHAINS = 200  # that are tried in the running text of one document
@@ -51,11 +52,13 @@ def read_text(text: str, file: str, library: Iterable[str] = ()) -> list[Entry]:
 
 
 def layout_of(sources: Sources, lent: Definitions | None = None) -> Layout:
-    if not sources.main.is_markdown:
-        return latex.layout(sources, lent)
-    from verify.reader import markdown  # a sixth of the reader's start-up
+    """Raises `Refused`."""
+    with timing.for_document():
+        if not sources.main.is_markdown:
+            return latex.layout(sources, lent)
+        from verify.reader import markdown  # a sixth of the reader's start-up
 
-    return markdown.layout(sources, lent)
+        return markdown.layout(sources, lent)
 
 
 class DocumentReader:
@@ -64,17 +67,19 @@ class DocumentReader:
         self.layout = layout = layout_of(sources)
         if len(layout.passages) > MAX_RESULTS:
             raise Refused(f"it has more than {MAX_RESULTS:,} results")
-        self.displays = _displays(layout)
-        self.comments = Comments(layout, self.displays, sources.errors)
+        with timing.for_document():
+            self.displays = _displays(layout)
+            self.comments = Comments(layout, list(self.displays), sources.errors)
         self.citable = {name: name for name in library}
+        self._deadline = time.process_time() + timing.DOCUMENT_SECONDS
 
     def read(self) -> Document:
         self._results(
             sorted([*self.layout.passages, *map(_claimed, self.comments.checked)], key=lambda p: where(p.start))
         )
-        for display in self.displays:
-            if display not in self.comments.checked:
-                self._chain(display)
+        for display, chains in self.displays.items():
+            if display not in self.comments.checked and not self._is_skipped(display):
+                self._chain(display, chains)
         self.document.unchecked += [each for each in self.sources.missed if each not in self.sources.errors]
         self.document.unchecked.sort(key=where)
         return self.document
@@ -87,16 +92,17 @@ class DocumentReader:
     def _results(self, passages: Sequence[Passage]) -> None:
         if not passages:
             return
-        surroundings, references = Surroundings(self.layout), References(self.layout)
         ids = _ids(passages, self.sources)
-        for passage, name in zip(passages, ids, strict=True):
-            self.citable |= dict.fromkeys(prose.labels(passage.proof), "")
-            self.citable |= dict.fromkeys([name, *prose.labels(passage.statement)], name)
-        starts: list[Token | None] = [*(passage.start for passage in passages[1:]), None]
-        for passage, name, following in zip(passages, ids, starts, strict=True):
+        with timing.for_document():
+            surroundings, references = Surroundings(self.layout), References(self.layout)
+            for passage, name in zip(passages, ids, strict=True):
+                self.citable |= dict.fromkeys(prose.labels(passage.proof), "")
+                self.citable |= dict.fromkeys([name, *prose.labels(passage.statement)], name)
+
+        def reader(passage: Passage, name: str, following: Token | None) -> EntryReader | None:
             context = references.context(passage, self.comments.assumed(passage))
             if self._is_skipped(passage):
-                continue
+                return None
             doubts = [*self.comments.doubts(passage), *context.doubts]
             if not self.comments.says(passage, "complete"):
                 doubts += self._missed(passage) + surroundings.doubts(passage.start, following, context)
@@ -106,8 +112,19 @@ class DocumentReader:
                 if _CONDITIONAL_TITLE.search(context.title) or RELATION_IN_TITLE.search(context.title):
                     doubts.append(doubt("the title may state a hypothesis", passage.start, fix="verify: complete"))
             citable = ChainMap(dict.fromkeys(context.labels, ""), self.citable)
-            entry = EntryReader(passage, context, name, self.sources, citable, doubts).entry()
-            self.document.entries.append(replace(entry, unread=(*entry.unread, *self._stray(passage, following))))
+            return EntryReader(passage, context, name, self.sources, citable, doubts)
+
+        starts: list[Token | None] = [*(passage.start for passage in passages[1:]), None]
+        for passage, name, following in zip(passages, ids, starts, strict=True):
+            try:
+                with timing.for_result(passage.start, self._deadline):
+                    found = reader(passage, name, following)
+            except Unread as error:
+                broken = replace(passage, fault=error.fault)
+                found = EntryReader(broken, Context(()), name, self.sources, {}, [])
+            if found:
+                entry = found.entry(self._deadline)
+                self.document.entries.append(replace(entry, unread=(*entry.unread, *self._stray(passage, following))))
 
     def _missed(self, passage: Passage) -> list[Fault]:
         end = max(last_place(passage.statement, passage.start), last_place(passage.proof, passage.start))
@@ -118,11 +135,8 @@ class DocumentReader:
         near = [at for at in starts if passage.start.line <= at.line and (not following or at.line <= following.line)]
         return [doubt("this proof may be of another result: name the result in its title", at) for at in near[:1]]
 
-    def _chain(self, display: Passage) -> None:
+    def _chain(self, display: Passage, chains: list[list[str]]) -> None:
         """A lone equation is usually a definition, and is not tried."""
-        if self._is_skipped(display):
-            return
-        chains = _comparisons(display.statement)
         if not any(len(signs) > 1 or ORDERS.intersection(signs) for signs in chains):
             fix = "verify: check" if any(chains) else ""
             message = "a lone equation may be a definition" if fix else "this display has no relation to check"
@@ -137,7 +151,8 @@ class DocumentReader:
         name = f"chain-{self.sources.place(display.start.line).line}"
         nothing = _spelt("Then $0 = 0$.", display.start)  # so that the comments are read as a statement's hypotheses
         context = Context(nothing, display.statement, assumed)
-        entry = EntryReader(display, context, name, self.sources, self.citable, doubts, has_claim=False).entry()
+        reader = EntryReader(display, context, name, self.sources, self.citable, doubts, has_claim=False)
+        entry = reader.entry(self._deadline)
         reading = entry.readings[0]
         if any(step.fault is None for step in reading.steps):
             self.document.chains.append(entry)
@@ -155,11 +170,12 @@ def _comparisons(display: Tokens) -> list[list[str]]:
     return [[sign for sign in chain.relations if sign in COMPARISONS] for chain in chains]
 
 
-def _displays(layout: Layout) -> list[Passage]:
-    """Those in running text, and in proofs of no known result. One that holds only definitions of macros is none."""
+def _displays(layout: Layout) -> dict[Passage, list[list[str]]]:
+    """Those in running text and in proofs of no known result, with their signs. Definitions of macros are none."""
     texts = [layout.outside, *(each.statement for each in layout.strays)]
     found = [Passage(_DISPLAY, each[0], each) for tokens in texts for each in prose.displays_in(tokens)]
-    return sorted((each for each in found if _comparisons(each.statement)), key=lambda each: where(each.start))
+    found.sort(key=lambda each: where(each.start))
+    return {each: chains for each in found if (chains := _comparisons(each.statement))}
 
 
 def _claimed(display: Passage) -> Passage:

@@ -1,11 +1,12 @@
 """One result, as a lemma for each of its readings, with what is known of how well it was read."""
 
 import itertools
+import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from verify.reader import iterates
+from verify.reader import iterates, timing
 from verify.reader.headings import RELATION_IN_TITLE
 from verify.reader.passages import Part, Passage
 from verify.reader.proof import read_proof
@@ -13,7 +14,7 @@ from verify.reader.references import Context
 from verify.reader.scope import Scope
 from verify.reader.sources import Sources
 from verify.reader.statement import Statement, read_statement
-from verify.reader.tokens import Fault, Token, doubt
+from verify.reader.tokens import Fault, Token, Unread, doubt
 from verify.terms import Hypothesis, Lemma, Source, Step, build
 
 _BORDER = Token(".", 0, 0)
@@ -58,19 +59,18 @@ class EntryReader:
     doubts: list[Fault]
     has_claim: bool = True  # a chain in running text has none
 
-    def entry(self) -> Entry:
+    def entry(self, deadline: float = math.inf) -> Entry:
         if self.passage.fault:
             return self._broken(self.passage.fault)
         scope = Scope({})
         try:
-            self.context = _with_lowered_iterates(self.context)
-            first, statement = self._reading(scope)
-            choices = itertools.product(*(range(count) for count, _ in scope.ambiguities.values()))
-            others = [
-                self._reading(Scope(dict(zip(scope.ambiguities, each, strict=True))))[0] for each in list(choices)[1:]
-            ]
-        except RecursionError:
-            return self._broken(doubt("this result is nested too deeply", self.passage.start))
+            with timing.for_result(self.passage.start, deadline):
+                self.context = _with_lowered_iterates(self.context)
+                first, statement = self._reading(scope)
+                choices = list(itertools.product(*(range(count) for count, _ in scope.ambiguities.values())))[1:]
+                others = [self._reading(Scope(dict(zip(scope.ambiguities, each, strict=True))))[0] for each in choices]
+        except Unread as error:
+            return self._broken(error.fault)
         ambiguities = tuple(fault for _, fault in scope.ambiguities.values())
         if any(len(other.steps) != len(first.steps) for other in others):
             return self._broken(ambiguities[0])

@@ -8,6 +8,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from itertools import chain, islice
 
 from verify.reader import directives, macros, notation, preambles
 from verify.reader.conditionals import Conditionals
@@ -15,13 +16,13 @@ from verify.reader.headings import KINDS, PROOF, SECTIONS, Wrapper, Wrappers, ki
 from verify.reader.macros import DEFINERS, ENVIRONMENT_DEFINERS, Macro, braced
 from verify.reader.sources import File, Sources
 from verify.reader.stream import Argument, Frame, Held, Stream, latex_tokens, plain
-from verify.reader.tokens import MAX_FORMULA_TOKENS, PARAGRAPH, Token, Tokens, spelling
+from verify.reader.tokens import MAX_FORMULA_TOKENS, MAX_GROUP_DEPTH, PARAGRAPH, Token, Tokens, spelling
 
 MAX_MACRO_DEPTH = 50  # macros within macros
 MAX_MACRO_TOKENS = 10_000  # that one use gives
 MAX_EXPANDED_TOKENS = 2_000_000  # in one document
 MAX_NAME_TOKENS = 60  # of an environment
-MOST_REFUSALS = 3  # a macro that passes a limit on so many lines is not tried again
+MOST_REFUSALS = 3  # a macro that passes a limit on so many lines, or so often on one, is not tried again
 
 # Style files define these anew for their looks alone.
 _STRUCTURAL = {*SECTIONS, *notation.REFERENCES, *DEFINERS}
@@ -55,9 +56,10 @@ class Expander:
         self._groups: list[_Group] = []
         self._conditionals = Conditionals(self.macros)
         self._is_maths = self._is_global = self._was_maths = False
+        self._outer_groups = 0  # that were open when the formula started
         self._uses: dict[tuple[int, int], Token] = {}
         self._sizes: Counter[tuple[int, int]] = Counter()
-        self._refused: defaultdict[str, set[int]] = defaultdict(set)
+        self._refused: defaultdict[str, Counter[int]] = defaultdict(Counter)
         self._commands: dict[str, Callable[[Token], object]] = {
             **dict.fromkeys([*DEFINERS, *ENVIRONMENT_DEFINERS], self._definition),
             **dict.fromkeys(["\\begin", "\\end"], self._environment),
@@ -99,6 +101,8 @@ class Expander:
 
     def _emit(self, token: Token) -> None:
         text = token.text
+        if not self._is_maths:
+            self._outer_groups = len(self._groups)
         if text in ("{", "\\begingroup"):
             self._groups.append(_Group("{", self._is_maths))
             self._is_maths &= not (self.out and self.out[-1].text in notation.TEXTS)
@@ -117,6 +121,11 @@ class Expander:
             self._is_maths = self._was_maths
         if text not in ("\\begingroup", "\\endgroup"):
             self.out.append(token)
+
+    @property
+    def _is_too_deep(self) -> bool:
+        """The formula will be refused, so it need not use up the document's work."""
+        return self._is_maths and len(self._groups) - self._outer_groups > MAX_GROUP_DEPTH
 
     def _ends_inline(self) -> bool:
         """As the second dollar of $a$$b$ does."""
@@ -148,7 +157,7 @@ class Expander:
             self.out += self._conditionals.read(token, self.stream, is_maths=self._is_maths)
         else:
             self._emit(token)
-            self._brace_macros(_ARITIES.get(text, 0))
+            self._brace_macros(0 if self._is_too_deep else _ARITIES.get(text, 0))
 
     def _brace_macros(self, count: int) -> None:
         taken: Argument = []
@@ -169,10 +178,12 @@ class Expander:
         use = self._uses.setdefault(place, token)
         if self._sizes[place] > MAX_MACRO_TOKENS or held.depth > MAX_MACRO_DEPTH:
             self._refuse(use)
-        elif len(self._refused.get(token.text, ())) >= MOST_REFUSALS:
+        elif (lines := self._refused.get(token.text)) and max(len(lines), lines[token.line]) >= MOST_REFUSALS:
             self._keep(token, "it is recursive, or too large")
         elif self.stream.work > MAX_EXPANDED_TOKENS:
             self._keep(token, f"the document's macros give more than {MAX_EXPANDED_TOKENS:,} symbols")
+        elif self._is_too_deep:
+            self._keep(token, f"it stands within more than {MAX_GROUP_DEPTH} groups")
         elif macro.refusal:
             self._keep(token, macro.refusal)
         elif (arguments := macro.arguments(self.stream, token)) is None:
@@ -209,7 +220,7 @@ class Expander:
         """Takes back all that this use has given."""
         place = use.line, use.column
         self._sizes[place] = MAX_MACRO_TOKENS + 1
-        self._refused[use.text].add(use.line)
+        self._refused[use.text][use.line] += 1
         self.stream.work += len(self.stream.pending)
         self.stream.pending = [each for each in self.stream.pending if each.token[1:3] != place]
         self.out[-2 * MAX_MACRO_TOKENS :] = [each for each in self.out[-2 * MAX_MACRO_TOKENS :] if each[1:3] != place]
@@ -313,9 +324,8 @@ class Expander:
         for _ in range(3):
             known = [self.macros.get(text) if text[0] == "\\" else None for text in texts[:MAX_FORMULA_TOKENS]]
             parts = [each.body if each and not (each.parameters or each.alias) else None for each in known]
-            texts = [
-                new for text, part in zip(texts, parts, strict=False) for new in ((text,) if part is None else part)
-            ]
+            written = ((text,) if part is None else part for text, part in zip(texts, parts, strict=False))
+            texts = list(islice(chain.from_iterable(written), MAX_FORMULA_TOKENS))
         return "".join(texts).strip()
 
     def _ensure_maths(self, at: Token) -> None:

@@ -8,10 +8,11 @@ from functools import lru_cache, partial
 from verify.reader import peg
 from verify.reader.lexer import Lexeme, lex
 from verify.reader.notation import FRACTIONS, LISTED_INDEX
-from verify.reader.tokens import Token, Unread, unsupported
+from verify.reader.tokens import MAX_STEPS, Token, Unread, unsupported
 
 MAX_LISTED = 4  # terms before an ellipsis
 
+_OPERANDS = ("NUMBER", "LETTER", "NAME", "PRIME")
 _ORDER = r"(?:\^(?:[\dx]|\{[\dx]\}))?"
 _LEIBNIZ = re.compile(
     rf"F\{{d{_ORDER}(?:x(?:[^{{}}]|\{{[^{{}}]*\}})*)?\}}\{{dx|(?<![x_^])d{_ORDER}(?:x[\w()]{{0,8}})?/dx"
@@ -64,7 +65,7 @@ class Node:
         return self.atom.args[0].parts("formula")
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4 * MAX_STEPS)  # a proof is read several times over
 def parse(tokens: tuple[Token, ...], start: Token) -> Node:
     """`start` is where an empty formula is reported."""
     lexemes = lex(tokens)
@@ -73,7 +74,7 @@ def parse(tokens: tuple[Token, ...], start: Token) -> Node:
     if derivative := _LEIBNIZ.search("".join(map(_outline, lexemes))):
         raise unsupported("a derivative written with differentials", lexemes[derivative.start()].token)
     try:
-        return peg.parse("formula.peg", [lexeme.terminal for lexeme in lexemes], partial(_node, lexemes))
+        return peg.parse("formula.peg", [*(each.terminal for each in lexemes), "_END"], partial(_node, lexemes))
     except peg.NoParse as error:
         side, token = "after" if error.position == len(lexemes) else "before", lexemes[: error.position + 1][-1].token
         raise Unread(f"an expression is missing {side} {token.text}", token) from None
@@ -90,7 +91,7 @@ def _outline(lexeme: Lexeme) -> str:
 
 def _node(lexemes: Sequence[Lexeme], rule: str, start: int, args: tuple[Node, ...]) -> Node:
     if not args:
-        return Node(rule, lexemes[start].token, lexemes[start].text)
+        return Node(rule.lower() if rule in _OPERANDS else rule, lexemes[start].token, lexemes[start].text)
     kind = "sign" if rule == "signed_product" else rule
     if kind in ("formula", "sum") and any(each.is_name("…") for each in args):
         args = _with_lists(args) if kind == "formula" else _with_sums(args)
@@ -109,15 +110,17 @@ def _node(lexemes: Sequence[Lexeme], rule: str, start: int, args: tuple[Node, ..
     match kind:
         case "factor" if len(args) == 1 and first.kind == "group" and first.args[0].kind == "factor":
             return first.args[0]
-        case "formula" | "chain" | "sum" | "term" | "product" | "factor" if len(args) == 1:
+        case "whole" | "formula" | "chain" | "sum" | "term" | "product" | "factor" if len(args) == 1:
             return first
         case "group" if first.kind in ("letter", "number", "name", "bracket"):
             return first
-        case "number" | "letter" | "name" | "mark" | "prime":
+        case "mark":
             return Node(kind, first.token, first.text)
         case "bracket":
             return Node(kind, first.token, first.text + args[2].text, (args[1],))
-        case "sign" | "sup" | "sub" | "fraction" | "root" | "integral":
+        case "integral":  # the t of dt is no use of that letter
+            return Node(kind, first.token, "", (*args[1:-1], replace(args[-1], kind="LETTER")))
+        case "sign" | "sup" | "sub" | "fraction" | "root":
             return Node(kind, first.token, first.text if kind == "sign" else "", args[1:])
     return Node(kind, first.token, "", args)
 

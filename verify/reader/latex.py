@@ -1,7 +1,8 @@
 """The results of a LaTeX file. Each is found on its own, so that an unbalanced one loses no other."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
 
 from verify.reader import directives
 from verify.reader.expansion import Definitions, Expander
@@ -22,6 +23,7 @@ from verify.reader.tokens import (
     option,
     spelling,
     text_at,
+    unsupported,
 )
 
 _ASIDES = ("remark", "figure", "table", "center", "frame")
@@ -48,17 +50,18 @@ class _Scanner:
         self.found, self.wrappers = Layout(), wrappers
         self._unproved: Passage | None = None
         self._since = 0  # where the text after it starts
+        self._labelled: dict[str, Passage] = {}
         self._open_proofs = 0  # that a result has interrupted
         self._proofs: list[tuple[Passage, Tokens, Passage | None]] = []  # each with its title, and what it follows
 
     def split(self, tokens: Tokens) -> None:
-        marks = {
+        found = {
             position: (token.text, *environment(tokens, position))
             for position, token in enumerate(tokens)
             if token.text in ("\\begin", "\\end")
         }
-        marks = {at: mark for at, mark in marks.items() if self._is_wrapper(mark[1])}
-        places = list(marks)
+        marks = {at: mark for at, mark in found.items() if self._is_wrapper(mark[1])}
+        extents = _Extents(tokens, marks)
         position = 0
         while position < len(tokens):
             command, name, after = marks.get(position, ("", "", position + 1))
@@ -67,7 +70,7 @@ class _Scanner:
                     break
                 self.found.outside.clear()
             elif command == "\\begin":
-                end, after_end, fault = _extent(tokens, position, marks, places[bisect_right(places, position) :])
+                end, after_end, fault = extents.of(position)
                 self._block(name, tokens[position], tokens[after:end], fault)
                 self._open_proofs += name == PROOF and fault is not None and fault.unsupported
                 self.found.outside.append(tokens[position].spelt(PARAGRAPH))
@@ -77,6 +80,7 @@ class _Scanner:
             elif not command:
                 after = self._outside(tokens, position)
             position = after
+        self._labelled = {each.label: each for each in reversed(self.found.passages)}
         for proof, title, latest in self._proofs:
             if owner := self._owner(title, latest):
                 owner.proof += proof.statement
@@ -143,14 +147,14 @@ class _Scanner:
         if not _TURNING.search(spelling(between)):
             return False
         cited = {reference.label for reference in references(between)}
-        proved = [self._unproved, *(latest for _, _, latest in self._proofs)]
+        proved = {self._unproved, *(latest for _, _, latest in self._proofs)}
         return any(each.label in cited and each not in proved for each in self.found.passages)
 
     def _owner(self, title: Tokens, latest: Passage | None) -> Passage | None:
         """A proof belongs to the result that its title refers to, or else to the one before it."""
         passages = self.found.passages
         if labels := [reference.label for reference in references(title)]:
-            return next((each for each in passages if each.label == labels[0]), None)
+            return self._labelled.get(labels[0])
         if (named := _NAMED.search(spelling(title))) and (kind := kind_named(named[1])) not in ("", PROOF):
             found = [each for each in passages if each.kind == kind and named[2] in (each.printed, each.title)]
             return found[0] if len(found) == 1 else None
@@ -161,26 +165,36 @@ class _Scanner:
         return None if is_other or (subject and re.search(r"\d", subject[1])) else latest
 
 
-def _extent(tokens: Tokens, start: int, marks: dict[int, _Mark], later: list[int]) -> tuple[int, int, Fault | None]:
-    """Where an environment's body ends, and where the text resumes. A result within a proof ends what is read of it."""
-    name = marks[start][1]
-    fault = doubt(f"\\begin{{{name}}} has no \\end{{{name}}}", tokens[start], cause="an environment is never closed")
-    if not later:
-        return len(tokens), len(tokens), fault
-    command, other, after = marks[later[0]]
-    if (command, other) == ("\\end", name):
-        return later[0], after, None
-    if command == "\\end" and other != "document":
-        message = f"\\begin{{{name}}} is closed by \\end{{{other}}}"
-        return later[0], after, doubt(message, tokens[later[0]], cause=fault.cause)
-    ends = [marks[at][0] == "\\end" for at in later if marks[at][1] == name]
-    if 2 * sum(ends) > len(ends):
-        closing = next(at for at in later if marks[at][:2] == ("\\end", name))
-        if other == PROOF != name and not spelling(tokens[marks[later[later.index(closing) - 1]][2] : closing]):
-            return later[0], later[0], None  # it ends with its own proof
-        inner = tokens[later[0]]
-        fault = Fault(f"not supported: a result within a {name}", inner.line, inner.column, unsupported=True)
-    return later[0], later[0], fault
+class _Extents:
+    def __init__(self, tokens: Tokens, marks: dict[int, _Mark]) -> None:
+        self._tokens, self._marks, self._places = tokens, marks, list(marks)
+        self._named: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
+        for place, (command, name, _) in marks.items():
+            self._named[command, name].append(place)
+
+    def of(self, start: int) -> tuple[int, int, Fault | None]:
+        """Where a body ends, and where the text resumes. A result within a proof ends what is read of it."""
+        tokens, marks, places, name = self._tokens, self._marks, self._places, self._marks[start][1]
+        cause = "an environment is never closed"
+        fault = doubt(f"\\begin{{{name}}} has no \\end{{{name}}}", tokens[start], cause=cause)
+        if start == places[-1]:
+            return len(tokens), len(tokens), fault
+        end = places[bisect_right(places, start)]
+        command, other, after = marks[end]
+        if (command, other) == ("\\end", name):
+            return end, after, None
+        if command == "\\end" and other != "document":
+            return end, after, doubt(f"\\begin{{{name}}} is closed by \\end{{{other}}}", tokens[end], cause=cause)
+        openings, closings = self._named["\\begin", name], self._named["\\end", name]
+        closed = bisect_right(closings, start)
+        if len(closings) - closed > len(openings) - bisect_right(openings, start):
+            closing = closings[closed]
+            if other == PROOF != name and not spelling(
+                tokens[marks[places[bisect_left(places, closing) - 1]][2] : closing]
+            ):
+                return end, end, None  # it ends with its own proof
+            fault = unsupported(f"a result within a {name}", tokens[end]).fault
+        return end, end, fault
 
 
 def _own_label(body: Tokens) -> str:

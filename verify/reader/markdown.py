@@ -18,10 +18,12 @@ from verify.reader.tokens import PARAGRAPH, Token, spelling, tokenize
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?=[\w#\"'-][^\n]*:)(.*?)\n(?:---|\.\.\.)[ \t]*(?=\n|\Z)", re.DOTALL)
 _MACRO_TABLE = re.compile(r"^([ \t]*)(?:math|macros):[ \t]*\n((?:\1[ \t]+[^\n]*\n?)+)", re.MULTILINE)
-_MACRO_ROW = re.compile(r"""^\s*['"]?\\{0,2}([A-Za-z]+)['"]?:[ \t]*(?:\n\s*macro:[ \t]*)?(['"]?)(.+)\2[ \t]*$""", re.M)
-_HEADER_FILE = re.compile(r"(?:include-in-header|file|^\s*-):?[ \t]+['\"]?([\w./-]+\.(?:tex|sty))\b", re.MULTILINE)
+_MACRO_ROW = re.compile(
+    r"""^[ \t]*['"]?\\{0,2}([A-Za-z]+)['"]?:[ \t]*(?:\n\s*macro:[ \t]*)?(['"]?)(.+)\2[ \t]*$""", re.M
+)
+_HEADER_FILE = re.compile(r"(?:include-in-header|file|^[ \t]*-):?[ \t]+['\"]?([\w./-]+\.(?:tex|sty))\b", re.MULTILINE)
 _INCLUDE = re.compile(r"\s*(?:\{\{<\s*include\s+(\S+)\s*>\}\}|(`{3,}|:{3,})\{include\}\s*(\S+))\s*")
-_ANCHOR = re.compile(r"\{#([^\s{}]+)[^{}]*\}")
+_ANCHOR = re.compile(r"\{#([^\s{}]++)[^{}]*\}")
 _TITLE_REFERENCE = re.compile(r"@([\w-]*\w)|`([^`]+)`|\(#([^()]+)\)")
 _MATHS = ("$", "\\(", "\\[", "\\begin")
 _GOING_ON = ("then", "moreover", "furthermore", "hence", "therefore", "show", "prove")

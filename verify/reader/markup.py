@@ -1,8 +1,10 @@
 """The markup of Markdown, Quarto and MyST. It is overwritten with spaces, so that every token keeps its place."""
 
 import re
+from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import accumulate, islice, pairwise
 
 from markdown_it import MarkdownIt
 
@@ -28,6 +30,8 @@ END_OF_PROOF = re.compile(r"[∎□■◻]|\bQ\.?E\.?D\b|\$\s*\\(?:blacksquare|s
 _WITHIN_PROOF = re.compile(r"(?:(?:sub|base )?case|step \d|inducti(?:on|ve) (?:step|hypothesis))\b(?! stud)", re.I)
 MAX_PROOF_LINES = 300  # before a heading such as "Case 2" that belongs to the proof
 _TAGGED = re.compile(r"\s*(?:\*\*\(?|\()([AH]\d+)\b(?:\)?[.:]?(?: [^*$]{1,60})?\*\*[.:]?|\)(?=\s+[A-Z$]))")
+MAX_INDENTATION = 40  # spaces, quotation marks and bullets before a line's text. More of them open nothing.
+_TOO_DEEP = re.compile(rf"^((?:[ \t>]|[-+*][ \t]|\d+[.)][ \t]){{{MAX_INDENTATION}}})[ \t]*+\S.*", re.MULTILINE)
 _QUOTE = re.compile(r"\s*(?:>\s?)+")
 _BULLET = re.compile(r"(\s*)([-+*]|\d+[.)])\s")
 _COMMENT = re.compile(r"<!--(.*?)(?:-->|\Z)", re.DOTALL)
@@ -82,7 +86,8 @@ class Markup:
     def tokens(self) -> list[Token]:
         self._wrappers()
         self._blocks()
-        self.lines = _COMMENT.sub(self._comment, "\n".join(self.lines)).split("\n")
+        offsets = list(accumulate((len(line) + 1 for line in self.lines), initial=0))
+        self.lines = _COMMENT.sub(lambda comment: self._comment(comment, offsets), "\n".join(self.lines)).split("\n")
         self.starts = {number: start for number, start in self.starts.items() if self.lines[number].strip()}
         self.lines = [_UNSEEN.sub(lambda match: " " * len(match[0]), line) for line in self.lines]
         self._lead_ins()
@@ -95,6 +100,14 @@ class Markup:
         """Fenced divs and directives, which may nest."""
         lines = self.lines
         opened: list[_Wrapper] = []
+        plain: dict[int, int] = {}  # the first and last line of each closed wrapper that holds no start
+
+        def starts(at: int, end: int) -> Iterator[int]:
+            while at < end:
+                if at in self.starts or _is_start(lines[at]):
+                    yield at
+                at = plain.get(at, at) + 1
+
         for number, line in enumerate(lines):
             top = opened[-1] if opened else None
             if not (fence := _FENCE.fullmatch(line.rstrip())) or (fence["mark"][0] == "`" and "```" in fence["info"]):
@@ -102,9 +115,11 @@ class Markup:
             elif top and not fence["info"] and fence["mark"].startswith(":::" if top.mark[0] == ":" else top.mark):
                 opened.pop()
                 lines[number] = "$$" if top.is_maths else ""
-                if inner := [at for at in range(top.line, number) if at in self.starts or _is_start(lines[at])]:
+                if inner := list(islice(starts(top.line, number), 2)):
                     self.ends.add(number)
                     self._titled(top.line, inner)
+                else:
+                    plain[top.line] = number
             elif top and top.is_code:
                 lines[number] = ""
             else:
@@ -164,7 +179,9 @@ class Markup:
     def _blocks(self) -> None:
         """The headings and rules. Code within a list or quotation is blanked out."""
         lines = self.lines
-        blocks = MarkdownIt("commonmark").disable(["code", "inline", "html_block"]).parse("\n".join(lines))
+        # Past its own limit on nesting, the parser would drop the rest of the document.
+        parser = MarkdownIt("commonmark", {"maxNesting": 8 * MAX_INDENTATION}).disable(["code", "inline", "html_block"])
+        blocks = parser.parse(_TOO_DEEP.sub(r"\1text", "\n".join(lines)))
         for block, following in pairwise([*blocks, *blocks[-1:]]):
             first, end = block.map or (0, 0)
             if block.type == "heading_open" and not _DISPLAY_EDGE.search(following.content):
@@ -193,12 +210,12 @@ class Markup:
                 return _kind(lead["inside"]) == PROOF
         return False
 
-    def _comment(self, comment: re.Match[str]) -> str:
+    def _comment(self, comment: re.Match[str], offsets: list[int]) -> str:
         blank = re.sub(r"[^\n]", " ", comment[0])
         if not self.with_directives or "verify" not in comment[1].lower():
             return blank
-        line = comment.string.count("\n", 0, comment.start()) + 1
-        column = comment.start() - comment.string.rfind("\n", 0, comment.start())
+        line = bisect_right(offsets, comment.start())
+        column = comment.start() - offsets[line - 1] + 1
         if not (said := directives.marked(comment[1], line, column + len("<!--"))):
             return blank
         self._inserted[line, column] = said

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from verify.reader import displays
 from verify.reader.notation import DISPLAYS, GAPS, REFERENCES, RELATIONS, SIGNS, SPACING, STYLES, TEXTS, UNSEEN
@@ -61,7 +62,7 @@ class Maths:
     remarks: tuple[Remark, ...] = ()
     fault: Fault | None = None
 
-    @property
+    @cached_property
     def relations(self) -> list[str]:
         return [RELATIONS[self.tokens[position].text] for position in displays.relation_signs(self.tokens)]
 

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from verify.reader import directives
 from verify.reader.sources import File, Sources
-from verify.reader.tokens import MAX_FORMULA_TOKENS, PARAGRAPH, SPACE, Token, tokenize
+from verify.reader.tokens import MAX_FORMULA_TOKENS, MAX_GROUP_DEPTH, PARAGRAPH, SPACE, Token, tokenize
 
 MAX_ARGUMENT_TOKENS = 50_000
 
 _VERBATIM = re.compile(
-    r"(?<!\\)%[^\n]*|(?P<hidden>\\verb\*?([^\sA-Za-z*])[^\n]*?\2|\\(?:url|href)\{[^{}\n]*\}"
+    r"(?<!\\)%[^\n]*|(?P<hidden>\\verb\*?([^\sA-Za-z*])[^\n]{0,500}?\2|\\(?:url|href)\{[^{}\n]*\}"
     r"|\\begin\{(verbatim\*?|Verbatim|lstlisting|minted|comment)\}.*?(?:\\end\{\3\}|\Z))",
     re.DOTALL,
 )
@@ -141,7 +141,7 @@ class Stream:
         """What comes before it, outside all braces. None, with nothing taken, if it never comes."""
         taken: Argument = []
         depth, size, wanted = 0, len(delimiter), list(delimiter)
-        while len(taken) < most and depth >= 0 and self.peek() and (held := self.take()):
+        while len(taken) < most and 0 <= depth <= MAX_GROUP_DEPTH and self.peek() and (held := self.take()):
             taken.append(held)
             text = held.token.text
             if depth == 0 and text == wanted[-1] and [each.token.text for each in taken[-size:]] == wanted:

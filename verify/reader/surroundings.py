@@ -1,9 +1,13 @@
 """Text outside the results that may state their hypotheses. It is never read, but it leaves their context partial."""
 
+import heapq
 import re
-from bisect import bisect_right
-from collections.abc import Sequence
+import sys
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby, islice
 
 from verify.reader import names
 from verify.reader.passages import Layout, where
@@ -60,8 +64,8 @@ class _Suspect:
 class Surroundings:
     def __init__(self, layout: Layout) -> None:
         written = [said for each in sentences(layout.outside) if (said := list(spoken(each)))]
-        blocks = [where(each.start) for each in layout.assumptions]
-        results = [where(each.start) for each in layout.passages]
+        blocks = sorted(where(each.start) for each in layout.assumptions)
+        results = sorted(where(each.start) for each in layout.passages)
         self._suspects: list[_Suspect] = []
         self._sections = [where(at) for at, _ in layout.sections]
         headed = {line for line, _ in self._sections}
@@ -72,13 +76,31 @@ class Surroundings:
             if (named := _SETTING.match(f" {' '.join(item.text for item in said if isinstance(item, Word))} "))
         }
         for said, following in zip(written, [*written[1:], None], strict=False):
-            start, end = where(said[0].token), where(following[0].token) if following else max(blocks, default=(0, 0))
-            block = next((each for each in blocks if start < each <= end), None)
-            leads_in = block is not None and not any(start < each < block for each in results)
+            start = where(said[0].token)
+            after = bisect_right(blocks, start)
+            leads_in = any(
+                (not following or block <= where(following[0].token))
+                and bisect_right(results, start) >= bisect_left(results, block)
+                for block in blocks[after : after + 1]
+            )
             self._suspects += filter(None, [_suspect(said, leads_in)])
         for each in layout.assumptions:
             self._suspects.append(_Suspect(each.start, symbols_in(each.statement), is_general=True, is_assumption=True))
         self._suspects.sort(key=lambda suspect: where(suspect.token))
+        # Their positions by letter, with "" for those that are general, and apart for assumptions.
+        self._index: defaultdict[tuple[str, bool], list[int]] = defaultdict(list)
+        for position, suspect in enumerate(self._suspects):
+            for letter in (*suspect.letters, *[""] * suspect.is_general):
+                self._index[letter, suspect.is_assumption].append(position)
+
+    def _before(self, key: tuple[str, bool], line: int, since: tuple[int, int]) -> Iterator[int]:
+        """The nearest first."""
+        positions = self._index.get(key, [])
+        first, end = (
+            bisect_left(positions, place, key=lambda position: where(self._suspects[position].token))
+            for place in (since, (line, 0))
+        )
+        return (positions[at] for at in reversed(range(first, end)))
 
     def doubts(self, start: Token, following: Token | None, context: Context) -> list[Fault]:
         """For the result that starts at `start`. `following` starts the next one."""
@@ -87,20 +109,22 @@ class Surroundings:
         latest = max((where(each.token) for each in context.comments), default=None)
 
         def is_answered(suspect: _Suspect) -> bool:
-            if suspect.is_assumption and context.assumptions:
-                return True  # the statement says which of them are in force
             if not suspect.is_general and suspect.formulas <= context.quoted:
                 return True
             shared = suspect.letters & letters
             return latest is not None and (shared <= supplied if shared else latest > where(suspect.token))
 
-        found = [
-            suspect
-            for suspect in self._suspects
-            if suspect.token.line <= start.line
-            or (suspect.looks_back and (following is None or suspect.token.line < following.line))
-            if (suspect.is_general or suspect.letters & letters) and not is_answered(suspect)
+        end = max(start.line + 1, following.line if following else sys.maxsize)
+        runs = [
+            self._before((letter, is_assumption), end, latest if latest and not letter else (0, 0))
+            for letter in ("", *letters - supplied)
+            for is_assumption in {False, not context.assumptions}  # the statement may say which are in force
         ]
+        near = (self._suspects[position] for position, _ in groupby(heapq.merge(*runs, reverse=True)))
+        unanswered = (
+            each for each in near if (each.token.line <= start.line or each.looks_back) and not is_answered(each)
+        )
+        found = list(islice(unanswered, MOST_NAMED))[::-1]
         heading = self._settings.get(bisect_right(self._sections, where(start)))
         if heading and not any(heading[1] in spelling(each) for each in (context.statement, *context.assumed)):
             found.append(_Suspect(heading[0], frozenset(), is_general=True))

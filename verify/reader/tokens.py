@@ -12,7 +12,7 @@ MAX_SENTENCE_ITEMS = 120  # words and formulas
 MAX_TERM_DEPTH = 150  # with definitions written out; each summand or factor adds a level
 MAX_DIGITS = 100
 MAX_GROUP_DEPTH = 64  # a deeper group counts as unclosed, so that no token is scanned more often than this
-MAX_STEPS = 500  # in one proof
+MAX_STEPS = 2_000  # in one proof
 MAX_RESULTS = 1_000  # in one file
 
 SPACE, PARAGRAPH = " ", "\n\n"
