@@ -45,7 +45,7 @@ def comparison(formula: Term) -> tuple[Op, Term] | None:
 class Algebra:
     def __init__(self, atoms: Atoms) -> None:
         self.atoms = atoms
-        self.doubts: dict[Polynomial, None] = {}  # whose sign, or being nonzero, would have helped
+        self.doubts: dict[Polynomial, bool] = {}  # whose sign would have helped; if True, its being nonzero
         self._facts: tuple[Term, ...] = ()
         self._signs: dict[Polynomial, int] = {}  # sign · polynomial ≥ 0
         self._nonzero: set[Polynomial] = set()
@@ -198,7 +198,7 @@ class Algebra:
 
     def _is_nonzero(self, scalar: Quotient) -> bool:
         unknown = [factor for factor, power in scalar.factors()[1] if power > 0 and factor not in self._nonzero]
-        self.doubts.update(dict.fromkeys(unknown))
+        self.doubts.update(dict.fromkeys(unknown, True))
         return not unknown and not scalar.is_zero()
 
     def _reciprocal(self, scalar: Quotient) -> Quotient:
@@ -233,7 +233,7 @@ class Algebra:
         if atom is not None and self.atoms[atom].kind in (Kind.NORM, Kind.OPERATOR_NORM):
             return 1
         if factor not in self._signs:
-            self.doubts[factor] = None
+            self.doubts.setdefault(factor, False)
         return self._signs.get(factor)
 
     def _norm(self, value: Quotient) -> Quotient:

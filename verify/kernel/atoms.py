@@ -101,8 +101,8 @@ class Atoms:
         """A vector is linear in vector atoms. These are their coefficients in its numerator."""
         found: dict[int, list[Any]] = {}
         for monomial, coefficient in vector.numerator.terms.items():
-            (atom,) = (atom for atom in monomial if atom in self.vectors)
-            found.setdefault(atom, []).append((tuple(other for other in monomial if other != atom), coefficient))
+            (atom,) = filter(self.vectors.__contains__, monomial)
+            found.setdefault(atom, []).append((tuple(filter(atom.__ne__, monomial)), coefficient))
         return {atom: Polynomial(terms) for atom, terms in found.items()}
 
     def peel(self, vector: int) -> tuple[tuple[Letter, ...], int]:

@@ -55,7 +55,7 @@ class Polynomial:
         return Polynomial([(monomial, -c) for monomial, c in self.terms.items()])
 
     def __sub__(self, other: Polynomial) -> Polynomial:
-        return self + -other
+        return Polynomial([*self.terms.items(), *[(monomial, -c) for monomial, c in other.terms.items()]])
 
     def __mul__(self, other: Polynomial) -> Polynomial:
         if self is UNIT or other is UNIT:
@@ -70,7 +70,7 @@ class Polynomial:
         bits = max((c.height_bits() for c in self.terms.values()), default=0)
         if exponent * bits > MAX_COEFFICIENT_BITS or exponent * self.degree() > MAX_DEGREE:
             raise TooLarge("an exponent is too large")
-        if exponent < 2:
+        if exponent < 2 or self is UNIT:
             return self if exponent else UNIT
         return self ** (exponent % 2) * (self * self) ** (exponent // 2)
 
@@ -105,7 +105,7 @@ class Polynomial:
     def from_flint(polynomial: fmpq_mpoly, atoms: Sequence[int]) -> Polynomial:
         """`atoms` must be in increasing order."""
         return Polynomial(
-            (tuple(atom for atom, power in zip(atoms, powers, strict=False) for _ in range(power)), c)
+            (tuple([atom for atom, power in zip(atoms, powers, strict=False) if power for _ in range(power)]), c)
             for powers, c in polynomial.to_dict().items()
         )
 
@@ -139,7 +139,7 @@ def _cancelled(numerator: Polynomial, denominator: Polynomial) -> tuple[Polynomi
     return Polynomial.from_flint(top / common, atoms), Polynomial.from_flint(bottom / common, atoms)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)  # never changed; a frozen one takes thrice as long to make
 class Quotient:
     """In lowest terms, with a monic denominator, when made by `of` or by arithmetic."""
 
@@ -165,7 +165,7 @@ class Quotient:
         return Quotient(Polynomial.of((index,)))
 
     def __add__(self, other: Quotient) -> Quotient:
-        if self.denominator == other.denominator:
+        if self.denominator is other.denominator or self.denominator == other.denominator:
             return Quotient.of(self.numerator + other.numerator, self.denominator)
         crossed = self.numerator * other.denominator + other.numerator * self.denominator
         return Quotient.of(crossed, self.denominator * other.denominator)

@@ -5,7 +5,8 @@ hypotheses match are applied, universal facts are taken at the points that the f
 a linear program looks for products of these facts that add up to a contradiction. It finds no
 auxiliary point by itself: those come from the proof, or from a standard lemma.
 
-lemmas, exchange                    the interface: what a lemma may use, and the kernel's check
+lemmas, exchange                    the interface: searching, proving what is cited, and the kernel's check
+shelf, steps, presumptions          the lemmas and steps that a goal may use; what it takes for granted
 limited, usage                      searches with fewer facts, and counting the facts in a certificate
 goals, conditions, matching         goals by their shape; side conditions
 contradictions, cases               the order of attempts on a denied relation

@@ -48,8 +48,14 @@ def settle(context: Context, terms: Sequence[Term] = ()) -> None:
                 if any(p in doubts for p, _ in value.factors()[1]):
                     context.learn(fact)
         if context.using is before:
+            divisors = {p for p in doubts if context.algebra.doubts[p]}
+            bounded = _bounded_above(context) - divisors if doubts else set()
             for doubt in doubts:
-                if (row := _either_sign(context, doubt)) is not None:
+                if doubt in bounded:
+                    row = _stated(fact_rows(context), doubt, Op.GE) or _stated(fact_rows(context), -doubt, Op.GE)
+                elif (row := _signed(context, doubt, Op.GE)) and doubt in divisors:
+                    row = _irreducible_sign(context, row.polynomial, Op.GT) or row
+                if row is not None:
                     context.learn(rows.as_fact(context, row) if len(row.facts) != 1 or row.squares else row.facts[0])
         if context.using is before and not solve_equations(context):
             context.failed.add(state)
@@ -64,9 +70,19 @@ def _is_scalar(context: Context, polynomial: Polynomial) -> bool:
     return context.atoms.vectors.isdisjoint(polynomial.atoms())
 
 
-def _either_sign(context: Context, p: Polynomial) -> Row | None:
-    weak = _signed(context, p, Op.GE)
-    return weak and (_irreducible_sign(context, weak.polynomial, Op.GT) or weak)
+def _bounded_above(context: Context) -> set[Polynomial]:
+    """Each long p of a fact |p| ≤ c. That gives ±p ≤ c as it stands, so the sign of p is not worth a search."""
+    sides = [fact.conclusion.args[0] for fact in context.relations if fact.conclusion.op is Op.LE]
+    values = [context.value(side.args[0]) for side in sides if side.op is Op.NORM and side.args[0].sort == REAL]
+    return {p for value in values for p, _ in value.factors()[1] if len(p.terms) > 2}
+
+
+def _stated(given: Sequence[Row], p: Polynomial, op: Op) -> Row | None:
+    for row in given:
+        if row.polynomial.terms.keys() == p.terms.keys() and row.op is not Op.EQ and op in (Op.GE, row.op):
+            if (scale := p.leading() / row.polynomial.leading()) > 0 and row.polynomial.scaled(scale) == p:
+                return row.scaled(scale)
+    return None
 
 
 def _signed(context: Context, p: Polynomial, op: Op) -> Row | None:
@@ -117,12 +133,12 @@ def _irreducible_sign(context: Context, p: Polynomial, op: Op) -> Row | None:
 
 
 def _search_sign(context: Context, p: Polynomial, op: Op) -> Row | None:
-    available = with_atom_rows(context, fact_rows(context), p.atoms())
-    for row in available:
-        if row.op is not Op.EQ and op in (Op.GE, row.op) and row.polynomial.terms.keys() == p.terms.keys():
-            if (scale := p.leading() / row.polynomial.leading()) > 0 and row.polynomial.scaled(scale) == p:
-                return row.scaled(scale)
-    if op is Op.GT and _at_sight(context, -p, Op.GE):
+    if (row := _stated(plain := fact_rows(context), p, op)) is not None:
+        return row
+    if (row := _stated(available := with_atom_rows(context, plain, p.atoms()), p, op)) is not None:
+        return row
+    opposite = Op.GE if op is Op.GT else Op.GT
+    if _at_sight(context, -p, opposite) or _stated(available, -p, opposite) or has_loose_atom(context, p, available):
         return None
     denied = None
     for given, effort in _plans(context, p, available):
@@ -134,6 +150,17 @@ def _search_sign(context: Context, p: Polynomial, op: Op) -> Row | None:
                     return rows.concluded(context, p, op, falsity)
             context.search.unprovable.add(key)
     return None
+
+
+def has_loose_atom(context: Context, p: Polynomial, others: Sequence[Row]) -> bool:
+    """Whether p is linear in a value that the rows say nothing of, so that it can be made as large as one likes."""
+    for atom in p.atoms() - atoms_of(others):
+        if context.atoms[atom].kind is not Kind.INNER:  # squares may yet speak of it
+            having = [monomial for monomial in p.terms if atom in monomial]
+            beside = {other for monomial in having for other in monomial} - {atom}
+            if all(m.count(atom) == 1 for m in having) and all(context.atom(a).op is Op.VARIABLE for a in beside):
+                return True
+    return False
 
 
 def _plans(context: Context, p: Polynomial, available: Sequence[Row]) -> Iterator[tuple[Sequence[Row], Effort]]:
@@ -322,14 +349,19 @@ def vanishing_weights(
 ) -> list[tuple[Row, Polynomial]] | None:
     """Rows, and polynomials in the parameters that are positive at the point, whose products add up to zero."""
     offered = Columns(context, problem, goals, point, effort)
-    columns = cancellable(offered.columns)
-    if not any(strict := list(map(offered.is_strict, columns))):
-        return None
-    numeric, costs = [offered.columns[column] for column in columns], list(map(offered.cost, columns))
-    support = vanishing_sum(numeric, strict, costs, context.search.tick())
-    if not support:
-        return None
-    first, *others = (offered.exact(columns[j]) for j in sorted(support, key=lambda j: not strict[j]))
+    for so_far in offered.growing():
+        columns = cancellable(so_far)
+        if any(strict := list(map(offered.is_strict, columns))):
+            numeric, costs = [so_far[column] for column in columns], list(map(offered.cost, columns))
+            if support := vanishing_sum(numeric, strict, costs, context.search.tick()):
+                chosen = [offered.exact(columns[j]) for j in sorted(support, key=lambda j: not strict[j])]
+                if (weighted := _exactly(chosen, point)) is not None:
+                    return weighted
+    return None
+
+
+def _exactly(chosen: Sequence[Row], point: Sample) -> list[tuple[Row, Polynomial]] | None:
+    first, *others = chosen
     vectors = [{m: Quotient(c) for m, c in coefficients(row.polynomial, point).items()} for row in [first, *others]]
     if (solution := solve(vectors[1:], {m: -c for m, c in vectors[0].items()})) is None:
         return None

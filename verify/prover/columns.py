@@ -10,6 +10,8 @@ from functools import lru_cache, reduce
 from itertools import combinations, groupby
 from typing import NamedTuple
 
+from flint import fmpq
+
 from verify.kernel.atoms import Kind
 from verify.kernel.polynomial import UNIT, Monomial, Polynomial, Quotient
 from verify.prover.context import Context
@@ -23,6 +25,10 @@ Numeric = dict[Monomial, float]
 SHORT_ROW = 4  # terms. Longer rows are multiplied only by monomials, unless they are the goal.
 SMALL_PROGRAM = 1000  # columns. One this small is only a first try, so filling it is not running out of budget.
 MAX_RATIOS = 12
+FIRST_COLUMNS = 200
+GROWTH = 3
+_TWO, _HALF = Quotient.number(2), Quotient.number(fmpq(1, 2))
+_PLAIN_RATIOS = (Quotient(UNIT), _TWO, _HALF)
 
 
 class Effort(NamedTuple):
@@ -33,10 +39,8 @@ class Effort(NamedTuple):
     pairs: bool = False  # offer squares of two vectors
 
 
-class Column(NamedTuple):
-    rows: tuple[int, ...]
-    monomial: Monomial
-    sign: int = 1  # an equation can be taken either way
+# The rows and the monomial that are multiplied, and a sign, since an equation can be taken either way.
+Column = tuple[tuple[int, ...], Monomial, int]
 
 
 @lru_cache(maxsize=1 << 14)
@@ -102,6 +106,7 @@ class Columns:
         self._nonzero: dict[int, int] = {}  # the row that shows its square to be positive
         self._wanted: set[tuple[Monomial, int]] = set()
         self._queue: deque[tuple[Monomial, int]] = deque()
+        self._paired: set[tuple[Monomial, Monomial, int]] = set()
         self._squares: dict[Polynomial, int] = {}
         self._covers: dict[tuple[Monomial, int, int, int], list[Column]] = {}
         self._heavy_degrees: list[int] = []
@@ -109,11 +114,11 @@ class Columns:
         inner = {atom for atom in atoms_of(rows) if context.atoms[atom].kind is Kind.INNER}
         self._degree = _Degrees(inner, set()).__getitem__
         self._heavy_degree = _Degrees(inner, self._light).__getitem__
+        self._strict = {i for i, row in enumerate(rows) if row.op is Op.GT}
         self._nonnegative: dict[Monomial, bool] = {}
         for row in rows:
             self._index(self._register(row))
         self._limit = max([2, *self._degrees[:goals]]) + effort.extra_degree
-        self._grow()
 
     def _register(self, row: Row) -> int:
         numeric = partly_evaluated(row.polynomial, self._sample)
@@ -153,18 +158,20 @@ class Columns:
         return power % 2 == 0 and atom in self._nonzero
 
     def is_strict(self, column: Column) -> bool:
-        positive = all(self._is_positive(atom, column.monomial.count(atom)) for atom in column.monomial)
-        return positive and all(self._rows[i].op is Op.GT for i in column.rows)
+        indices, monomial, _ = column
+        return self._strict.issuperset(indices) and all(self._is_positive(a, monomial.count(a)) for a in monomial)
 
     def cost(self, column: Column) -> float:
         """Fewer factors and earlier rows make a certificate that is easier to read."""
-        return 1 + len(column.monomial) + sum(1 + i / len(self._rows) for i in column.rows)
+        indices, monomial, _ = column
+        return 1 + len(monomial) + len(indices) + sum(indices) / len(self._rows)
 
     def exact(self, column: Column) -> Row:
-        rows = [self._rows[i] for i in column.rows]
+        indices, monomial, sign = column
+        rows = [self._rows[i] for i in indices]
         if rows and rows[0].op is Op.EQ:
-            return rows[0].multiple(Polynomial.of(column.monomial, column.sign))
-        for atom, repeats in groupby(column.monomial):
+            return rows[0].multiple(Polynomial.of(monomial, sign))
+        for atom, repeats in groupby(monomial):
             power = len(list(repeats))
             if atom in self._signed and (power % 2 or self._rows[self._signed[atom]].op is Op.GT):
                 rows += [self._rows[self._signed[atom]]] * power
@@ -191,48 +198,59 @@ class Columns:
                 self._wanted.add(want)
                 self._queue.append(want)
 
-    def _grow(self) -> None:
+    def growing(self) -> Iterator[Mapping[Column, Numeric]]:
+        """The columns so far, a few times over, since the first ones often suffice. Nothing if none can."""
         for seed in self._seeds():
             self._add(seed)
         needed = set(self._wanted) if len(self.columns) == 1 and not self._effort.squares else set()
-        while self._queue and len(self.columns) < self._effort.max_columns:
-            while self._queue and len(self.columns) < self._effort.max_columns:
-                if self._effort.factors:
-                    self._context.search.tick()
-                want, is_met = self._queue.popleft(), False
-                for column in self._cover(*want):
-                    if column in self.columns or self._allowed(column):
-                        is_met = True
-                        if len(self.columns) < 2 * self._effort.max_columns:
-                            self._add(column)
-                if not is_met and want in needed:
-                    self.columns.clear()
-                    return
-            if self._effort.squares:
+        most, pause = self._effort.max_columns, FIRST_COLUMNS
+        while self._queue and len(self.columns) < most:
+            if not self._meet(want := self._queue.popleft()) and want in needed:
+                return
+            if not self._queue and self._effort.squares:
                 self._add_squares()
-        self._context.search.was_cut_short |= bool(self._queue) and self._effort.max_columns > SMALL_PROGRAM
+            if self._queue and pause <= len(self.columns) < most // 2:
+                yield self.columns
+                pause = GROWTH * len(self.columns)
+        yield self.columns
+        self._context.search.was_cut_short |= bool(self._queue) and most > SMALL_PROGRAM
+
+    def _meet(self, want: tuple[Monomial, int]) -> bool:
+        """Add the products that have this term. Whether there are any."""
+        if self._effort.factors:
+            self._context.search.tick()
+        is_met = False
+        for column in self._cover(*want):
+            if column in self.columns:
+                is_met = True
+            elif self._allowed(column):
+                is_met = True
+                if len(self.columns) < 2 * self._effort.max_columns:
+                    self._add(column)
+        return is_met
 
     def _seeds(self) -> Iterator[Column]:
         for i in range(self._goals):
             if self._rows[i].op is Op.EQ:
-                yield from (Column((i,), (), 1), Column((i,), (), -1))
+                yield from (((i,), (), 1), ((i,), (), -1))
                 continue
-            yield Column((i,), ())
+            yield (i,), (), 1
             if self._effort.squares:
                 # To cancel a factor, the strict term must be a multiple of the goal.
                 strict = [j for j, row in enumerate(self._rows) if row.op is Op.GT and self._degrees[j]]
-                products = [Column(tuple(sorted((i, j))), ()) for j in strict] + [Column((i, i, i), ())]
+                products: list[Column] = [(tuple(sorted((i, j))), (), 1) for j in strict] + [((i, i, i), (), 1)]
                 yield from filter(self._allowed, products)
 
     def _allowed(self, column: Column) -> bool:
-        if len(column.rows) + bool(column.monomial) <= 1:
+        indices, monomial, _ = column
+        if len(indices) + bool(monomial) <= 1:
             return True
         if not self._effort.factors:
             return False
-        excess = sum(map(self._degrees.__getitem__, column.rows)) + self._degree(column.monomial) - self._limit
+        excess = sum(map(self._degrees.__getitem__, indices)) + self._degree(monomial) - self._limit
         if excess != 1:
             return excess < 1
-        heavy = sum(map(self._heavy_degrees.__getitem__, column.rows)) + self._heavy_degree(column.monomial)
+        heavy = sum(map(self._heavy_degrees.__getitem__, indices)) + self._heavy_degree(monomial)
         return heavy <= self._limit
 
     def _cover(self, monomial: Monomial, sign: int) -> Iterator[Column]:
@@ -242,9 +260,9 @@ class Columns:
             for i, held, excess in self._holding.get(divisor, ()):
                 if excess <= room or not rest:
                     if self._rows[i].op is Op.EQ:
-                        yield Column((i,), rest, sign * held)
+                        yield (i,), rest, sign * held
                     elif held == sign and self._is_nonnegative(rest):
-                        yield Column((i,), rest)
+                        yield (i,), rest, 1
         yield from self._short_cover(monomial, sign, self._effort.factors if room >= 0 else 0, room)
 
     def _short_cover(self, monomial: Monomial, sign: int, factors: int, room: int) -> list[Column]:
@@ -253,12 +271,12 @@ class Columns:
         if key not in self._covers:
             if factors > 1:
                 self._context.search.tick()
-            found = [Column((), monomial)] if sign > 0 and self._is_nonnegative(monomial) else []
+            found: list[Column] = [((), monomial, 1)] if sign > 0 and self._is_nonnegative(monomial) else []
             for divisor, rest in _splits(monomial) if factors else ():
                 for i, held, excess in self._short.get(divisor, ()):
                     if excess <= room:
                         others = self._short_cover(rest, sign * held, factors - 1, room - excess)
-                        found += [Column((i, *c.rows), c.monomial) for c in others if not c.rows or c.rows[0] >= i]
+                        found += [((i, *rows), left, 1) for rows, left, _ in others if not rows or rows[0] >= i]
             self._covers[key] = found
         return self._covers[key]
 
@@ -277,7 +295,8 @@ class Columns:
                 a, b, common = _half_difference(p, q)
                 middle = tuple(sorted(common + a + b))
                 for sign in (1, -1):
-                    if (middle, sign) in self._wanted:
+                    if (middle, sign) in self._wanted and (p, q, sign) not in self._paired:
+                        self._paired.add((p, q, sign))
                         for left, right in self._ratios(p, middle, q):
                             self._add_square(Polynomial.of(a) * left, Polynomial.of(b) * right, sign, common)
 
@@ -286,18 +305,18 @@ class Columns:
         root = (left + right if cross * sign > 0 else left - right).monic()
         if root not in self._squares:
             self._squares[root] = self._register(square(root))
-        self._add(Column((self._squares[root],), common))
+        self._add(((self._squares[root],), common, 1))
 
     def _ratios(self, p: Monomial, middle: Monomial, q: Monomial) -> list[tuple[Polynomial, Polynomial]]:
         """Plain ratios, and those that complete the square in a row that has these terms."""
-        two = Quotient.number(2)
-        ratios = [Quotient(UNIT), two, Quotient(UNIT) / two]
+        ratios = list(_PLAIN_RATIOS)
         for i, *_ in self._holding.get(middle, ()):
-            held = {m: Quotient(c) for m, c in coefficients(self._rows[i].polynomial, self._sample).items()}
-            if p in held:
-                ratios += [held[middle] / held[p] / two, held[middle] / held[p]]
-            if q in held:
-                ratios += [two * held[q] / held[middle], held[q] / held[middle]]
+            if p in self._numeric[i] or q in self._numeric[i]:
+                held = coefficients(self._rows[i].polynomial, self._sample)
+                if p in held:
+                    ratios += [(ratio := Quotient.of(held[middle], held[p])) * _HALF, ratio]
+                if q in held:
+                    ratios += [(ratio := Quotient.of(held[q], held[middle])) * _TWO, ratio]
         for atom in self._parameters_beside(p, middle, q):
             ratios += [Quotient.atom(atom), Quotient(UNIT) / Quotient.atom(atom)]
         return [(ratio.denominator, ratio.numerator) for ratio in list(dict.fromkeys(ratios))[:MAX_RATIOS]]

@@ -43,6 +43,8 @@ class Search:
     was_cut_short: bool = False  # some budget ran out, so a failure says little about the facts
     atoms: Atoms = field(default_factory=Atoms)
     unprovable: set[Hashable] = field(default_factory=set)  # sets of rows in which no contradiction was found
+    grams: dict[Hashable, Quotient] = field(default_factory=dict)  # inner products of vectors, in each algebra
+    completions: dict[Hashable, list[Polynomial]] = field(default_factory=dict)  # vectors that complete a square
 
     def __post_init__(self) -> None:
         self.reifier = Reifier(self.atoms)

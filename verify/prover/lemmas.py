@@ -49,7 +49,8 @@ class _Memory:
     unprovable: set[Lemma] = field(default_factory=set)
 
     def of(self, lemma: Lemma) -> Progress:
-        found = self.progress[lemma] = self.progress.pop(lemma, None) or Progress(lemma)
+        found = self.progress.setdefault(lemma, Progress(lemma))
+        self.progress.move_to_end(lemma)
         if len(self.progress) > REMEMBERED_LEMMAS:
             self.unprovable.discard(self.progress.popitem(last=False)[0])
         return found

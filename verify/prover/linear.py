@@ -2,7 +2,10 @@
 
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from functools import reduce
+from itertools import filterfalse
 from typing import Any
+
+from flint import fmpq
 
 from verify.kernel.atoms import Atoms
 from verify.kernel.polynomial import ONE, UNIT, ZERO, Monomial, Polynomial, Quotient
@@ -12,11 +15,12 @@ Vector = Mapping[Any, Quotient]
 
 def coefficients(polynomial: Polynomial, parameters: Collection[int]) -> dict[Monomial, Polynomial]:
     """The polynomial's coefficients as polynomials in the parameters."""
-    found: dict[Monomial, list[Polynomial]] = {}
+    found: dict[Monomial, list[tuple[Monomial, fmpq]]] = {}
+    is_parameter = parameters.__contains__
     for monomial, c in polynomial.terms.items():
-        outer = tuple(atom for atom in monomial if atom not in parameters)
-        found.setdefault(outer, []).append(Polynomial.of(tuple(atom for atom in monomial if atom in parameters), c))
-    return {outer: Polynomial(t for part in parts for t in part.terms.items()) for outer, parts in found.items()}
+        outer, inner = tuple(filterfalse(is_parameter, monomial)), tuple(filter(is_parameter, monomial))
+        found.setdefault(outer, []).append((inner, c))
+    return {outer: Polynomial(terms) for outer, terms in found.items()}
 
 
 def linear_in(value: Quotient, atom: int) -> tuple[Quotient, Quotient] | None:

@@ -18,6 +18,7 @@ from verify.prover.arithmetic import (
     PRODUCTS,
     certify,
     fact_rows,
+    has_loose_atom,
     parameters_among,
     sampled,
     settle,
@@ -101,6 +102,8 @@ def refute(context: Context, focus: Sequence[Proof], effort: Effort, splits: int
     goals = [row for row in goals if row.polynomial.degree()]
     given = [row for row in given if row.polynomial.degree()]
     count = len(goals) or len(given)
+    if len(goals) == 1 and not context.search.thorough and has_loose_atom(context, goals[0].polynomial, given[1:]):
+        return None
     formulas = [fact.conclusion for fact in focus] + context.written + [fact.conclusion for fact in context.relations]
     written = [context.value(vector) for vector in Mentions(context, formulas).vectors()]
     for points in _views(context, given, count, effort):

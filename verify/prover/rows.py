@@ -18,7 +18,7 @@ _ONE = fmpq(1)
 _NO_ATOMS = frozenset[int]()
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Row:
     polynomial: Polynomial
     op: Op
@@ -38,7 +38,8 @@ class Row:
         )
 
     def scaled(self, factor: fmpq) -> Row:
-        return self * Row(Polynomial.of((), factor), Op.GT, weight=factor)
+        """Of an inequality, by a positive number."""
+        return Row(self.polynomial.scaled(factor), self.op, self.facts, self.squares, self.weight * factor)
 
     def multiple(self, factor: Polynomial) -> Row:
         """Of an equation."""

@@ -26,7 +26,7 @@ def _rule_tool(name: str) -> Tool | None:
 
 
 def _file(lemma: Lemma) -> str | None:
-    return lemma.source and lemma.source.file
+    return lemma.source.file if lemma.source else None
 
 
 class Shelf:

@@ -26,9 +26,12 @@ def directions(context: Context, vectors: Iterable[Quotient]) -> list[Polynomial
 
 
 def gram(context: Context, u: Polynomial, v: Polynomial) -> Quotient:
-    space = context.search.reifier.space_of(Quotient(u))
-    same = space == context.search.reifier.space_of(Quotient(v))
-    return context.algebra.inner(Quotient(u), Quotient(v), space) if same else ZERO
+    key = context.algebra, u, v
+    if (found := context.search.grams.get(key)) is None:
+        space = context.search.reifier.space_of(Quotient(u))
+        same = space == context.search.reifier.space_of(Quotient(v))
+        found = context.search.grams[key] = context.algebra.inner(Quotient(u), Quotient(v), space) if same else ZERO
+    return found
 
 
 def _row(root: Polynomial, value: Quotient) -> list[Row]:
@@ -41,17 +44,17 @@ def vector_squares(
     """Of the written vectors and of those that complete a square in the first row; with `pairs`, many more."""
     vectors = directions(context, written)
     basis = list(dict.fromkeys(atom for v in vectors for atom in context.atoms.components(Quotient(v))))
-    atoms = [Polynomial.of((atom,)) for atom in basis]
+    atoms = [Quotient.atom(atom).numerator for atom in basis]
     places = {
         gram(context, atoms[i], atoms[j]).as_atom(): (i, j)
         for i, j in combinations_with_replacement(range(min(len(basis), MAX_BASIS)), 2)
     }
-    completing = [
-        vector
-        for row in rows[: MAX_COMPLETED_ROWS if pairs else 1]
-        for vector in _completing(row.polynomial, basis, places)
-    ]
-    roots = dict.fromkeys(vectors + atoms + directions(context, completing))
+    roots = dict.fromkeys(vectors + atoms)
+    for row in rows[: MAX_COMPLETED_ROWS if pairs else 1]:
+        key = row.polynomial, tuple(basis), tuple(places.items())
+        if key not in context.search.completions:
+            context.search.completions[key] = directions(context, _completing(row.polynomial, basis, places))
+        roots.update(dict.fromkeys(context.search.completions[key]))
     found = [row for root in roots for row in _row(root, gram(context, root, root))]
     if pairs:
         found += _pairs(context, list(dict.fromkeys(vectors + atoms))[:MAX_PAIRED], parameters)

@@ -269,7 +269,7 @@ def exists(bound: Term, body: Term) -> Term:
 def domain_of(value: Term) -> Space:
     """The space that a map or operator acts on, that a set lies in, or that a vector belongs to."""
     match value.sort:
-        case Map(space, _) | Operator(space, _) | Subset(space) | (Space() as space):
+        case (Space() as space) | Map(space, _) | Operator(space, _) | Subset(space):
             return space
     raise IllTyped(f"{value.sort} belongs to no space")
 

@@ -40,7 +40,7 @@ def _replace(term: Term, values: Mapping[Term, Term], spaces: Mapping[Space, Spa
         renamed = fresh(bound.name, respace(bound.sort, spaces), *outside.values())
         result = Term(term.op, (renamed, _replace(body, {**outside, bound: renamed}, spaces, {})))
     else:
-        args = tuple(_replace(arg, values, spaces, done) for arg in term.args)
+        args = tuple([_replace(arg, values, spaces, done) for arg in term.args])
         # A symbol whose meaning has changed no longer deserves its name.
         result = args[0] if term.op is Op.NAMED and args != term.args else Term(term.op, args, term.data)
     done[term] = result
