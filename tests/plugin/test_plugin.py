@@ -53,7 +53,7 @@ def workers(monkeypatch):
 
     def recording(command, **keywords):
         process = start(command, **keywords)
-        if command[-1] == "judge":
+        if command[-1].endswith(":judge"):
             started.append(process)
         return process
 
@@ -129,7 +129,7 @@ def test_what_is_not_decided_can_be_skipped_but_an_erratum_cannot(pytester, work
     run = pytester.runpytest("--verify", "a.tex", "empty.md", "slow.py", "--verify-timeout", "1e-6", "-rs")
     assert outcomes(run) == {"a.tex::late": "skipped", "slow.py::slip": "failed"}
     run.assert_outcomes(failed=1, skipped=2)
-    run.stdout.fnmatch_lines(["SKIPPED * a.tex:2: the claim is undecided"])
+    run.stdout.fnmatch_lines(["SKIPPED * empty.md:1: *nothing to check*", "SKIPPED * a.tex:2: the claim is undecided"])
     assert [each.poll() is not None for each in workers] == [True, True]
 
 

@@ -59,6 +59,16 @@ class Plugin:
         return [*others, ResultsFile.from_parent(parent, path=file_path, contents=contents, run=self._run)]
 
     @pytest.hookimpl(wrapper=True)
+    def pytest_make_collect_report(
+        self, collector: pytest.Collector
+    ) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
+        """A skip is placed at the file, not in this plugin."""
+        report = yield
+        if isinstance(collector, ResultsFile) and isinstance(report.longrepr, tuple):
+            report.longrepr = str(collector.path), 1, report.longrepr[2]
+        return report
+
+    @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         """A skip is placed at the result, not in this plugin."""
         report = yield
