@@ -6,13 +6,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from unittest.mock import patch
 
-from benchmarks.stress import evaluator
+from benchmarks.stress.evaluator import Opinion, attack, recheck
 from benchmarks.stress.generator import Statement, constructs, known_lemmas, statement
+from benchmarks.stress.guesses import certified_guesses
 from verify import refuter
-from verify.kernel import Theorem
+from verify.certifier import Counterexample
+from verify.kernel import RULES, Theorem
 from verify.printing import text
 from verify.prover import Prover
-from verify.terms import Goal, Hypothesis, Lemma, Reason
+from verify.terms import Goal, Hypothesis, Lemma
 from verify.terms.build import FALSE
 
 VERDICTS = ("proved", "refuted", "vacuous", "undecided")
@@ -23,6 +25,7 @@ REFUTED_SECONDS = 0.015  # for a statement that has a counterexample, where any 
 CONTRADICTION_SECONDS = 0.01
 CITING_SECONDS = 10.0
 TRIALS = 120
+GUESSES = 6
 WIDE_EVERY = 8  # one statement in so many is tried in dimension 2 too, where a counterexample is slow to shrink
 
 
@@ -38,7 +41,7 @@ class Finding:
 
 
 def written(made: Statement) -> str:
-    lines = [f"From {', then '.join((made.source, *made.history))}."]
+    lines = [f"From {', then '.join((made.source.text, *made.history))}."]
     lines += [f"Assume {text(hypothesis)}" for hypothesis in made.goal.hypotheses]
     return "\n".join([*lines, f"Then {text(made.goal.conclusion)}"])
 
@@ -63,23 +66,31 @@ def checked(seed: int, number: int, prover: Prover) -> Finding:
     return Finding(number, verdict, opinion.is_checked, used, wrong, seconds=time.process_time() - start)
 
 
-def judged(made: Statement, number: int, prover: Prover) -> tuple[str, evaluator.Opinion]:
+def judged(made: Statement, number: int, prover: Prover) -> tuple[str, Opinion]:
     goal = made.goal
     trials = refuter.run_trials(goal, refuter.Settings(number, TRIALS, max_dim=1 if number % WIDE_EVERY else 2))
-    lemma = Lemma("stress", tuple(map(Hypothesis, goal.hypotheses)), goal.conclusion, reasons=(Reason(made.source),))
+    found = [*filter(None, [trials.counterexample]), *certified_guesses(goal, number, GUESSES)]
+    lemma = Lemma("stress", tuple(map(Hypothesis, goal.hypotheses)), goal.conclusion, reasons=(made.source,))
     with patch("time.monotonic", time.process_time):  # so that a busy machine proves as much as an idle one
         prover = prover.with_known(known_lemmas(), seconds=CITING_SECONDS)
-        seconds = REFUTED_SECONDS if trials.counterexample else PROVER_SECONDS
-        is_proved = isinstance(prover.prove(lemma, None, thorough=False, seconds=seconds), Theorem)
+        proof = prover.prove(lemma, None, thorough=False, seconds=REFUTED_SECONDS if found else PROVER_SECONDS)
         is_vacuous = bool(goal.hypotheses and trials.run and not trials.admissible) and isinstance(
             prover.contradiction(lemma, None, hypotheses_only=True, seconds=CONTRADICTION_SECONDS), Theorem
         )
-    if trials.counterexample and (is_proved or is_vacuous):
-        return "proved", evaluator.Opinion(True, f"it is refuted too, at {dict(trials.counterexample.values)}")
-    if trials.counterexample:
-        opinion = evaluator.recheck(goal, trials.counterexample.instance)
-        objection = opinion.objection and f"{opinion.objection}: {dict(trials.counterexample.values)}"
-        return "refuted", evaluator.Opinion(opinion.is_checked, objection)
+    # The kernel takes any instance of a rule for true, whether or not the search thinks of it.
+    is_proved = isinstance(proof, Theorem) or (made.source.text in RULES and not made.history)
+    if found and (is_vacuous or is_proved):
+        return "proved", Opinion(True, f"it is refuted too, at {dict(found[0].values)}")
+    if found:
+        return "refuted", _rechecked(goal, found)
     if is_vacuous:
-        return "vacuous", evaluator.attack(Goal(goal.hypotheses, FALSE), number)
-    return ("proved", evaluator.attack(goal, number)) if is_proved else ("undecided", evaluator.Opinion(False))
+        return "vacuous", attack(Goal(goal.hypotheses, FALSE), number)
+    return ("proved", attack(goal, number)) if is_proved else ("undecided", Opinion(False))
+
+
+def _rechecked(goal: Goal, counterexamples: list[Counterexample]) -> Opinion:
+    opinions = [recheck(goal, each.instance) for each in counterexamples]
+    for each, opinion in zip(counterexamples, opinions, strict=True):
+        if opinion.objection:
+            return Opinion(True, f"{opinion.objection}: {dict(each.values)}")
+    return Opinion(any(opinion.is_checked for opinion in opinions))

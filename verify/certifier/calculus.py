@@ -90,9 +90,7 @@ def _along(term: Term, u: Term) -> Term:
             return compose(jacobian(f, a), d(a)) if is_opaque(f) and u not in f.free else d(_opened(f, a))
         case Op.SUM, (f, first, last) if term.sort == REAL and u not in first.free | last.free:
             i = fresh("i", REAL, f)
-            # A sum's conditions cover its natural indices only, so the root asks that there be no others.
-            summed = finite_sum(function(i, adjoint(d(value_at(f, i)))(1)), first, last)
-            return row((1 + 0 * elementary("sqrt", first)) * summed)
+            return row(finite_sum(function(i, adjoint(d(value_at(f, i)))(1)), first, last))
         case Op.APPLY, (f, a) if u not in f.free:
             return compose(f, d(a))
     raise NotCertified(f"{term.op.value} that depends on the argument cannot be differentiated")

@@ -33,6 +33,7 @@ from verify.terms.build import codomain_of, domain_of, fresh
 INTEGRAL_STRIPS = 256  # for an integrand that is no spline; the enclosure's width falls as their number grows
 
 MAX_INDEX = 2000  # of a sequence or a sum
+MAX_EVALUATIONS = 200_000  # of subterms at one instance, which bounds sums within sums
 MAX_TERM_BITS = 4000  # a longer term of a recurrence becomes a ball
 
 _ONE = fmpq(1)
@@ -51,6 +52,7 @@ class Scope:
         self.bound: Mapping[Term, Vector] = {}
         self.cell: Box = ()  # where the bound coordinates range, if they are unknowns
         self._known: dict[Term, Matrix] = {}
+        self._evaluations = 0  # the root counts those of every scope
 
     def binding(self, values: Mapping[Term, Vector], cell: Box = ()) -> Scope:
         if cell and self.cell:
@@ -73,13 +75,16 @@ class Scope:
     def matrix(self, term: Term) -> Matrix:
         scope = self.around(term)
         if term not in scope._known:
+            self.root._evaluations += 1
+            if self.root._evaluations > MAX_EVALUATIONS:
+                raise NotCertified("the evaluation is too long")
             try:
                 value = scope._evaluate(term)
             except TypeError:  # FLINT's answer to a polynomial times a ball
                 if not scope.cell:
                     raise
                 raise NotCertified("a polynomial has an irrational coefficient") from None
-            scope._known[term] = tuple(tuple(map(settled, row)) for row in value)
+            scope._known[term] = tuple(tuple(numbers.within_limits(settled(x)) for x in row) for row in value)
         return scope._known[term]
 
     def function(self, f: Term) -> Function:

@@ -10,7 +10,7 @@ from flint import fmpq
 from verify.certifier.calculus import applied
 from verify.certifier.indices import integer
 from verify.certifier.intervals import LINE, ZERO, Box, Interval, hull, interval_sum, smallest_size, times
-from verify.certifier.numbers import Number, elementary, ends
+from verify.certifier.numbers import Number, elementary, ends, integer_power
 from verify.terms import REAL, Op, Term, is_opaque
 
 _ONE = fmpq(1)
@@ -55,7 +55,7 @@ class Extent:
                 return _sizes(self.of(a)) if a.sort == REAL else _NONNEGATIVE
             case Op.POW, (a, p) if (n := integer(p)) is not None and 0 < n <= MAX_EXPONENT:
                 low, high = self.of(a) if n % 2 else _sizes(self.of(a))
-                return None if low is None else low**n, None if high is None else high**n
+                return None if low is None else integer_power(low, n), None if high is None else integer_power(high, n)
             case Op.MAX, parts:
                 return max((low for low, _ in map(self.of, parts) if low is not None), default=None), None
             case Op.ELEMENTARY, (a,):

@@ -13,6 +13,8 @@ from verify.certifier.numbers import NotCertified, Number, Surd
 from verify.terms import REAL, Family, Map, Op, Operator, Sort, Space, Subset, Term, substitute
 from verify.terms.ops import BINDERS
 
+MAX_DIMENSION = 1000
+
 Formula = Callable[[Number, Callable[[str, Number], Number]], Number]  # of t, given the elementary functions
 
 
@@ -175,6 +177,8 @@ class Instance:
         dimension = space.dimension or self.dimensions.get(space, 0)
         if dimension < 1:
             raise NotCertified(f"{space.name} has no dimension")
+        if dimension > MAX_DIMENSION:
+            raise NotCertified(f"{space.name} has a dimension above {MAX_DIMENSION}")
         return dimension
 
     def check(self) -> None:

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from flint import fmpq, fmpq_mat
 
-from verify.certifier.numbers import Number, between, ends, reciprocal, root, root_of_squares, sign
+from verify.certifier.numbers import NotCertified, Number, between, ends, reciprocal, root, root_of_squares, sign
+
+MAX_SIDE = 128  # work that grows with the cube of a matrix's side stops at that of this one
 
 Vector = tuple[Number, ...]
 Matrix = tuple[Vector, ...]  # rows
@@ -22,8 +24,15 @@ def transpose(a: Matrix) -> Matrix:
     return tuple(zip(*a, strict=True))
 
 
+def limit_work(products: int) -> None:
+    if products > MAX_SIDE**3:
+        raise NotCertified("a dimension is too large")
+
+
 def product(a: Matrix, b: Matrix) -> Matrix:
-    return tuple(tuple(dot(row, column) for column in transpose(b)) for row in a)
+    columns = transpose(b)
+    limit_work(len(a) * len(b) * len(columns))
+    return tuple(tuple(dot(row, column) for column in columns) for row in a)
 
 
 def scaled(c: Number, a: Matrix) -> Matrix:
@@ -44,6 +53,7 @@ def entries(a: Matrix) -> Vector:
 
 def is_semidefinite(a: Matrix, *, strictly: bool = False) -> bool:
     """Of a symmetric matrix, by Schur complements."""
+    limit_work(len(a) ** 3)
     while a:
         (pivot, *edge), rest = a[0], tuple(row[1:] for row in a[1:])
         if sign(pivot) < 0 or (sign(pivot) == 0 and (strictly or any(map(sign, edge)))):
@@ -59,6 +69,7 @@ def at_least(a: Matrix, c: Number) -> bool:
 
 
 def operator_norm(a: Matrix) -> Number:
+    limit_work(len(a) ** 3)
     if not all(isinstance(entry, fmpq) for entry in entries(a)):
         # A nearby rational matrix differs in norm by at most the Frobenius distance.
         near = tuple(tuple(ends(entry)[0] for entry in row) for row in a)

@@ -11,6 +11,8 @@ from flint import arb, fmpq, fmpq_mpoly, fmpz
 PRECISION = 512  # bits of a ball
 MAX_ROOTS = 16  # a longer sum of roots becomes a ball
 MAX_POWER_BITS = 100_000
+MAX_BITS = 10 * MAX_POWER_BITS  # of any value
+MAX_TERMS, MAX_DEGREE = 2000, 200  # of a polynomial
 MAX_FACTORED = 10**12  # smaller radicands lose their square factors, for the reader's sake
 
 # An fmpq, a Surd, an arb, or under a binder an fmpq_mpoly in the bound coordinates. They mix under + − ×.
@@ -140,6 +142,17 @@ def bits(x: Number) -> int:
     return max(int(c.height_bits() + n.bit_length()) for n, c in _terms(x)) if is_exact(x) else 1
 
 
+def within_limits(x: Number) -> Number:
+    """The value itself, unless it is so long that a product of two could exhaust the memory."""
+    if isinstance(x, fmpq_mpoly):
+        is_long = len(x) > MAX_TERMS or x.total_degree() > MAX_DEGREE
+    else:
+        is_long = (x.height_bits() if isinstance(x, fmpq) else bits(x)) > MAX_BITS
+    if is_long:
+        raise NotCertified("a value is too large")
+    return x
+
+
 def integer_power(x: Number, exponent: int) -> Number:
     if exponent < 0:
         return integer_power(reciprocal(x), -exponent)
@@ -149,7 +162,8 @@ def integer_power(x: Number, exponent: int) -> Number:
     if cost > MAX_POWER_BITS:
         raise NotCertified("a power is too large")
     half = integer_power(x, exponent // 2)
-    return half * half * x if exponent % 2 else half * half
+    square = within_limits(half * half)
+    return within_limits(square * x) if exponent % 2 else square
 
 
 def power(base: Number, exponent: Number) -> Number:

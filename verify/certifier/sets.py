@@ -8,7 +8,7 @@ from verify.certifier import bounds
 from verify.certifier.evaluation import Scope
 from verify.certifier.instance import Region
 from verify.certifier.intervals import LINE, Box, contains, finite, hull, overlap
-from verify.certifier.matrices import Vector, dot
+from verify.certifier.matrices import Vector, dot, limit_work
 from verify.certifier.numbers import NotCertified, ends, sign
 from verify.terms import Op, Term, unnamed
 
@@ -95,7 +95,9 @@ def is_subset(scope: Scope, smaller: Term, larger: Term) -> bool:
         offset = minus(scope.vector(smaller.args[0]), scope.vector(larger.args[0]))
         room = scope.scalar(larger.args[1]) - scope.scalar(smaller.args[1])
         return sign(room) >= 0 and sign(room * room - dot(offset, offset)) >= 0
-    corners = (corner for box in enclosure(scope, smaller) for corner in product(*box))
+    boxes = enclosure(scope, smaller)
+    limit_work(sum(len(box) ** 2 * 2 ** len(box) for box in boxes))
+    corners = (corner for box in boxes for corner in product(*box))
     return all(_holds_point(scope, larger, tuple(map(finite, corner))) for corner in corners)
 
 

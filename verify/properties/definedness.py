@@ -45,17 +45,23 @@ from verify.terms.build import (
 )
 from verify.terms.ops import BINDERS
 
+MAX_CONSTANT_BITS = 100_000
+
 _COMPOUND = frozenset({Op.AND, Op.OR, Op.NOT, Op.IMPLIES, Op.FORALL, Op.EXISTS})
 
 
+@lru_cache(maxsize=1 << 14)
 def constant_value(term: Term) -> fmpq | None:
-    """The value of a term made of numbers and the four operations."""
+    """The value of a term made of numbers and the four operations, unless it is too long to work with."""
     term = unnamed(term)
     if term.op is Op.NUMBER:
         return fmpq(term.data)
     if term.free or term.op not in (Op.NEG, Op.ADD, Op.SUB, Op.MUL, Op.DIV):
         return None
-    match term.op, [constant_value(arg) for arg in term.args]:
+    values = [constant_value(arg) for arg in term.args]
+    if any(value is not None and value.height_bits() > MAX_CONSTANT_BITS for value in values):
+        return None
+    match term.op, values:
         case Op.NEG, [fmpq() as a]:
             return -a
         case Op.ADD, [fmpq() as a, fmpq() as b]:
@@ -117,7 +123,8 @@ def _own_conditions(term: Term) -> list[Term]:
             inside = [] if is_opaque(f) else conditions(value_at(f, point))
             return [natural(point), *inside] if is_sequence(f) else list(inside)
         case Op.SUM, (f, first, last):
-            return [_index_condition(first), _index_condition(last + 1), *_at_naturals(f, first, last)]
+            limits = [_index_condition(first), _index_condition(last + 1)]
+            return [*limits, *_at_naturals(f, first, last), *_at_negatives(f, first, last)]
         case Op.LIMIT | Op.CONVERGES, (f,):
             return [*_at_naturals(f), *([converges(f)] if term.op is Op.LIMIT else [])]
         case Op.EXPECTATION | Op.CONDITIONAL | Op.CLASS, (f, *_):
@@ -172,6 +179,18 @@ def _at_naturals(f: Term, *limits: Term) -> list[Term]:
     i = fresh("i", domain_of(f), f, *limits)
     within = [natural(i), *([limits[0] <= i, i <= limits[1]] if limits else [])]
     return [forall([i], c, within) if i in c.free else c for c in conditions(f(i)) if c is not natural(i)]
+
+
+def _at_negatives(f: Term, first: Term, last: Term) -> list[Term]:
+    """For a sum that may start below zero. Its indices are counted from the first."""
+    if _index_condition(first) is natural(first):
+        return []
+    i = fresh("i", domain_of(f), f, first, last)
+    index = first + i
+    within = [natural(i), index < 0, index <= last]
+    has_none = any_of([first >= 0, last < first])  # a sequence has no term there
+    varying = (c for c in conditions(f(index)) if i in c.free)
+    return [has_none if c is natural(index) else forall([i], c, within) for c in varying]
 
 
 def _power_conditions(base: Term, exponent: Term) -> list[Term]:

@@ -8,7 +8,7 @@ from benchmarks.stress.evaluator import linear as la
 from benchmarks.stress.evaluator.functions import Separable
 from benchmarks.stress.evaluator.linear import Vector
 from benchmarks.stress.evaluator.meanings import has_property
-from benchmarks.stress.evaluator.reals import Undefined, Unknown
+from benchmarks.stress.evaluator.reals import PartlyDefined, Undefined, Unknown
 from benchmarks.stress.evaluator.sampling import Draw, Truth, certainly
 from benchmarks.stress.evaluator.scope import Scope, is_natural
 from verify.terms import OUTCOMES, Op, Space, Term
@@ -37,6 +37,8 @@ def truth(scope: Scope, formula: Term, undefined: Truth) -> Truth:
         return _relation(scope, formula)
     except Undefined:
         return undefined
+    except PartlyDefined:
+        return min(undefined, Truth.UNKNOWN)
     except Unknown:
         return Truth.UNKNOWN
 

@@ -1,12 +1,13 @@
 """What each property says, as the manual gives it. `Undefined` passes through."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from fractions import Fraction
 
 from benchmarks.stress.evaluator import linear as la
 from benchmarks.stress.evaluator.functions import Separable
 from benchmarks.stress.evaluator.linear import Vector
-from benchmarks.stress.evaluator.reals import HALF, ONE, ZERO, Real, Undefined, largest_eigenvalue
+from benchmarks.stress.evaluator.reals import HALF, ONE, ZERO, PartlyDefined, Real, Undefined, largest_eigenvalue
 from benchmarks.stress.evaluator.regions import Boxes, Region
 from benchmarks.stress.evaluator.sampling import Truth, certainly
 from benchmarks.stress.evaluator.scope import Scope
@@ -87,8 +88,15 @@ class _Function:
         self.anywhere = self.sampler.anywhere(scope.size(subject))
 
     def check_definedness(self) -> None:
+        def is_defined_at(x: Vector) -> bool:
+            with suppress(Undefined):
+                return bool(self.f(x))
+            return False
+
         if self.subject.op is not Op.VARIABLE:
-            self._throughout(1, lambda x: bool(self.f(x)))
+            if self._throughout(1, is_defined_at) is Truth.FALSE:
+                is_partly = self._throughout(1, lambda x: not is_defined_at(x)) is Truth.FALSE
+                raise PartlyDefined if is_partly else Undefined
             self.scope.probe(self.subject, self.domain.near(self.sampler, self.scope.size(self.subject)))
 
     def _throughout(self, count: int, test: Callable[..., bool], *others: Callable[[], Vector]) -> Truth:

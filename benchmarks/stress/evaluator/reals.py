@@ -21,6 +21,10 @@ class Undefined(Exception):
     """The term has no value, by the documented meaning."""
 
 
+class PartlyDefined(Exception):
+    """A function with a property is defined at some points only. That fails a hypothesis, and leaves a claim open."""
+
+
 class Unknown(Exception):
     """The evaluator cannot tell."""
 

@@ -4,7 +4,18 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import reduce
 
-from benchmarks.stress.evaluator.linear import Function, Vector, between, dot, is_zero, length, minus, square
+from benchmarks.stress.evaluator.linear import (
+    Function,
+    Vector,
+    between,
+    dot,
+    is_zero,
+    length,
+    minus,
+    plus,
+    square,
+    times,
+)
 from benchmarks.stress.evaluator.reals import ONE, ZERO, Real, Undefined, Unknown, larger, smaller
 from benchmarks.stress.evaluator.sampling import Sampler, Truth, certainly
 
@@ -47,8 +58,13 @@ class Boxes(Region):
         return any(all(map(within, point, box)) for box in self.boxes)
 
     def near(self, sampler: Sampler, dimension: int) -> Vector:
-        point = sampler.anywhere(dimension)()
-        return tuple(map(_clamped, point, sampler.rng.choice(self.boxes))) if self.boxes else point
+        def within(side: Side) -> Real:
+            low, high = side
+            if low is None:
+                return sampler.number() if high is None else high - abs(sampler.number())
+            return low + (abs(sampler.number()) if high is None else sampler.share()[0] * (high - low))
+
+        return tuple(map(within, sampler.rng.choice(self.boxes))) if self.boxes else sampler.anywhere(dimension)()
 
     def nearest(self, point: Vector) -> Vector:
         if self.is_open or not self.boxes:
@@ -74,7 +90,10 @@ class Ball(Region):
         return (self.radius - length(minus(point, self.centre))).sign >= 0
 
     def near(self, sampler: Sampler, dimension: int) -> Vector:
-        return self.centre if self.radius.sign < 0 else self.nearest(sampler.anywhere(dimension)())
+        offset = sampler.anywhere(dimension)()
+        if is_zero(offset):
+            return self.centre
+        return plus(self.centre, times(sampler.share()[0] * self.radius / length(offset), offset))
 
     def nearest(self, point: Vector) -> Vector:
         if self.radius.sign < 0:

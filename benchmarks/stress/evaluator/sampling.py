@@ -64,7 +64,7 @@ class Sampler:
         return lambda: tuple(self.number() for _ in range(dimension))
 
     def share(self) -> Vector:
-        return (Real(Fraction(self.rng.choice([0, 1, 8, 8, 16, self.rng.randint(1, 15)]), 16)),)
+        return (Real(Fraction(self.rng.choice([0, 8, 16, self.rng.randint(1, 15), self.rng.randint(1, 15)]), 16)),)
 
     def index(self) -> Vector:
         return (Real(self.rng.choice([0, 1, 2, 3, self.rng.randint(0, 40 if self.is_thorough else 8)])),)
@@ -75,7 +75,7 @@ class Sampler:
         yield from islice(product(*hinted), 16 * self.count)
         for _ in range(self.count):
             chosen = [draw() for draw in draws]
-            if len(draws) > 1 and draws[0] is draws[1] and self.rng.random() < 0.5:
+            if len(draws) > 1 and len(chosen[0]) == len(chosen[1]) and self.rng.random() < 0.4:
                 direction = axis(self.rng.randrange(len(chosen[0])), len(chosen[0]))
                 chosen[1] = plus(chosen[0], times(self.rng.choice(SMALL_STEPS), direction))
             yield tuple(chosen)

@@ -8,7 +8,21 @@ from benchmarks.stress.generator.combining import WAYS
 from benchmarks.stress.generator.facts import FACTS, H
 from benchmarks.stress.generator.subterms import Subterms
 from verify.properties import PROPERTIES
-from verify.terms import OUTCOMES, REAL, Family, Goal, Map, Op, Operator, Space, Subset, Term, euclidean, substitute
+from verify.terms import (
+    OUTCOMES,
+    REAL,
+    Family,
+    Goal,
+    Map,
+    Op,
+    Operator,
+    Reason,
+    Space,
+    Subset,
+    Term,
+    euclidean,
+    substitute,
+)
 from verify.terms.build import is_sequence
 from verify.terms.ops import ELEMENTARY_NAMES
 from verify.terms.sorts import spaces_of, square_integrable_space
@@ -29,16 +43,16 @@ OTHER_SPACE = 0.2
 @dataclass(frozen=True)
 class Statement:
     goal: Goal
-    source: str  # the rule or lemma that it was made from is offered to the prover as a reason
-    history: tuple[str, ...]
+    source: Reason  # what it was made from, with the terms that were put in
+    history: tuple[str, ...]  # empty if it is still an instance of that
 
 
 def statement(seed: int, number: int) -> Statement:
     rng = Random(f"{seed} {number}")
     source, goal = _start(rng)
-    history = []
+    bindings, history = {x.name: x for x in _terms(rng, goal).variables}, []
     for _ in range(rng.choice(SUBSTITUTIONS)):
-        goal = _substituted(goal, _terms(rng, goal))
+        goal, bindings = _substituted(goal, bindings, _a_value(_terms(rng, goal)), {})
     for _ in range(rng.choice(COMBINATIONS)):
         way, other = rng.choice(WAYS), rng.choice(FACTS)[1]
         if _agree_on_names(goal, other) and (combined := way(goal, other, _terms(rng, goal))):
@@ -47,7 +61,9 @@ def statement(seed: int, number: int) -> Statement:
     for _ in range(rng.choice(CHANGES)):
         name, goal = _changed(goal, _terms(rng, goal))
         history.append(name)
-    return Statement(_in_other_space(rng, goal) if rng.random() < OTHER_SPACE else goal, source, tuple(history))
+    if rng.random() < OTHER_SPACE:
+        goal, bindings = _substituted(goal, bindings, {}, _another_space(rng, goal))
+    return Statement(goal, Reason(source, tuple(bindings.items())), tuple(history))
 
 
 def _formulas(goal: Goal) -> tuple[Term, ...]:
@@ -81,12 +97,18 @@ def _start(rng: Random) -> tuple[str, Goal]:
     return "random", Goal((given,), rng.choice([given, claim]))
 
 
-def _substituted(goal: Goal, terms: Subterms) -> Goal:
+def _substituted(
+    goal: Goal, bindings: dict[str, Term], values: dict[Term, Term], spaces: dict[Space, Space]
+) -> tuple[Goal, dict[str, Term]]:
+    *hypotheses, conclusion = (substitute(formula, values, spaces) for formula in _formulas(goal))
+    return Goal(tuple(hypotheses), conclusion), {name: substitute(x, values, spaces) for name, x in bindings.items()}
+
+
+def _a_value(terms: Subterms) -> dict[Term, Term]:
     if not (variables := [x for x in terms.variables if not is_sequence(x) and x.sort != OUTCOMES]):
-        return goal
+        return {}
     x = terms.rng.choice(variables)
-    value = {x: terms.term(x.sort, terms.rng.choice(DEPTHS))}
-    return Goal(tuple(substitute(h, value) for h in goal.hypotheses), substitute(goal.conclusion, value))
+    return {x: terms.term(x.sort, terms.rng.choice(DEPTHS))}
 
 
 def _agree_on_names(*goals: Goal) -> bool:
@@ -104,14 +126,13 @@ def _changed(goal: Goal, terms: Subterms) -> tuple[str, Goal]:
     return "nothing", goal
 
 
-def _in_other_space(rng: Random, goal: Goal) -> Goal:
+def _another_space(rng: Random, goal: Goal) -> dict[Space, Space]:
     spaces = _spaces(goal)
     if not (arbitrary := [space for space in spaces if space.is_arbitrary]):
-        return goal
+        return {}
     is_random = OUTCOMES in spaces or any(space.values for space in spaces)
     choices = [REAL, REAL, euclidean(2), euclidean(2), *arbitrary, *[square_integrable_space(REAL)] * (not is_random)]
-    moved = {rng.choice(arbitrary): rng.choice(choices)}
-    return Goal(tuple(substitute(h, {}, moved) for h in goal.hypotheses), substitute(goal.conclusion, {}, moved))
+    return {rng.choice(arbitrary): rng.choice(choices)}
 
 
 def constructs(goal: Goal) -> frozenset[str]:
