@@ -20,12 +20,12 @@ from verify.terms.build import FALSE
 VERDICTS = ("proved", "refuted", "vacuous", "undecided")
 
 # Of processor time. Proving a lemma that is cited for the first time may take longer.
-PROVER_SECONDS = 0.05
-REFUTED_SECONDS = 0.015  # for a statement that has a counterexample, where any proof shows a fault
+PROVER_SECONDS = 0.04
+REFUTED_SECONDS = 0.01  # for a statement that has a counterexample, where any proof shows a fault
 CONTRADICTION_SECONDS = 0.01
 CITING_SECONDS = 10.0
 TRIALS = 120
-GUESSES = 6
+GUESSES = 4
 WIDE_EVERY = 8  # one statement in so many is tried in dimension 2 too, where a counterexample is slow to shrink
 
 

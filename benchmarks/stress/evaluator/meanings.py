@@ -165,7 +165,9 @@ class _Function:
         return all(_distance(self.f(x), self.f(y)).value < JUMP for y in self._nudged(x, NUDGE))
 
     def _is_linear_at(self, x: Vector, y: Vector, c: Vector) -> bool:
-        return la.is_zero(la.minus(self.f(la.plus(la.times(*c, x), y)), la.plus(la.times(*c, self.f(x)), self.f(y))))
+        return la.is_zero(
+            la.minus(self.f(la.plus(la.times(c[0], x), y)), la.plus(la.times(c[0], self.f(x)), self.f(y)))
+        )
 
     def _lies_above(self, point: Vector, tilt: Vector) -> Truth:
         def is_above(y: Vector) -> bool:

@@ -100,7 +100,7 @@ class Scope:
 
     def _computed(self, term: Term) -> Any:
         if term.op is Op.VARIABLE:
-            given = self.bound.get(term) or self.world.values.get(term)
+            given: Any = self.bound.get(term) or self.world.values.get(term)
             if given is None:
                 raise Unknown
             given = given.compute(self.root) if isinstance(given, Deferred) else given

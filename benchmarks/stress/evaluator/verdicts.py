@@ -15,7 +15,7 @@ from verify.terms import OUTCOMES, Goal, Op, Space, Term
 from verify.terms.sorts import spaces_of
 
 POINTS, THOROUGH_POINTS = 5, 150  # for one universal statement
-ATTACK_STEPS, RECHECK_STEPS, THOROUGH_STEPS = 1200, 4000, 60_000
+ATTACK_STEPS, RECHECK_STEPS, THOROUGH_STEPS = 1000, 4000, 60_000
 MOVES = 12  # in one choice of dimensions and probabilities
 MOST_CLOSE_LOOKS = 4
 MOST_HINTS = 12

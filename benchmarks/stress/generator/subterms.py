@@ -108,8 +108,8 @@ class Subterms:
         ]
         if space.dimension:
             makers += [lambda: m.coordinates(*(part(REAL) for _ in range(space.dimension or 0)))] * 3
-        if space.values:
-            makers += [lambda: m.class_of(part(Map(OUTCOMES, space.values)))] * 3
+        if values := space.values:
+            makers += [lambda: m.class_of(part(Map(OUTCOMES, values)))] * 3
         return makers
 
     def _binding(self, space: Space, depth: int, part: Callable[..., Term]) -> list[Maker]:

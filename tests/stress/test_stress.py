@@ -1,0 +1,122 @@
+"""The cross-check covers every construct, finds nothing in a quick slice, and reports the faults that are planted."""
+
+import ast
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from benchmarks.stress import __main__ as command
+from benchmarks.stress import checking, evaluator
+from benchmarks.stress.checking import Finding, checked, written
+from benchmarks.stress.generator import CONSTRUCTS, constructs, statement
+from benchmarks.stress.summary import fault
+from verify.certifier import counterexample
+from verify.kernel import RULES
+from verify.kernel.algebra import Algebra
+from verify.properties import PROPERTIES
+from verify.prover import Prover
+from verify.terms import Op
+
+SLICE = 80
+SEARCHED = 1500
+PROVER = Prover(())
+
+
+@cache
+def statements():
+    return [statement(0, number) for number in range(SEARCHED)]
+
+
+def test_every_construct_is_generated():
+    assert {*(op.name for op in Op), *PROPERTIES} <= set(CONSTRUCTS)
+    assert set(CONSTRUCTS) == set().union(*(constructs(made.goal) for made in statements()))
+
+
+def test_a_statement_depends_on_its_seed_and_number_alone():
+    assert [statement(0, number) for number in (700, 3)] == [statements()[700], statements()[3]]
+    assert statement(1, 3) != statements()[3]
+
+
+def test_the_evaluator_imports_only_terms_and_the_types_of_an_instance():
+    trees = [ast.parse(path.read_text()) for path in Path(evaluator.__file__).parent.glob("*.py")]
+    nodes = [node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Import | ast.ImportFrom)]
+    names = {f"{getattr(node, 'module', '')}.{name.name}".lstrip(".") for node in nodes for name in node.names}
+    ours = {name for name in names if name.startswith(("verify", "benchmarks"))}
+    allowed = "verify.terms", "verify.certifier.instance", "benchmarks.stress.evaluator"
+    assert ours and [name for name in ours if not name.startswith(allowed)] == []
+
+
+def test_a_quick_slice_finds_nothing():
+    found = [checked(0, number, PROVER) for number in range(SLICE)]
+    assert [fault(finding) for finding in found if fault(finding)] == []
+    for verdict in "proved", "refuted":
+        assert sum(finding.verdict == verdict and finding.is_checked for finding in found) >= SLICE // 8
+
+
+def first_wrong(is_relevant):
+    """Among the statements that a fault could touch, by a prover that remembers nothing."""
+    numbers = (number for number in range(10 * SEARCHED) if is_relevant(statement(0, number)))
+    return next(filter(None, (checked(0, number, Prover(())).wrong for number in numbers)), "")
+
+
+@pytest.mark.parametrize(("name", "objection"), [("mean-value", "it is refuted too"), ("known-later", "it fails at")])
+def test_a_rule_without_its_side_condition_is_reported(name, objection, monkeypatch):
+    sound = RULES[name].statement
+    monkeypatch.setitem(vars(RULES[name]), "statement", replace(sound, hypotheses=sound.hypotheses[1:]))
+    if objection == "it fails at":  # the evaluator must see it alone
+        monkeypatch.setattr(checking, "TRIALS", 0)
+        monkeypatch.setattr(checking, "GUESSES", 0)
+    assert first_wrong(lambda made: made.source.text == name).startswith(f"proved, but {objection}")
+
+
+def test_a_normal_form_that_cancels_any_divisor_is_reported(monkeypatch):
+    monkeypatch.setattr(Algebra, "_is_nonzero", lambda self, scalar: not scalar.is_zero())
+    monkeypatch.setattr(checking, "known_lemmas", tuple)
+    wrong = first_wrong(lambda made: made.goal.conclusion.op is Op.DIFFERENTIABLE_AT and made.history)
+    assert wrong.startswith("proved, but")
+
+
+def test_a_certifier_that_skips_a_hypothesis_is_reported(monkeypatch):
+    cases = counterexample.cases
+    monkeypatch.setattr(
+        counterexample, "cases", lambda goal: [replace(case, hypotheses=case.hypotheses[1:]) for case in cases(goal)]
+    )
+    monkeypatch.setattr(checking, "REFUTED_SECONDS", -1)  # the evaluator must see it alone
+    wrong = first_wrong(lambda made: len(made.goal.hypotheses) == 1)
+    assert wrong.startswith("refuted, but the counterexample does not meet hypothesis 1")
+
+
+def test_an_exception_is_a_traceback(monkeypatch):
+    monkeypatch.setattr(checking, "judged", lambda *arguments: 1 / 0)
+    assert "ZeroDivisionError" in fault(checked(0, 0, PROVER))
+
+
+def test_a_hang_or_a_crash_costs_one_statement(tmp_path, monkeypatch, capsys):
+    (tmp_path / "unruly.py").write_text(UNRULY)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(checking, "work", __import__("unruly").work)
+    monkeypatch.setattr(command, "HANG_SECONDS", 1.0)
+    assert command.main(["--statements", "2"]) == 1
+    printed = capsys.readouterr().out
+    assert (
+        "TRACEBACK 0: no answer in 1 s" in printed and "TRACEBACK 1: the worker process ended with status 3" in printed
+    )
+    assert printed.endswith("0 wrong, 2 tracebacks\n")
+
+
+UNRULY = """
+import os, time
+
+def work(seed, number):
+    yield os._exit(3) if number else time.sleep(60)
+"""
+
+
+@pytest.mark.parametrize(("wrong", "status"), [("", 0), ("proved, but it fails", 1)])
+def test_one_statement_is_printed_with_its_verdict(wrong, status, monkeypatch, capsys):
+    monkeypatch.setattr(command, "findings", lambda seed, numbers, jobs: [Finding(*numbers, "proved", wrong=wrong)])
+    assert command.main(["--only", "7"]) == status
+    printed = capsys.readouterr().out
+    assert printed.startswith(written(statements()[7])) and ("WRONG 7" in printed) == bool(wrong)
