@@ -130,7 +130,7 @@ def test_a_limit_is_tested_numerically():
         (problem,) = problems(goal(*hypotheses, equal(b.limit(x), target)), 0, 8)
         sampler = Sampler(problem, (1,), 0)
         with np.errstate(all="ignore"):
-            outcome = sampler.assess(sampler.draw(np.random.default_rng(0), 500))
+            outcome = sampler.assess(sampler.draw(0, 500))
         assert outcome.admissible.sum() >= 250
         assert (outcome.broken.sum() > 50) == fails
 
@@ -172,7 +172,7 @@ def test_a_derivative_in_l2_agrees_with_high_precision_differences(name):
     path = function(t, moved)
     (problem,) = problems(goal(equal(formula, (path(step) - path(-step)) / (2 * step))), 3, 0)
     sampler = Sampler(problem, (2,) * len(problem.spaces), 0)
-    rows = sampler.draw(np.random.default_rng(0), 12)
+    rows = sampler.draw(0, 12)
     scope = sampler.build(np.where(sampler.is_choice, rows, np.clip(rows, -3, 3)), Digits(80))
     claimed, measured = (scope.value(side).ravel() for side in problem.conclusion.args)
     assert sum(abs(value) > 0.01 for value in claimed) >= 4

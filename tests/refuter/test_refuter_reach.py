@@ -95,7 +95,7 @@ def test_a_limit_is_not_extrapolated_past_the_knot_of_a_spline():
     true = goal(L > 0, p.smooth(f, L), p.polyak_lojasiewicz(f, mu), descent, equal(f(b.limit(x)), infimum(f)))
     sampler = Sampler(problems(true, 0, 8)[0], (1,), 0)
     with np.errstate(all="ignore"):
-        rows = sampler.draw(np.random.default_rng(0), 4000)
+        rows = sampler.draw(0, 4000)
         outcome = sampler.assess(rows)
         closer = sampler.assess(np.vstack([rows[:1], rows[outcome.broken]]), Digits(30))  # floats miss tiny steps
     assert outcome.admissible.sum() > 500

@@ -5,6 +5,8 @@ its hypotheses set, so tight hypotheses are built rather than waited for. Rows a
 hill climbing; ties and the tightest row are evaluated again in mpmath. A row that seems to fail is made exact,
 certified, and shrunk.
 
+The cases of a goal and the steps of a lemma draw the same genes for the same variables, and build them only once.
+
 A goal about chance is first restated for a few outcomes, and each term of a sequence up to a horizon is a variable.
 
 Limits: the certifier's families; quantifiers in hypotheses are screened at probe points; a hypothesis that cannot
@@ -15,12 +17,17 @@ harness      `run_trials` and `hunt`
 search       sampling, climbing and certifying
 shrinking    the order of simplicity
 realisation  genes to an exact instance
-sampler      genes to a batch of instances, and their scores
+sampler      genes to a batch of instances, within a limit on memory
+scoring      how a batch fares against the conclusion
+sharing      what other cases and steps have already built
+drawing      where each variable's genes lie, and how rows are drawn
+recipes      how each variable gets its value
 problem      the order of the variables, and what each must meet
 demands      which functions and sets are worth drawing
 unrolling    sequences up to a horizon
 scalars, points, equations   choosing one variable
-genes        drawing and varying genes
+parts        the subterms of formulas, remembered
+genes        dice, numbers and profiles, and how genes are varied
 formulas, evaluation   formulas and terms on a batch
 series, quadrature, infima   sums, limits, integrals and infima on a batch
 fitting      a formula as a member of the families

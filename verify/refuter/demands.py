@@ -9,12 +9,13 @@ from verify.certifier.universal import ordered
 from verify.properties import constant_value
 from verify.refuter.families import NEED_DERIVATIVE
 from verify.refuter.formulas import WITH_CONSTANT
+from verify.refuter.parts import all_parts
 from verify.refuter.problem import Problem, unguarded
 from verify.terms import REAL, Map, Op, Term, is_opaque, unnamed
 from verify.terms.ops import ORDERS
 
 _DERIVATIVES = (Op.GRADIENT, Op.JACOBIAN, Op.DIFFERENTIABLE_AT)
-_ABOUT_A_FUNCTION = (*_DERIVATIVES, Op.HAS, Op.PROX, Op.INFIMUM)
+_ABOUT_A_FUNCTION = (*_DERIVATIVES, Op.HAS, Op.PROX, Op.INFIMUM, Op.LIMIT, Op.CONVERGES)
 _DIFFERENTIABLE = ("differentiable", "continuously differentiable")
 
 
@@ -22,6 +23,7 @@ def properties(problem: Problem, variable: Term) -> list[Term]:
     return [h for h in map(unguarded, problem.hypotheses) if h.op is Op.HAS and unnamed(h.args[0]) is variable]
 
 
+@lru_cache(maxsize=16)
 def quadratic_forms(problem: Problem) -> list[Term]:
     """The hypotheses that the certifier can show only as quadratic forms with rational coefficients.
 
@@ -32,15 +34,14 @@ def quadratic_forms(problem: Problem) -> list[Term]:
         if h.op is Op.HAS and h.data in WITH_CONSTANT:
             subject = h.args[0]
             return isinstance(subject.sort, Map) and subject.sort.codomain != REAL and not is_opaque(subject)
-        return any(variable.sort in problem.sums_of_spaces for variable in opened(h)[0])
+        return h.op is Op.FORALL and any(variable.sort in problem.sums_of_spaces for variable in opened(h)[0])
 
     return [h for h in problem.hypotheses if is_one(h)]
 
 
 @lru_cache(maxsize=16)
 def _about_functions(problem: Problem) -> list[Term]:
-    parts = Term(Op.AND, (*problem.hypotheses, problem.conclusion)).subterms()
-    return [term for term in parts if term.op in _ABOUT_A_FUNCTION]
+    return [term for term in all_parts((*problem.hypotheses, problem.conclusion)) if term.op in _ABOUT_A_FUNCTION]
 
 
 def _uses(problem: Problem, f: Term) -> list[Term]:
@@ -79,7 +80,7 @@ def _bounds_subgradients(problem: Problem, hypothesis: Term) -> bool:
 
 def is_open(problem: Problem, region: Term) -> bool:
     """Whether a hypothesis says that the set holds every point within some distance of each of its points."""
-    for _, guards, body in map(opened, problem.hypotheses):
+    for _, guards, body in (opened(h) for h in problem.hypotheses if region in h.free):
         inside = any(guard.op is Op.MEMBER and guard.args[1] is region for guard in guards)
         near = any(guard.op in ORDERS and ordered(guard)[0].op is Op.NORM for guard in guards)
         if inside and near and body.op is Op.MEMBER and body.args[1] is region:
@@ -111,13 +112,13 @@ def demands(problem: Problem, f: Term) -> Iterator[str]:
     formulas = [h for h in (*problem.hypotheses, problem.conclusion) if f in h.free]
     if isinstance(f.sort, Map) and f.sort.codomain == REAL and any(map(_is_its_infimum, _uses(problem, f))):
         yield "bounded below"
-    if any(_is_positive(h, f) for h in problem.hypotheses):
+    if any(_is_positive(h, f) for h in problem.hypotheses if f in h.free):
         yield "positive"
     if any(f in h.free for h in quadratic_forms(problem)):
         yield "often linear"
     if f in problem.unattained:
         yield "unattained"
-    if any(t.op in (Op.LIMIT, Op.CONVERGES) and t.args[0] is f for h in formulas for t in h.subterms()):
+    if any(t.op in (Op.LIMIT, Op.CONVERGES) and t.args[0] is f for t in _about_functions(problem)):
         yield "settling"
     elif any(len(opened(h)[0]) > 1 and f in opened(h)[2].free for h in formulas):
         yield "quadratic"  # the certifier can show these only for quadratics

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from verify.certifier.indices import solutions
-from verify.refuter.arithmetic import Array, sizes
+from verify.refuter.arithmetic import Array
 from verify.refuter.evaluation import Scope
 from verify.terms import Op, Term, as_term
 from verify.terms.build import function, zero
@@ -17,9 +17,9 @@ _ONE = as_term(1)
 def solved(scope: Scope, variable: Term, aims: Sequence[Term], value: Array) -> Array:
     """The value is kept in the trials where no equation determines it."""
     for aim in aims:
-        if aim.op is Op.EQ and (parts := _linear(aim.args[0] - aim.args[1], variable)):
+        if aim.op is Op.EQ and (parts := _line(aim, variable)):
             slope, rest = map(scope.value, parts)
-            value = np.where(sizes(slope) > scope.error(parts[0]), scope.arithmetic.divide(-rest, slope), value)
+            value = np.where(scope.size(parts[0]) > scope.error(parts[0]), scope.arithmetic.divide(-rest, slope), value)
     return value
 
 
@@ -38,6 +38,11 @@ def formula_for(f: Term, hypothesis: Term) -> Term | None:
         meant = [each for each in given if each[2]] or given
         return next((function(z, value) for g, value, _ in meant if g is f), None)
     return None
+
+
+@lru_cache(maxsize=1 << 12)
+def _line(equation: Term, v: Term) -> tuple[Term, Term] | None:
+    return _linear(equation.args[0] - equation.args[1], v)
 
 
 @lru_cache(maxsize=1 << 12)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
+from weakref import proxy
 
 import numpy as np
 
@@ -12,7 +14,19 @@ from verify.certifier import Recurrence
 from verify.certifier.calculus import applied, derivative, without_root
 from verify.properties import constant_value
 from verify.refuter import fitting, infima, nearest, quadrature, series
-from verify.refuter.arithmetic import HUGE, Array, Floats, Untestable, sizes, transposed
+from verify.refuter.arithmetic import (
+    FLOATS,
+    HUGE,
+    Array,
+    Floats,
+    TooLarge,
+    Untestable,
+    dot,
+    picked,
+    product,
+    sizes,
+    transposed,
+)
 from verify.refuter.families import SLOPE, VALUE, Boxes
 from verify.terms import REAL, Map, Op, Operator, Space, Term, is_opaque, unnamed
 from verify.terms.build import fresh, is_sequence
@@ -29,77 +43,105 @@ class Frame:
     horizon: int  # the last index of a sequence
     rules: dict[Term, Recurrence]  # of the sequences that have one
     truth: Callable[[Scope, Term], tuple[Array, Array]]  # where an event happens, and where it does not
+    widest: int  # the largest dimension
+
+    def dimension(self, space: Space) -> int:
+        return space.dimension or self.dimensions[space]
 
 
 class Scope:
     """A value has shape (…, trial, row, column): a vector is a column, and each binder adds a leading axis."""
 
-    def __init__(self, arithmetic: Floats, frame: Frame, outer: Scope | None = None) -> None:
-        self.arithmetic, self.frame, self.horizon, self.outer = arithmetic, frame, frame.horizon, outer
+    def __init__(self, arithmetic: Floats, frame: Frame, points: int, outer: Scope | None = None) -> None:
+        """`points` is the number of trials, times that of the values of each variable that is bound."""
+        self.arithmetic, self.frame, self.horizon = arithmetic, frame, frame.horizon
+        self.outer: Scope | None = outer and proxy(outer)  # a cycle would keep large arrays until the next collection
         self.depth: int = outer.depth + 1 if outer else 0
+        self.points = points
+        self._room: list[int] = outer._room if outer else [arithmetic.room]  # what is left, for all scopes of a batch
         self.given: dict[Term, Any] = {}
         self._values: dict[Term, Any] = {}
+        self._sizes: dict[Term, Array] = {}
         self._errors: dict[Term, Array] = {}
-        self.gaps: dict[Term, tuple[Array, Array]] = {}  # by relation, since many hypotheses share their guards
+        self._inner: dict[Hashable, Scope] = {}
+        self.truths: dict[Term, Any] = {}  # many hypotheses share their guards
+        self.gaps: dict[Term, tuple[Array, Array]] = {}  # by relation
         self.constants: dict[tuple[str, Term, Term | None], Array] = {}  # the best, by property, subject and domain
 
     def dimension(self, space: Space) -> int:
-        return space.dimension or self.frame.dimensions[space]
+        return self.frame.dimension(space)
+
+    def assign(self, variable: Term, value: Any, error: Array | None) -> None:
+        self.given[variable] = self._values[variable] = value
+        if error is not None:
+            self._errors[variable] = error
 
     def binding(self, values: dict[Term, Array]) -> Scope:
         if self.depth == MAX_DEPTH:
             raise Untestable("quantifiers and integrals are nested too deeply")
-        inner = Scope(self.arithmetic, self.frame, self)
+        inner = Scope(self.arithmetic, self.frame, self.points * max(map(len, values.values()), default=1), self)
         inner.given = values
         return inner
 
+    def shared_binding(self, key: Hashable, values: Callable[[], dict[Term, Array]]) -> Scope:
+        """One scope for all the binders whose variables take the same values, which the key stands for."""
+        if key not in self._inner:
+            self._inner[key] = self.binding(values())
+        return self._inner[key]
+
     def on_new_axis(self, points: Array) -> Array:
         """Points of shape (point, coordinate), as the values of a variable bound here."""
+        if self.points * points.size > self.arithmetic.room:
+            raise TooLarge
         return points.reshape(len(points), *[1] * (self.depth + 1), -1, 1)
 
     def knows(self, variable: Term) -> bool:
         return variable in self.given or (self.outer is not None and self.outer.knows(variable))
 
-    def _around(self, term: Term) -> Scope:
-        return self.outer._around(term) if self.outer and term.free.isdisjoint(self.given) else self
-
     def value(self, term: Term) -> Any:
         """An array, `Maps`, `Members`, `Boxes` or a `Table`."""
-        scope = self._around(term)
-        if term not in scope._values:
-            scope._values[term] = scope._evaluate(term)
-        return scope._values[term]
+        if (found := self._values.get(term)) is None:
+            outer = self._outer_for(term)
+            found = self._values[term] = outer.value(term) if outer else self._evaluate(term)
+        return found
+
+    def _outer_for(self, term: Term) -> Scope | None:
+        return self.outer if self.outer and term.free.isdisjoint(self.given) else None
+
+    def size(self, term: Term) -> Array:
+        if (found := self._sizes.get(term)) is None:
+            found = self._sizes[term] = sizes(self.value(term))
+        return found
 
     def error(self, term: Term) -> Array:
-        scope = self._around(term)
-        value = scope.value(term)  # which may record its own error
-        if term not in scope._errors:
-            size = sizes(value)
-            scope._errors[term] = scope._inherited_error(term, size) + self.arithmetic.epsilon * size
-        return scope._errors[term]
+        if (found := self._errors.get(term)) is not None:
+            return found
+        if outer := self._outer_for(term):
+            return outer.error(term)
+        size = self.size(term)  # whose value may record its own error
+        if term not in self._errors:
+            rounding = self.arithmetic.epsilon * size
+            self._errors[term] = self._inherited_error(term, size) + rounding if term.args else rounding
+        return self._errors[term]
 
     def estimated(self, term: Term, value: Array, error: Array) -> Array:
         """The value, whose error is recorded."""
         self._errors[term] = error + self.arithmetic.epsilon * sizes(value)
         return value
 
+    def _make_room(self, term: Term) -> None:
+        """For an estimate of the value's size, before it is computed."""
+        n = self.frame.widest
+        entries = 1 if term.sort is REAL else n * n if type(term.sort) is Operator else n
+        self._room[0] -= entries * (self.points if term.free else 1)
+        if self._room[0] < 0:
+            raise TooLarge
+
     def _evaluate(self, term: Term) -> Any:
+        """The commonest cases come first."""
         value, arithmetic = self.value, self.arithmetic
+        self._make_room(term)
         match term.op, term.args:
-            case Op.VARIABLE, _:
-                return self.given[term]
-            case Op.NAMED | Op.COLUMN, (a,):
-                return value(a)
-            case Op.NUMBER, _:
-                return arithmetic.number(term.data)
-            case Op.PI, _:
-                return arithmetic.pi()
-            case Op.ZERO, _ if isinstance(term.sort, Operator):
-                return np.zeros((1, self.dimension(term.sort.codomain), self.dimension(term.sort.domain)))
-            case Op.ZERO, _:
-                return np.zeros((1, self.dimension(term.data), 1))
-            case Op.IDENTITY, _:
-                return arithmetic.array(np.eye(self.dimension(term.data))[None])
             case Op.ADD, (a, b):
                 return value(a) + value(b)
             case Op.SUB, (a, b):
@@ -108,17 +150,33 @@ class Scope:
                 return -value(a)
             case Op.MUL, (a, b):
                 return value(a) * value(b)
+            case Op.VARIABLE, _:
+                if term not in self.given:
+                    raise Untestable(f"{term.name} is needed before it has a value")
+                return self.given[term]
+            case Op.NAMED | Op.COLUMN, (a,):
+                return value(a)
+            case Op.NUMBER, _:
+                return _number(arithmetic, term)
+            case Op.PI, _:
+                return arithmetic.pi()
+            case Op.ZERO, _ if isinstance(term.sort, Operator):
+                return np.zeros((1, self.dimension(term.sort.codomain), self.dimension(term.sort.domain)))
+            case Op.ZERO, _:
+                return np.zeros((1, self.dimension(term.data), 1))
+            case Op.IDENTITY, _:
+                return arithmetic.array(np.eye(self.dimension(term.data))[None])
             case Op.DIV, (a, b):  # what cannot be told from zero may be zero
-                return arithmetic.divide(value(a), np.where(sizes(value(b)) > self.error(b), value(b), 0))
+                return arithmetic.divide(value(a), picked(self.size(b) > self.error(b), value(b), value(b) * 0))
             case Op.POW, (base, exponent):
-                squared = without_root(term)
+                squared = _without_root(term)
                 return self._power(value(base), exponent) if squared is None else value(squared)
             case Op.ELEMENTARY, (a,):
                 return arithmetic.function(term.data, value(a))
             case Op.MAX | Op.MIN, (a, b):
                 return (np.maximum if term.op is Op.MAX else np.minimum)(value(a), value(b))
             case Op.INNER, (a, b):
-                return (value(a) * value(b)).sum(axis=-2, keepdims=True)
+                return dot(value(a), value(b))
             case Op.NORM, (a,):
                 return arithmetic.norm(value(a))
             case Op.TUPLE, parts:
@@ -130,11 +188,11 @@ class Scope:
                     return value(applied(f, point))
                 if is_sequence(unnamed(f)):
                     return self.estimated(term, *series.looked_up(value(f), value(point)))
-                return _product(value(f).mixing, value(f).profiles(VALUE, value(point)[..., 0])[..., None])
+                return product(value(f).mixing, value(f).profiles(VALUE, value(point)[..., 0])[..., None])
             case Op.LAMBDA | Op.COMPOSE, _ if isinstance(term.sort, Map):
                 return fitting.fitted(self, term)
             case Op.APPLY | Op.COMPOSE, (a, b):
-                return _product(value(a), value(b))
+                return product(value(a), value(b))
             case Op.GRADIENT | Op.JACOBIAN, (f, point):
                 if is_sequence(f):
                     raise Untestable("a sequence has no derivative")
@@ -161,9 +219,8 @@ class Scope:
         return self._enclosure(term)
 
     def _power(self, base: Array, exponent: Term) -> Array:
-        n = constant_value(exponent)
-        if n is not None and n.q == 1 and abs(n) <= MAX_EXPONENT:
-            positive = base ** abs(int(n.p)) if n != 0 else base * 0 + 1
+        if (n := _whole_exponent(exponent)) is not None:
+            positive = self.arithmetic.power(base, abs(n)) if n != 0 else base * 0 + 1
             return positive if n >= 0 else self.arithmetic.divide(1, positive)
         p, of = self.value(exponent), self.arithmetic.function
         odd = series.whole_number(abs(p)) % 2
@@ -187,7 +244,7 @@ class Scope:
         f, lower, upper = term.args
         t, length = fresh("t", REAL, f), self.value(upper) - self.value(lower)
         nodes = self.on_new_axis(quadrature.rule(self.arithmetic)[0][:, None])
-        inner = self.binding({t: self.value(lower) + length * nodes})
+        inner = self.shared_binding((t, lower, upper), lambda: {t: self.value(lower) + length * nodes})
         mean, error = quadrature.integrate(self.arithmetic, inner.value(applied(f, t)) + 0 * nodes)
         rounding = (inner.error(applied(f, t)) + np.zeros(nodes.shape)).max(axis=0)
         self._errors[term] = sizes(length) * (error + rounding) + sizes(mean) * self.error(upper - lower)
@@ -211,28 +268,27 @@ class Scope:
         return Boxes(np.minimum(a, b)[None, ..., 0], np.maximum(a, b)[None, ..., 0])
 
     def _inherited_error(self, term: Term, size: Array) -> Array:
-        def of(part: Term) -> Array:
-            return sizes(self.value(part))
-
-        error, epsilon = self.error, self.arithmetic.epsilon
+        of, error, epsilon = self.size, self.error, self.arithmetic.epsilon
         match term.op, term.args:
+            case Op.ADD | Op.SUB, (a, b):
+                return error(a) + error(b)
             case Op.APPLY | Op.GRADIENT | Op.JACOBIAN, (f, point) if isinstance(f.sort, Map):
                 if not is_opaque(f):
                     return error(applied(f, point) if term.op is Op.APPLY else derivative(f, point))
                 maps = self.value(f)
-                scale = sizes(maps.scale[..., None]) * sizes(maps.mixing)
                 if term.op is not Op.APPLY:
-                    return (scale + size) * error(point) + epsilon * scale
-                reach = sizes((abs(maps.first_knot) + abs(maps.last_knot))[..., None]) + of(point)
-                fixed = sizes((abs(maps.constant) + abs(maps.amplitude))[..., None]) * sizes(maps.mixing)
-                return (scale * (1 + of(point)) + size) * error(point) + epsilon * (scale * reach + fixed)
+                    return (maps.steepness + size) * error(point) + epsilon * maps.steepness
+                rounding = epsilon * (maps.steepness * of(point) + maps.height)
+                return (maps.steepness * (1 + of(point)) + size) * error(point) + rounding
             case Op.MUL | Op.INNER | Op.APPLY | Op.COMPOSE, (a, b):
                 return error(a) * of(b) + (of(a) + error(a)) * error(b)
             case Op.DIV, (a, b):
                 return (error(a) + size * error(b)) / of(b)
             case Op.POW, (a, p):
-                if (squared := without_root(term)) is not None:
+                if (squared := _without_root(term)) is not None:
                     return error(squared)
+                if (n := _whole_exponent(p)) is not None and n > 0:
+                    return n * (FLOATS.power(of(a) + 4 * error(a), n - 1) if n > 1 else 1) * 4 * error(a)
                 moved = np.abs((of(a) + 4 * error(a)) ** self.value(p).astype(float) - size)
                 return moved + size * np.abs(np.log(np.where(of(a) > 0, of(a), 1))) * error(p)
             case Op.ELEMENTARY, (a,) if term.data == "sqrt":
@@ -244,5 +300,15 @@ class Scope:
         return sum(map(error, term.args))
 
 
-def _product(a: Array, b: Array) -> Array:
-    return a * b if a.shape[-1] == 1 else a @ b
+_without_root = lru_cache(maxsize=1 << 12)(without_root)
+
+
+@lru_cache(maxsize=1 << 10)
+def _number(arithmetic: Floats, term: Term) -> Array:
+    return arithmetic.number(term.data)
+
+
+@lru_cache(maxsize=1 << 10)
+def _whole_exponent(exponent: Term) -> int | None:
+    n = constant_value(exponent)
+    return int(n.p) if n is not None and n.q == 1 and abs(n) <= MAX_EXPONENT else None

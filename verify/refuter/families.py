@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from verify.certifier import WAVES
-from verify.refuter.arithmetic import FAR, HUGE, Array, Floats, Mask, Untestable, transposed
+from verify.certifier.instance import Wave
+from verify.refuter.arithmetic import FAR, HUGE, Array, Floats, Untestable, sizes, stacked, transposed
 
 VALUE, SLOPE, CURVATURE = range(3)
 
@@ -35,6 +36,19 @@ _WAVE_RANGES = np.array(
     ]
 )
 _WAVE_ATTAINS = np.array([wave.attains for wave in WAVES.values()])
+_KINDS = np.arange(PROFILE_KINDS)
+_WAVE_OF = (_KINDS - FIRST_WAVE) % len(WAVES)
+_USES = np.array(  # 1 for the kinds that have a feature, since a product is far quicker than a choice
+    [
+        (_KINDS < FIRST_WAVE) | (_KINDS >= FIRST_WAVE + len(WAVES)),  # a polynomial part
+        (_KINDS > QUADRATIC) & (_KINDS < FIRST_WAVE),  # knots
+        _KINDS == ONE_KNOT,
+        _KINDS == TWO_KNOTS,
+        (_KINDS != HUBER) & (_KINDS != TWO_KNOTS),  # the middle curvature on the right too
+        _KINDS >= FIRST_WAVE,
+    ],
+    dtype=float,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,19 +64,17 @@ class Boxes:
 
     @staticmethod
     def decode(kind: Array, a: Array, b: Array, c: Array) -> "Boxes":
-        low = np.select(
-            [kind == WHOLE, kind == WIDE, (kind == BOX) | (kind == TWO_BOXES)],
-            [a * 0 - FAR, -WIDE_FACTOR * (1 + abs(a)), np.minimum(a, b)],
-            a,
-        )
-        high = np.select(
-            [(kind == WHOLE) | (kind == HALF), kind == WIDE, kind == TWO_POINTS],
-            [a * 0 + FAR, WIDE_FACTOR * (1 + abs(b)), a],
-            np.maximum(a, b),
-        )
-        other = [kind == TWO_POINTS, kind == TWO_BOXES]
-        second = np.select(other, [b, c], low), np.select(other, [b, c + high - low], high)
-        return Boxes(np.stack([low, second[0]]), np.stack([high, second[1]]))
+        """One box if no trial has two."""
+        is_whole, is_wide, two_points, two_boxes = (kind == each for each in (WHOLE, WIDE, TWO_POINTS, TWO_BOXES))
+        low: Array = np.where((kind == BOX) | two_boxes, np.minimum(a, b), a)
+        high: Array = np.where(two_points, a, np.maximum(a, b))
+        low = np.where(is_whole, a * 0 - FAR, np.where(is_wide, -WIDE_FACTOR * (1 + abs(a)), low))
+        high = np.where(is_whole | (kind == HALF), a * 0 + FAR, np.where(is_wide, WIDE_FACTOR * (1 + abs(b)), high))
+        if not np.count_nonzero(two_points | two_boxes):
+            return Boxes(low[None], high[None])
+        start = np.where(two_points, b, np.where(two_boxes, c, low))
+        end = np.where(two_points, b, np.where(two_boxes, c + high - low, high))
+        return Boxes(stacked([low, start]), stacked([high, end]))
 
     def hull(self) -> "Boxes":
         return Boxes(self.low.min(axis=0, keepdims=True), self.high.max(axis=0, keepdims=True))
@@ -92,26 +104,23 @@ class Maps:
     @staticmethod
     def decode(arithmetic: Floats, genes: Array, mixing: Array, *, kinked: bool = False) -> "Maps":
         """From genes of shape (trial, coordinate, gene)."""
-        kind = genes[..., 0].astype(int)
-        constant, slope, middle, a, b, left, right = np.moveaxis(arithmetic.array(genes[..., 1:]), -1, 0)
-        zero, waving = constant * 0, kind >= FIRST_WAVE
-        alone = waving & (kind < FIRST_WAVE + len(WAVES))
-        slope, middle = np.where(alone, zero, slope), np.where(alone, zero, middle)
-        plain = waving | (kind == QUADRATIC)
-        a, b = np.where(plain, zero, a), np.where(plain, zero, np.where(kind == ONE_KNOT, a, b))
+        kind, constant, slope, middle, a, b, left, right = genes.transpose(2, 0, 1)
+        kinds = kind.T.astype(int)
+        polynomial, bent, one, two, same_right, waving = _USES.take(kinds, axis=1).swapaxes(1, 2)
+        middle, a, b = middle * polynomial, a * bent, a * one + b * (bent - one)
         return Maps(
             arithmetic,
-            constant,
-            slope,
-            middle,
-            np.minimum(a, b),
-            np.maximum(a, b),
-            left=np.where(plain, middle, np.where(kind == HUBER, zero, left)),
-            right=np.where(kind == TWO_KNOTS, right, np.where(kind == HUBER, zero, middle)),
-            amplitude=np.where(waving, right, zero),
-            wave=(kind - FIRST_WAVE) % len(WAVES),
+            constant=arithmetic.array(constant),
+            slope=arithmetic.array(slope * polynomial),
+            middle=arithmetic.array(middle),
+            first_knot=arithmetic.array(np.minimum(a, b)),
+            last_knot=arithmetic.array(np.maximum(a, b)),
+            left=arithmetic.array(left * (one + two) + middle * (1 - bent)),
+            right=arithmetic.array(right * two + middle * same_right),
+            amplitude=arithmetic.array(right * waving),
+            wave=_WAVE_OF.take(kinds).T,
             mixing=mixing,
-            kink=np.where(kind == ONE_KNOT, right, zero) if kinked else None,
+            kink=arithmetic.array(right * one) if kinked else None,
         )
 
     @staticmethod
@@ -122,10 +131,11 @@ class Maps:
     def _spline(self, order: int, t: Array) -> Array:
         inside = np.minimum(np.maximum(t, self.first_knot), self.last_knot)
         beyond, slope = t - inside, self.slope + self.middle * inside
-        bend = np.where(beyond < 0, self.left, self.right) * beyond
+        before = np.minimum(beyond, 0)
+        bend = self.left * before + self.right * (beyond - before)
         if order == SLOPE:
             return slope + bend if self.kink is None else slope + bend + self.kink * _sign(t - self.first_knot)
-        value = self.constant + inside * (self.slope + slope) / 2 + beyond * (slope + bend / 2)
+        value = self.constant + inside * (self.slope + slope) * 0.5 + beyond * (slope + bend * 0.5)
         return value if self.kink is None else value + self.kink * abs(t - self.first_knot)
 
     @cached_property
@@ -148,22 +158,31 @@ class Maps:
         return replace(self, slope=self.slope - slope[..., 0])
 
     @cached_property
-    def _waving(self) -> list[tuple[str, Mask]]:
-        masks = ((name, (self.wave == index) & (self.amplitude != 0)) for index, name in enumerate(WAVES))
-        return [(name, mask) for name, mask in masks if mask.any()]
+    def _waving(self) -> list[tuple[Wave, Array, Array]]:
+        """Each wave that occurs, its places among the `_flattened` profiles, and its amplitudes there."""
+        amplitudes = _flattened(self.amplitude, self.amplitude.ndim)
+        places = (amplitudes != 0).nonzero()[0]
+        if not len(places):
+            return []
+        waves = _flattened(self.wave, self.wave.ndim)[places]
+        found = ((wave, places[(waves == index).nonzero()[0]]) for index, wave in enumerate(WAVES.values()))
+        return [(wave, own, amplitudes[own]) for wave, own in found if len(own)]
 
     def profiles(self, order: int, t: Array) -> Array:
         """The value or slope of each profile at its coordinate."""
-        result = self._spline(order, t)
-        if self._waving and t.shape != result.shape:
-            t = np.broadcast_to(t, result.shape)
-        for name, mask in self._waving:
-            formula = WAVES[name].slope if order == SLOPE else WAVES[name].value
-            amplitude = self.amplitude
-            if mask.ndim > 2:
-                mask, amplitude, _ = np.broadcast_arrays(mask, amplitude, result)
-            result[..., mask] += amplitude[mask] * formula(t[..., mask], self.arithmetic.function)
-        return result
+        result, axes = self._spline(order, t), self.amplitude.ndim
+        if not self._waving:
+            return result
+        if result.shape[-axes:] != self.amplitude.shape:  # several points for each member of a sequence
+            shape = result.shape[-axes:]
+            amplitude, which = (np.broadcast_to(each, shape) for each in (self.amplitude, self.wave))
+            return replace(self, amplitude=amplitude, wave=which).profiles(order, t)
+        flat = _flattened(result, axes)
+        points = _flattened(t if t.shape == result.shape else np.broadcast_to(t, result.shape), axes)
+        for wave, places, amplitudes in self._waving:
+            formula, at = wave.slope if order == SLOPE else wave.value, places if flat.ndim == 1 else (..., places)
+            flat[at] += amplitudes * formula(points.take(places, axis=-1), self.arithmetic.function)
+        return transposed(flat.reshape(transposed(result).shape))
 
     @cached_property
     def scale(self) -> Array:
@@ -173,6 +192,18 @@ class Maps:
         return (parts if self.kink is None else parts + abs(self.kink)).astype(float)
 
     @cached_property
+    def steepness(self) -> Array:
+        """How large the terms of the Jacobian are near the origin."""
+        return sizes(self.scale[..., None]) * sizes(self.mixing)
+
+    @cached_property
+    def height(self) -> Array:
+        """And those of the value."""
+        reach = sizes((abs(self.first_knot) + abs(self.last_knot))[..., None])
+        fixed = sizes((abs(self.constant) + abs(self.amplitude))[..., None])
+        return self.steepness * reach + fixed * sizes(self.mixing)
+
+    @cached_property
     def _turning_points(self) -> Array:
         def stationary(knot: Array, curvature: Array, way: int) -> Array:
             flat, slope = curvature == 0, self.slope if self.kink is None else self.slope + way * self.kink
@@ -180,14 +211,12 @@ class Maps:
 
         a, b = self.first_knot, self.last_knot
         inner = [stationary(a * 0, self.middle, 1), stationary(a, self.left, -1), stationary(b, self.right, 1)]
-        return np.stack(np.broadcast_arrays(*inner, a, b))
+        return stacked([*inner, a, b])
 
     def extremes(self, boxes: Boxes, order: int = VALUE) -> Array:
         """Points among which the spline or its slope is least and greatest: (point, box, trial, coordinate)."""
-        points = self._turning_points[3 if order == SLOPE else 0 :, None]
-        inside = np.minimum(np.maximum(points, boxes.low), boxes.high)
-        ends = [np.broadcast_to(end, inside[:1].shape) for end in (boxes.low, boxes.high)]
-        return np.concatenate([inside, *ends])
+        points = stacked([self.first_knot, self.last_knot]) if order == SLOPE else self._turning_points
+        return stacked([*np.minimum(np.maximum(points[:, None], boxes.low), boxes.high), boxes.low, boxes.high])
 
     def range(self, order: int, boxes: Boxes) -> tuple[Array, Array]:
         """Of each profile on each box. On a single point the range of curvatures is empty."""
@@ -195,8 +224,8 @@ class Maps:
             raise Untestable("a property of a function that depends on a bound variable")
         if order == CURVATURE:
             spans = (-FAR, self.first_knot), (self.first_knot, self.last_knot), (self.last_knot, FAR)
-            met = np.stack([np.maximum(a, boxes.low) < np.minimum(b, boxes.high) for a, b in spans])
-            curvatures = np.stack([self.left, self.middle, self.right])[:, None]
+            met = stacked([np.maximum(a, boxes.low) < np.minimum(b, boxes.high) for a, b in spans])
+            curvatures = stacked([self.left, self.middle, self.right])[:, None]
             low, high = np.where(met, curvatures, FAR).min(axis=0), np.where(met, curvatures, -FAR).max(axis=0)
             if self.kink is not None:
                 inside = (boxes.low < self.first_knot) & (self.first_knot < boxes.high)
@@ -209,8 +238,7 @@ class Maps:
             low, high = values.min(axis=0), values.max(axis=0)
         if not self._waving:
             return low, high
-        ends = self.arithmetic.array(_WAVE_RANGES[:, order])[self.wave]
-        a, b = self.amplitude * ends[..., 0], self.amplitude * ends[..., 1]
+        a, b = (self.amplitude * self.arithmetic.array(ends.take(self.wave.T).T) for ends in _WAVE_RANGES[:, order].T)
         return low + np.minimum(a, b), high + np.maximum(a, b)
 
     def image(self, boxes: Boxes) -> Boxes:
@@ -240,9 +268,8 @@ class Maps:
         rise = self.profiles(order, np.where(apart, end, 0)) - self.profiles(order, np.where(apart, start, 0))
         return np.maximum(rates, abs(rise) / np.where(apart, end - start, 1))
 
-    def _gram(self, slopes: Array) -> tuple[Array, Array]:
-        jacobian = self.mixing * slopes[..., None, :]
-        return self.arithmetic.eigenvalues(jacobian @ transposed(jacobian))
+    def _jacobian(self, slopes: Array) -> Array:
+        return self.mixing * slopes[..., None, :]
 
     def _best_pl(self, boxes: Boxes) -> Array:
         # On each piece φ′²/(φ − inf φ) is monotone in |φ′|.
@@ -265,17 +292,22 @@ class Maps:
                 lengths = (self.mixing * self.mixing).sum(axis=-2)
                 return (self._rates(SLOPE, boxes) * root("sqrt", lengths)).max(axis=-1)[:, None, None]
             case "Lipschitz":
-                return root("sqrt", self._gram(self._rates(VALUE, boxes))[1])
+                return self.arithmetic.norm(self._jacobian(self._rates(VALUE, boxes)))
             case "bounded derivative":
                 low, high = self.range(SLOPE, boxes)
-                return root("sqrt", self._gram(np.maximum(abs(low), abs(high)))[1].max(axis=0))
+                return self.arithmetic.norm(self._jacobian(np.maximum(abs(low), abs(high)))).max(axis=0)
             case "UC":
                 low, high = self.range(SLOPE, boxes)
-                least, greatest = self._gram(np.maximum(np.maximum(low, -high), low * 0))
-                return np.where(least > 1000 * self.arithmetic.epsilon * greatest, least, 0).min(axis=0)
+                least = np.maximum(np.maximum(low, -high), low * 0)
+                return self.arithmetic.conditioning(self._jacobian(least)).min(axis=0)
             case "PL":
                 return self._best_pl(boxes)[:, None, None]
         return self.range(CURVATURE, boxes.hull())[0][0].min(axis=-1)[:, None, None]
+
+
+def _flattened(values: Array, axes: int) -> Array:
+    """With the last axes as one, in the order in which they lie in memory."""
+    return transposed(values).reshape(*values.shape[:-axes], -1)
 
 
 def _sign(t: Array) -> Array:
@@ -291,13 +323,17 @@ class Members:
         if any(member.kink is not None for member in members):
             members = [replace(each, kink=0 * each.slope) if each.kink is None else each for each in members]
             names.append("kink")
-        self._stacked = {name: np.stack([getattr(member, name) for member in members]) for name in names}
+        self._stacked = {
+            name: stacked([getattr(each, name) for each in members], -3 if name == "mixing" else -2) for name in names
+        }
 
-    def _place(self, index: Array) -> tuple[tuple[Array, Array], Array]:
+    def _place(self, index: Array) -> tuple[Array, Array]:
         """Where to look, and what to add so that a member beyond the horizon is undefined."""
         known = index[..., 0] < len(self.members)
-        place = np.where(known, index[..., 0], 0).astype(int)[..., 0], np.arange(len(self.members[0].slope))
-        return place, np.where(known, 0, np.nan)
+        member = np.where(known, index[..., 0], 0).astype(int)[..., 0]
+        if member.shape[-1] == 1:  # the same in all trials
+            return member[..., 0], np.where(known, 0, np.nan)
+        return (member, np.arange(len(self.members[0].slope))), np.where(known, 0, np.nan)
 
     def at(self, index: Array) -> Maps:
         place, spoiled = self._place(index)
@@ -306,7 +342,7 @@ class Members:
 
     def infimum(self, index: Array) -> Array:
         place, spoiled = self._place(index)
-        return np.stack([member.infimum() for member in self.members])[place] + spoiled[..., None]
+        return stacked([member.infimum() for member in self.members], -3)[place] + spoiled[..., None]
 
 
 def is_attainable(name: str, best: Array) -> Array:

@@ -1,5 +1,6 @@
 """Formulas on a batch of instances, up to the estimated error. A quantifier sees only some probe points."""
 
+from collections.abc import Sequence
 from functools import lru_cache, reduce
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from verify.certifier.recognition import opened
 from verify.certifier.universal import ordered
 from verify.properties import conditions, differentiable, unfold
 from verify.refuter import forms, infima, nearest, series
-from verify.refuter.arithmetic import HUGE, Array, Untestable, sizes, transposed
+from verify.refuter.arithmetic import CONSTANT_SLACK, HUGE, Array, Untestable, picked, sizes, transposed
 from verify.refuter.evaluation import Scope
 from verify.refuter.families import FROM_ABOVE, Boxes, is_attainable
 from verify.terms import REAL, Op, Space, Term, is_opaque, unnamed
@@ -36,7 +37,6 @@ from verify.terms.build import (
 from verify.terms.ops import ORDERS
 
 SAFETY = 16  # a gap counts once it is this many times its estimated error
-CONSTANT_SLACK = 1000  # rounding errors that a property's constant may be off by
 PROBES = 24
 PROBE_VALUES = (0, 1, -1, 0.5, -0.5, 2, -2, 0.25, 0.875, 0.01, -0.01, 5, -5, 30, -30, 200, -200)  # exp stays finite
 LARGE_WITNESS = 1e30
@@ -62,13 +62,20 @@ def gap(scope: Scope, relation: Term) -> tuple[Array, Array]:
         return scope.gaps[relation]
     small, large, _ = ordered(relation)
     difference = scope.value(small) - scope.value(large)
-    excess = difference.astype(float) if relation.op in ORDERS else sizes(difference)
+    excess = difference.astype(float, copy=False) if relation.op in ORDERS else sizes(difference)
     tolerance = SAFETY * (scope.error(small) + scope.error(large))
-    scope.gaps[relation] = np.where(np.isfinite(tolerance), excess, np.nan), tolerance
+    scope.gaps[relation] = excess + (tolerance - tolerance), tolerance  # NaN unless the tolerance is finite
     return scope.gaps[relation]
 
 
 def truth(scope: Scope, formula: Term) -> Truth:
+    found: Truth | None = scope.truths.get(formula)
+    if found is None:
+        found = scope.truths[formula] = _truth(scope, formula)
+    return found
+
+
+def _truth(scope: Scope, formula: Term) -> Truth:
     match formula.op, formula.args:
         case Op.AND | Op.OR, parts:
             results = [truth(scope, part) for part in parts]
@@ -94,12 +101,12 @@ def truth(scope: Scope, formula: Term) -> Truth:
             return _exactly(np.isfinite(sizes(scope.value(integral(f, lower, upper)))))
         case Op.NATURAL, (number,):
             whole = np.isfinite(series.whole_number(scope.value(number)))
-            return Truth(whole, ~whole & np.isfinite(sizes(scope.value(number))))
+            return Truth(whole, ~whole & np.isfinite(scope.size(number)))
         case Op.CONVERGES, (f,):
             limit = series.limit(scope, f)
             return Truth(np.isfinite(sizes(limit.value)), limit.diverges)
         case Op.DEFINED, (value,) if isinstance(value.sort, Space):
-            return Truth(np.isfinite(sizes(scope.value(value))), np.False_)
+            return Truth(np.isfinite(scope.size(value)), np.False_)
         case Op.DEFINED, _:
             return Truth(truth(scope, all_of(conditions(formula))).true, np.False_)
         case Op.MEMBER, (point, region):
@@ -129,29 +136,48 @@ def _probes(dimension: int, position: int) -> Array:
     return np.stack([rng.permutation(np.resize(PROBE_VALUES, PROBES)) for _ in range(dimension)], axis=-1)
 
 
+@lru_cache(maxsize=1 << 10)
+def _prefix(formula: Term) -> tuple[tuple[Term, ...], frozenset[Term], dict[Term, Term], Term]:
+    """The leading universal variables, their guards, the forms that they must bound, and the formula under them."""
+    variables, guards, body = opened(formula)
+    unguarded = (variable for variable in variables if all(variable not in guard.free for guard in guards))
+    bounded = {v: form for v in unguarded if (form := forms.form_bounded_below(v, body)) is not None}
+    for _ in variables:
+        formula = formula.args[1]
+    return tuple(variables), frozenset(guards), bounded, formula
+
+
 def probing(scope: Scope, formula: Term) -> tuple[Scope, Term]:
     """A scope in which the leading universal variables run through probe points, and the formula under them."""
-    variables, guards, body = opened(formula)
+    variables, guards, bounded, body = _prefix(formula)
+    known = tuple((v, form) for v, form in bounded.items() if all(map(scope.knows, form.free.difference(variables))))
+    return scope.shared_binding((variables, guards, known), lambda: _probed(scope, variables, guards, known)), body
+
+
+def _probed(
+    scope: Scope, variables: Sequence[Term], guards: frozenset[Term], bounded: Sequence[tuple[Term, Term]]
+) -> dict[Term, Array]:
     values = {}
     for position, variable in enumerate(variables):
-        points = scope.on_new_axis(scope.arithmetic.array(_probes(scope.dimension(domain_of(variable)), position)))
+        points = _probes(scope.dimension(domain_of(variable)), position)
         if variable.sort == REAL and natural(variable) in guards:
             # Two of them must add up to an index within the horizon.
             count = (scope.horizon + 1) // (2 if variables[1:] or scope.depth else 1)
             indices = np.arange(PROBES) // count**position % count if variables[1:] else np.arange(count)
-            points = scope.on_new_axis(scope.arithmetic.array(indices[:, None] * 1.0))
+            points = indices[:, None] * 1.0
+        elif len(variables) == 1 == points.shape[1]:
+            points = np.array(PROBE_VALUES)[:, None]
+        points = scope.on_new_axis(scope.arithmetic.array(points))
         regions = [g.args[1] for g in guards if g.op is Op.MEMBER and g.args[0] is variable]
         if len(regions) == 1 and regions[0].free.isdisjoint(variables):
             points = moved_into(scope, regions[0], points, points[..., :1, :] < 0)
-        values[variable], formula = points, formula.args[1]
-    for variable in variables:
-        if (form := forms.form_bounded_below(variable, body)) is not None:
-            if all(map(scope.knows, form.free - values.keys())) and all(variable not in g.free for g in guards):
-                values[variable] = forms.least_direction(scope, form, variable, values)
+        values[variable] = points
+    for variable, form in bounded:
+        values[variable] = forms.least_direction(scope, form, variable, values)
     for f, point, slope, _ in (guard.args for guard in guards if guard.data == "subgradient"):
         if slope in values and slope not in f.free | point.free:
             values[slope] = nearest.clipped(values[slope], *nearest.slopes(scope.binding(values), f, point))
-    return scope.binding(values), formula
+    return values
 
 
 def over_probes(scope: Scope, values: Array) -> Array:
@@ -170,13 +196,15 @@ def moved_into(scope: Scope, region: Term, points: Array, second: Array) -> Arra
         length = arithmetic.norm(points)
         return centre + np.where(length <= radius, points, arithmetic.divide(points * radius, length))
     boxes = scope.value(region)
-    low, high = (np.where(second, ends[-1, ..., None], ends[0, ..., None]) for ends in (boxes.low, boxes.high))
+    low, high = boxes.low[0, ..., None], boxes.high[0, ..., None]
+    if len(boxes.low) > 1:
+        low, high = np.where(second, boxes.low[-1, ..., None], low), np.where(second, boxes.high[-1, ..., None], high)
     return np.minimum(np.maximum(points, low), high)
 
 
 def fraction(size: Array) -> Array:
     """A nonnegative number folded into [0, 1]."""
-    return np.where(size <= 1, size, 1 - 1 / (2 * np.maximum(size, 1)))
+    return picked(size <= 1, size, 1 - 1 / (2 * np.maximum(size, 1)))
 
 
 def _within(scope: Scope, low: Array, high: Array, boxes: Boxes) -> Array:
@@ -244,10 +272,7 @@ def _least_kernel_eigenvalue(scope: Scope, F: Term, domain: Term) -> Array:
     """Of ∂F·∂F* over the probe points, for a map into L²: it is rarely linear, so it has no exact constant."""
     x = fresh("x", domain_of(F), F, domain)
     probed, _ = probing(scope, forall([x], member(x, domain), [member(x, domain)]))
-    matrix = probed.value(jacobian(F, x))
-    least, greatest = scope.arithmetic.eigenvalues(matrix @ transposed(matrix))
-    clear = least > CONSTANT_SLACK * scope.arithmetic.epsilon * greatest
-    return over_probes(probed, np.where(clear, least, 0)).min(axis=0)
+    return over_probes(probed, scope.arithmetic.conditioning(probed.value(jacobian(F, x)))).min(axis=0)
 
 
 @lru_cache(maxsize=1 << 12)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, cycle, groupby
 from math import inf
 from time import monotonic
@@ -12,10 +13,13 @@ from verify.certifier import Counterexample, NotCertified, describe
 from verify.certifier.outcomes import is_random
 from verify.refuter.arithmetic import Array, Untestable
 from verify.refuter.formulas import is_probed
+from verify.refuter.genes import MAX_BATCH
+from verify.refuter.parts import parts_of
 from verify.refuter.problem import problems
-from verify.refuter.realisation import realisations
-from verify.refuter.sampler import Outcome, Sampler
-from verify.refuter.search import MAX_BATCH, OFFSPRING, Batch, Search, by_ratio, by_score, shapes
+from verify.refuter.realisation import as_tested
+from verify.refuter.sampler import Sampler
+from verify.refuter.scoring import Outcome
+from verify.refuter.search import OFFSPRING, Batch, CloseLook, Search, by_ratio, by_score, shapes
 from verify.refuter.settings import Settings
 from verify.refuter.shrinking import dimension_key
 from verify.refuter.unrolling import is_indexed
@@ -27,8 +31,8 @@ GENERATIONS = 3
 RESCUES = 4  # further samples while hardly any is admissible, as happens under the many hypotheses of an induction
 SCARCE = 0.001  # a share of the trials
 RESCUE_STAGES = 4
+SMALL_DIMENSION = 3
 FEW_CASES = 3  # of a goal, counting each size; with more, they take turns at the higher dimensions
-CLOSE_LOOKS = 1  # ties that the harness evaluates in mpmath, besides the tightest
 ATTEMPTS = 2  # calls of the certifier that may fail; a hunt makes many more
 
 # Each size is a number of outcomes and a horizon. The larger ones are tried in the lowest dimension only.
@@ -80,7 +84,7 @@ def run_trials(goal: Goal, settings: Settings) -> Trials:
                 if search.admissible <= SCARCE * search.run and not search.is_over:
                     first = search.sample(first.sampler, (settings.trials + 1) // 2, RESCUE_STAGES)
             search.climb(first, GENERATIONS * bool(chains), max(chains, 1), by_score)
-            search.look_closely(first, CLOSE_LOOKS if first.outcome.tied.any() else 0)
+            search.keep_a_tie(first)
 
     try:
         return _searched(goal, settings, SIZES, schedule, inf, vetted=False)
@@ -92,15 +96,14 @@ def hunt(goal: Goal, settings: Settings, seconds: float) -> Trials:
     """The long refuter. It stops after HUNT_TRIALS trials, or sooner when the time is up."""
 
     def schedule(search: Search, samplers: list[Sampler]) -> None:
-        search.rng = np.random.default_rng([_seed(settings), HUNT_TRIALS])  # not the harness's trials again
         search.simplifications = HUNT_SIMPLIFICATIONS
-        shortest = min((sampler.frame.horizon for sampler in samplers), default=0)
-        long = [sampler for sampler in samplers if sampler.frame.horizon > max(shortest, LONG_HORIZON)]
+        shortest = min((sampler.horizon for sampler in samplers), default=0)
+        long = [sampler for sampler in samplers if sampler.horizon > max(shortest, LONG_HORIZON)]
         for sampler in long:
             if not search.is_over:
                 search.attempts = HUNT_ATTEMPTS
                 batch = search.sample(sampler, SWEEP)
-                if sampler.frame.horizon <= CLIMBED_HORIZON:
+                if sampler.horizon <= CLIMBED_HORIZON:
                     search.climb(batch, SWEEP_GENERATIONS, HUNT_CHAINS, _heights(sampler)[0])
         samplers = [sampler for sampler in samplers if sampler not in long]
         lowest = _lowest_admissible(search, samplers)
@@ -191,9 +194,14 @@ def _key(sampler: Sampler) -> tuple[int, int]:
 
 
 def _shares(samplers: list[Sampler], trials: int) -> list[int]:
-    """Lower dimensions get more."""
-    weights = np.cumsum([0] + [1 / _key(sampler)[0] ** 2 for sampler in samplers])
-    return [int(count) for count in np.diff(np.round(trials * weights / weights[-1]))] if samplers else []
+    """Lower dimensions get more. Equal ones get the same, so that they can share instances; one gets the rest too."""
+    weights = [1 / _key(sampler)[0] ** 2 for sampler in samplers]
+    unit = trials / (sum(weights) or 1)
+    shares = [int(unit * weight) for weight in weights]
+    if shares:
+        rest = trials - sum(shares)
+        shares[-1 if rest < shares[-1] else 0] += rest
+    return shares
 
 
 def _searched(
@@ -205,13 +213,13 @@ def _searched(
     *,
     vetted: bool,
 ) -> Trials:
-    search = Search(goal, _seed(settings), settings.digits, ATTEMPTS, monotonic() + seconds)
+    search = Search(goal, [_seed(settings), len(sizes)], settings.digits, ATTEMPTS, monotonic() + seconds)
     with np.errstate(all="ignore"):  # NaN is how a trial says that it is undefined
         samplers = sorted(_samplers(search, settings, sizes, vetted), key=_key)
         schedule(search, samplers)
-        ratio = search.tightest_ratio()
+        look = search.tightest()
         _lower_dimension(search, samplers)
-        tightest = _tightest(search)
+        ratio, tightest = (look.ratio, _described(look)) if look else (None, ())
     note = "; ".join(dict.fromkeys(search.notes + _caveats(search, samplers)))
     counts = tuple(map(int, search.ratio_counts))
     return Trials(search.run, search.admissible, ratio, tightest, search.counterexample, note, counts)
@@ -220,61 +228,72 @@ def _searched(
 def _samplers(search: Search, settings: Settings, sizes: Sequence[tuple[int, int]], vetted: bool) -> list[Sampler]:
     """Whatever cannot be tested leaves a note. Unless they are vetted, a sampler may still raise that when used."""
     goal, found = search.goal, list[Sampler]()
-    needed = dict.fromkeys((outcomes * is_random(goal), horizon * is_indexed(goal)) for outcomes, horizon in sizes)
-    for position, size in enumerate(needed):
+    random, indexed = is_random(goal), is_indexed(goal)
+    for position, size in enumerate(dict.fromkeys((outcomes * random, last * indexed) for outcomes, last in sizes)):
+        if search.is_over:
+            break
         try:
             arranged = problems(goal, *size)
         except (Untestable, NotCertified) as reason:
             search.notes.append(f"cannot be tested: {reason}")
             continue
         for problem in arranged:
-            family = [
-                Sampler(problem, shape, _seed(settings))
-                for shape in shapes(problem, 1 if position else settings.max_dim)
-            ]
-            try:
-                if vetted:
-                    family[0].assess(family[0].draw(np.random.default_rng(0), 1))
-            except (Untestable, NotCertified) as reason:
-                search.notes.append(f"cannot be tested: {reason}")
-            else:
-                found += family
+            choices = shapes(len(problem.spaces), 1 if position else settings.max_dim)
+            family = [Sampler(problem, shape, _seed(settings)) for shape in choices]
+            found += _testable(search, family) if vetted else family
     return found
+
+
+def _testable(search: Search, family: list[Sampler]) -> list[Sampler]:
+    """Those before the first that fails on one trial. Small dimensions are taken to fare as the lowest does."""
+    for position, sampler in enumerate(family):
+        if search.is_over:
+            return family[:position]
+        try:
+            if not position or _key(sampler)[0] > SMALL_DIMENSION:
+                sampler.assess(sampler.draw(0, 1))
+        except (Untestable, NotCertified) as reason:
+            where = f" in dimension {_key(sampler)[0]}" if position else ""
+            search.notes.append(f"cannot be tested{where}: {reason}")
+            return family[:position]
+    return family
 
 
 def _lower_dimension(search: Search, samplers: list[Sampler]) -> None:
     """Give each lower choice of dimensions one long round to match a counterexample."""
     if (found := search.counterexample) is None:
         return
+    reached = dimension_key(tuple(n for space, n in found.instance.dimensions.items() if space.is_arbitrary))
     for sampler in samplers:
-        if _key(sampler) < dimension_key(
-            tuple(n for space, n in found.instance.dimensions.items() if space.is_arbitrary)
-        ):
+        if _key(sampler) < reached:
             search.counterexample = None
+            if search.is_over:
+                break
             _round(search, sampler, persistent=False)
             if search.counterexample:
                 return
     search.counterexample = found
 
 
-def _tightest(search: Search) -> tuple[tuple[str, str], ...]:
-    if search.tightest is None:
-        return ()
+def _described(look: CloseLook) -> tuple[tuple[str, str], ...]:
     try:
-        return describe(
-            search.tightest.sampler.problem.case, [*realisations(search.tightest.sampler, search.tightest.row)][-1]
-        )
+        return describe(look.sampler.problem.case, as_tested(look.sampler, look.row, look.scope))
     except NotCertified:  # its numbers are too large to write down
         return ()
+
+
+@lru_cache(maxsize=1 << 12)
+def _has_probes(formula: Term) -> bool:
+    return any(map(is_probed, parts_of(formula)))
 
 
 def _caveats(search: Search, samplers: list[Sampler]) -> list[str]:
     if search.counterexample:
         return []
     notes = ["no trial met the hypotheses with the conclusion defined"] if search.run and not search.admissible else []
-    formulas = {f for sampler in samplers for f in (*sampler.problem.hypotheses, sampler.problem.conclusion)}
-    if search.admissible and any(is_probed(t) for formula in formulas for t in formula.subterms()):
+    formulas = {f for problem in {each.problem for each in samplers} for f in (*problem.hypotheses, problem.conclusion)}
+    if search.admissible and any(map(_has_probes, formulas)):
         notes.append("quantifiers were tested at sample points only")
     if search.admissible and any(sampler.problem.unrolling.indexed for sampler in samplers):
-        notes.append(f"sequences were tested up to index {max(sampler.frame.horizon for sampler in samplers)}")
+        notes.append(f"sequences were tested up to index {max(sampler.horizon for sampler in samplers)}")
     return notes

@@ -8,7 +8,7 @@ import numpy as np
 
 from verify.certifier.calculus import applied
 from verify.certifier.infima import STEPS
-from verify.refuter.arithmetic import Array, sizes
+from verify.refuter.arithmetic import Array, sizes, without_nan
 from verify.terms import Family, Map, Term, is_opaque
 from verify.terms.build import domain_of, fresh
 
@@ -34,7 +34,7 @@ def least_found(scope: Scope, f: Term) -> tuple[Array, Array]:
     for step in STEPS:
         points = point + scope.arithmetic.number(step) * moves
         values = scope.binding({u: points}).value(applied(f, u)) + 0 * points[..., :1, :]
-        best = np.nan_to_num((values - values[:1]).astype(float), nan=np.inf).argmin(axis=0)[None]
+        best = without_nan((values - values[:1]).astype(float), np.inf).argmin(axis=0)[None]
         point, least = (np.take_along_axis(each, best, axis=0) for each in (points + 0 * values, values))
         falls.append(sizes(values[0] - least[0]))
     error = sum(falls[-LAST_STEPS:]) + scope.binding({u: point}).error(applied(f, u)) + np.zeros(least.shape)

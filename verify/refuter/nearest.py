@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from verify.refuter.arithmetic import Array, Untestable, sizes
+from verify.refuter.arithmetic import Array, Untestable, dot, sizes
 from verify.refuter.families import SLOPE, Maps
 from verify.terms import Op, Term, unnamed
 
@@ -20,10 +20,6 @@ def clipped(values: Array, low: Array, high: Array) -> Array:
     return np.minimum(np.maximum(values, low), high) + 0 * values  # which keeps a NaN among mpmath numbers
 
 
-def _square(vectors: Array) -> Array:
-    return (vectors * vectors).sum(axis=-2, keepdims=True)
-
-
 def projection(scope: Scope, region: Term, point: Term) -> tuple[Array, Array]:
     """The value and its error."""
     region, p, arithmetic = unnamed(region), scope.value(point), scope.arithmetic
@@ -32,8 +28,8 @@ def projection(scope: Scope, region: Term, point: Term) -> tuple[Array, Array]:
     error = sum(map(scope.error, (point, *region.args)))
     if region.op is Op.SEGMENT:
         start, end = map(scope.value, region.args)
-        length = _square(end - start)
-        share = ((p - start) * (end - start)).sum(axis=-2, keepdims=True) / np.where(length == 0, 1, length)
+        length = dot(end - start, end - start)
+        share = dot(p - start, end - start) / np.where(length == 0, 1, length)
         return start + clipped(share, 0, 1) * (end - start), error
     if region.op is Op.BALL:
         centre, radius = map(scope.value, region.args)
@@ -42,7 +38,7 @@ def projection(scope: Scope, region: Term, point: Term) -> tuple[Array, Array]:
         return np.where(radius >= 0, inside, np.nan), error
     boxes = scope.value(region)
     first, last = (clipped(p, boxes.low[i, ..., None], boxes.high[i, ..., None]) for i in (0, -1))
-    a, b = _square(first - p), _square(last - p)
+    a, b = dot(first - p, first - p), dot(last - p, last - p)
     is_tied = (sizes(a - b) <= TIE * arithmetic.epsilon * sizes(a)) & (sizes(first - last) > 0)
     return np.where(is_tied, np.nan, np.where(a <= b, first, last)), error
 

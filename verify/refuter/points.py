@@ -1,13 +1,13 @@
 """Choosing a vector or operator that meets its hypotheses: in a set, at a minimum, on a sphere or a hyperplane."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from verify.certifier.universal import ordered
 from verify.properties import constant_value
 from verify.refuter import nearest
-from verify.refuter.arithmetic import HUGE, Array, transposed
+from verify.refuter.arithmetic import HUGE, Array, dot, product, stacked, transposed, without_nan
 from verify.refuter.evaluation import Scope
 from verify.refuter.families import SLOPE, VALUE, Boxes, Maps
 from verify.refuter.formulas import moved_into
@@ -56,12 +56,10 @@ def _critical(maps: Maps, boxes: Boxes, point: Array, order: int) -> Array:
     """Where the value, or the size of the slope, is least on the first box: at the given point if it is as good."""
     extremes = maps.extremes(boxes)[:, 0]
     own = np.minimum(np.maximum(point[..., 0], boxes.low[0]), boxes.high[0])
-    candidates = np.concatenate(
-        [np.broadcast_to(own, (1, *np.broadcast_shapes(own.shape, extremes.shape[1:]))), extremes + 0 * own]
-    )
+    candidates = stacked([own, *extremes])
     candidates = np.where(abs(candidates) < HUGE, candidates, candidates[0])
     costs = maps.profiles(order, candidates)
-    costs = np.nan_to_num((abs(costs) if order == SLOPE else costs).astype(float), nan=np.inf)
+    costs = without_nan((abs(costs) if order == SLOPE else costs).astype(float), np.inf)
     return np.take_along_axis(candidates, costs.argmin(axis=0)[None], axis=0)[0, ..., None]
 
 
@@ -75,11 +73,11 @@ def shaped(scope: Scope, variable: Term, aims: Sequence[Term], value: Array) -> 
             if variable not in other.free:
                 normal = along = scope.value(other)
                 for earlier, length in normals:  # move without undoing earlier equations
-                    along = along - _or_zero(divide(_dot(along, earlier), length)) * earlier
-                excess = _dot(value, normal) - bound
-                step = _or_zero(divide(excess, _dot(along, normal)))
+                    along = along - _or_zero(divide(dot(along, earlier), length)) * earlier
+                excess = dot(value, normal) - bound
+                step = _or_zero(divide(excess, dot(along, normal)))
                 value = value - np.where(direction * excess >= 0, step, step * 0) * along
-                normals += [(along, _dot(along, along))] * (direction == 0)
+                normals += [(along, dot(along, along))] * (direction == 0)
     for side, bound, direction in limits:
         if side.op is Op.POW and constant_value(side.args[1]) == 2:
             side, bound = unnamed(side.args[0]), scope.arithmetic.function("sqrt", bound)
@@ -106,22 +104,25 @@ def _centre(scope: Scope, variable: Term, offset: Term) -> Array | None:
     return scope.value(others[0]) if offset.op is Op.SUB and variable in offset.args and others else None
 
 
-def _dot(u: Array, v: Array) -> Array:
-    return (u * v).sum(axis=-2, keepdims=True)
-
-
 def _or_zero(values: Array) -> Array:
     return np.where(np.isfinite(values.astype(float)), values, 0)
 
 
-def operator(variable: Term, hypotheses: Sequence[Term], entries: Array) -> Array:
-    """A matrix with the symmetry and positivity that the hypotheses ask for."""
-    if entries.shape[-1] != entries.shape[-2]:
-        return entries
+def operator_qualities(variable: Term, hypotheses: Sequence[Term]) -> Iterator[str]:
     names = {h.data for h in hypotheses if h.op is Op.HAS and h.args[0] is variable}
     equations = [h for h in hypotheses if h.op is Op.EQ and variable in h.args and adjoint(variable) in h.args]
-    symmetric = bool(equations or names & {"self-adjoint", "positive semidefinite"})
-    lower, upper = np.tril(entries), np.triu(entries, 1)
+    if equations or names & {"self-adjoint", "positive semidefinite"}:
+        yield "symmetric"
     if names & {"coercive", "positive semidefinite"}:
-        return lower @ transposed(lower) + (0 if symmetric else upper - transposed(upper))
-    return lower + transposed(np.tril(entries, -1)) if symmetric else entries
+        yield "positive"
+
+
+def operator(qualities: frozenset[str], entries: Array) -> Array:
+    """A matrix with the symmetry and positivity that the hypotheses ask for."""
+    if entries.shape[-1] != entries.shape[-2] or not qualities:
+        return entries
+    symmetric = "symmetric" in qualities
+    lower, upper = np.tril(entries), np.triu(entries, 1)
+    if "positive" in qualities:
+        return product(lower, transposed(lower)) + (0 if symmetric else upper - transposed(upper))
+    return lower + transposed(np.tril(entries, -1))

@@ -1,5 +1,6 @@
 """One case of a goal, arranged so that instances can be built one variable after another."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -13,11 +14,12 @@ from verify.certifier.universal import ordered
 from verify.properties import conditions, unfold
 from verify.refuter.equations import formula_for
 from verify.refuter.formulas import WITH_CONSTANT
+from verify.refuter.parts import all_parts, parts_of
 from verify.refuter.unrolling import Unrolling, least_horizon, naturals, times
 from verify.terms import REAL, Family, Goal, Map, Op, Operator, Space, Subset, Term, substitute, unnamed
-from verify.terms.build import equal, fresh, implies, infimum, member
+from verify.terms.build import equal, fresh, implies, infimum, is_sequence, member
 from verify.terms.ops import ORDERS
-from verify.terms.sorts import spaces_of
+from verify.terms.sorts import Sort, spaces_of
 
 _AT_A_POINT = ("minimizer", "subgradient")
 
@@ -39,41 +41,54 @@ class Problem:
     outcomes: int
     naturals: frozenset[Term]
     unrolling: Unrolling
+    reading: int  # 1 if hypotheses that spell out a property are taken as they are written
+    sorts: tuple[Sort, ...]  # of all its terms
 
 
 def problems(goal: Goal, outcomes: int, horizon: int) -> list[Problem]:
     found = []
     for case in cases(on_outcomes(goal, outcomes)):
         written = tuple(part for hypothesis in case.hypotheses for part in _plain(hypothesis))
-        spelled = tuple(h if (statement := spelled_property(h)) is None else statement for h in written)
+        spelled = tuple(map(_spelled, written))
         unrolling = Unrolling.of(case, max(horizon, least_horizon(case)))
         counts = naturals(case) | times(goal)
         # A property has exact constants, but may demand a sign that the formula does not.
-        found += [_arranged(case, given, outcomes, unrolling, counts) for given in dict.fromkeys([spelled, written])]
+        readings = enumerate(dict.fromkeys([spelled, written]))
+        found += [_arranged(case, given, reading, outcomes, unrolling, counts) for reading, given in readings]
     return found
 
 
-def _plain(hypothesis: Term) -> Iterator[Term]:
+@lru_cache(maxsize=1 << 12)
+def _plain(hypothesis: Term) -> tuple[Term, ...]:
     if hypothesis.op is Op.DEFINED:
-        yield from conditions(hypothesis)
-    else:
-        yield index_first(hypothesis) if any(isinstance(v.sort, Family) for v in hypothesis.free) else hypothesis
+        return conditions(hypothesis)
+    return (index_first(hypothesis) if any(isinstance(v.sort, Family) for v in hypothesis.free) else hypothesis,)
+
+
+@lru_cache(maxsize=1 << 12)
+def _spelled(hypothesis: Term) -> Term:
+    # A property is about a function or operator, and searching for one is slow.
+    has_subject = any(isinstance(t.sort, Map | Operator) and not is_sequence(t) for t in parts_of(hypothesis))
+    statement = spelled_property(hypothesis) if has_subject else None
+    return hypothesis if statement is None else statement
 
 
 @lru_cache(maxsize=1 << 14)
-def _shape(term: Term) -> int:
-    """A fingerprint that ignores names."""
+def fingerprint(term: Term) -> int:
+    """It ignores names."""
     if term.op is Op.NAMED:
-        return _shape(term.args[0])
+        return fingerprint(term.args[0])
     data = type(term.sort).__name__ if term.op in (Op.VARIABLE, Op.ZERO, Op.IDENTITY, Op.WHOLE) else term.data
-    return crc32(f"{term.op.name} {data} {term.sort == REAL} {[_shape(arg) for arg in term.args]}".encode())
+    return crc32(f"{term.op.name} {data} {term.sort == REAL} {[fingerprint(arg) for arg in term.args]}".encode())
 
 
 def _arranged(
-    case: Goal, given: tuple[Term, ...], outcomes: int, unrolling: Unrolling, counts: frozenset[Term]
+    case: Goal, given: tuple[Term, ...], reading: int, outcomes: int, unrolling: Unrolling, counts: frozenset[Term]
 ) -> Problem:
-    seen = {term: position for position, term in enumerate(case.conclusion.subterms())}
-    formulas = sorted(set(given), key=lambda h: (_shape(h), [seen.get(t, -1) for t in h.subterms()], given.index(h)))
+    seen = {term: position for position, term in enumerate(parts_of(case.conclusion))}
+    formulas = sorted(
+        set(given), key=lambda h: (fingerprint(h), [seen.get(t, -1) for t in parts_of(h)], given.index(h))
+    )
     unattained = {f for h in formulas if (f := _above_infimum(h)) is not None}
     formulas = [case.conclusion, *map(_as_infimum_bound, formulas)]
     definitions: dict[Term, Term] = {}
@@ -86,8 +101,8 @@ def _arranged(
     conclusion, *single = (unrolling.folded(h) for h in formulas if h is formulas[0] or not unrolling.is_unrolled(h))
     everything = [conclusion, *single, *repeated, *definitions.values(), *unrolling.entries, *unrolling.members]
     # A variable that is only said to be defined needs a value too.
-    everything += [v for h in case.hypotheses for v in h.subterms() if v in h.free and v not in definitions]
-    subterms = list(dict.fromkeys(term for formula in everything for term in formula.subterms()))
+    everything += [v for h in case.hypotheses for v in _free_in_order(h) if v not in definitions]
+    subterms = all_parts(everything)
     free = frozenset().union(*(formula.free for formula in everything))
     wishes = [aim for h in single for aim in unrolling.by_index(h, counts)]
     variables = _with_entries([term for term in subterms if term in free], single, repeated + wishes, unrolling, counts)
@@ -98,7 +113,8 @@ def _arranged(
     hypotheses = [*single, *(h for h in repeated if h not in built), *unrolling.ends_defined()]
     links = [h.free for h in (*single, *repeated)]
     links += [frozenset([x, *each]) for x, each in (unrolling.entries | unrolling.members).items()]
-    spaces = dict.fromkeys(space for term in subterms for space in spaces_of(term.sort) if space.dimension is None)
+    sorts = tuple(dict.fromkeys(term.sort for term in subterms))
+    spaces = dict.fromkeys(space for sort in sorts for space in spaces_of(sort) if space.dimension is None)
     return Problem(
         case,
         tuple(hypotheses),
@@ -113,7 +129,14 @@ def _arranged(
         outcomes,
         counts,
         unrolling,
+        reading,
+        sorts,
     )
+
+
+@lru_cache(maxsize=1 << 12)
+def _free_in_order(formula: Term) -> list[Term]:
+    return [term for term in parts_of(formula) if term in formula.free]
 
 
 def _constraints(variables: list[Term], hypotheses: list[Term]) -> dict[Term, tuple[Term, ...]]:
@@ -130,6 +153,7 @@ def unguarded(formula: Term) -> Term:
     return formula.args[1] if formula.op is Op.IMPLIES else formula
 
 
+@lru_cache(maxsize=1 << 12)
 def _equation_for(entry: Term, aims: tuple[Term, ...]) -> tuple[Term, ...]:
     """The first aim that gives the entry, without its guards."""
     return tuple(body for body in map(unguarded, aims) if body.op is Op.EQ and entry in dict(solutions(body)))[:1]
@@ -155,10 +179,14 @@ def _with_entries(
     cut = max((place + 1 for place, v in enumerate(ordered_ones) if v in steering or v in early), default=0)
     # A bound that only the terms must respect can be fitted to them.
     tied = steering.union(early, *(h.free for h in single if len(h.free) > 1))
-    before = [v for v in ordered_ones[:cut] if v.sort != REAL or v in tied or _stage(v, repeated)[0] < PLAIN_STAGE]
-    return [*first, *before, *later, *unrolling.entries, *(v for v in ordered_ones if v not in before)]
+    definers = _definers(repeated)
+    untied = (v for v in ordered_ones[:cut] if v.sort == REAL and v not in tied)
+    bounds = {v for v in untied if _stage(v, _naming(v, repeated), definers)[0] >= PLAIN_STAGE}
+    before = [v for v in ordered_ones[:cut] if v not in bounds]
+    return list(dict.fromkeys([*first, *before, *later, *unrolling.entries, *ordered_ones]))
 
 
+@lru_cache(maxsize=1 << 12)
 def _lower_bound(hypothesis: Term) -> tuple[Term, Term, bool] | None:
     """(c, f, strictly) of ∀z c ≤ f(z)."""
     variables, guards, body = opened(hypothesis)
@@ -183,13 +211,17 @@ def _as_infimum_bound(hypothesis: Term) -> Term:
     return c < infimum(f) if strict and _above_infimum(hypothesis) is None else c <= infimum(f)
 
 
+@lru_cache(maxsize=1 << 10)
+def _solvable(equation: Term) -> list[tuple[Term, Term]]:
+    return [(v, value) for v, value in solutions(equation) if v.op is Op.VARIABLE and v not in value.free]
+
+
 def _definition(
     hypothesis: Term, case: Goal, formulas: list[Term], counts: frozenset[Term]
 ) -> tuple[Term, Term, list[Term]] | None:
     """A variable that the hypothesis determines, its value, and what that value assumes."""
     if hypothesis.op is Op.EQ:
-        found = ((v, value) for v, value in solutions(hypothesis) if v.op is Op.VARIABLE and v not in counts)
-        return next(((v, value, []) for v, value in found if v not in value.free), None)
+        return next(((v, value, []) for v, value in _solvable(hypothesis) if v not in counts), None)
     if hypothesis.op is not Op.MEMBER or hypothesis.args[0].op is not Op.VARIABLE:
         return None
     point, region = hypothesis.args[0], unnamed(hypothesis.args[1])
@@ -207,13 +239,16 @@ def _definition(
 
 def _in_order(variables: list[Term], hypotheses: list[Term]) -> list[Term]:
     """By stage. Within one, a variable waits for those that its limits are made of, as α does for L in α ≤ 1/L."""
-    stages = {variable: _stage(variable, hypotheses) for variable in variables}
-    limits = [(_base(a), b) for h in hypotheses if h.op in ORDERS for a, b in (h.args, h.args[::-1])]
+    definers = _definers(hypotheses)
+    stages = {v: _stage(v, _naming(v, hypotheses), definers) for v in variables}
+    needs = defaultdict[Term, set[Term]](set)
+    for side, limit in (pair for h in hypotheses if h.op in ORDERS for pair in (h.args, h.args[::-1])):
+        if limit.op is not Op.VARIABLE:
+            needs[_base(side)] |= limit.free - {_base(side)}
     waiting, order = sorted(variables, key=stages.__getitem__), []
     while waiting:
         peers = [variable for variable in waiting if stages[variable][0] == stages[waiting[0]][0]]
-        blocked = {v for v, limit in limits if limit.op is not Op.VARIABLE and (limit.free - {v}).intersection(peers)}
-        order.append(next((variable for variable in peers if variable not in blocked), peers[0]))
+        order.append(next((variable for variable in peers if needs[variable].isdisjoint(peers)), peers[0]))
         waiting.remove(order[-1])
     return order
 
@@ -223,18 +258,31 @@ def _base(side: Term) -> Term:
     return side.args[0] if side.op is Op.MUL and side.args[0] is side.args[1] else side
 
 
-def _stage(variable: Term, hypotheses: list[Term]) -> tuple[int, int]:
-    """Functions and sets, then points, then the constants of properties, then the other scalars."""
+def _naming(variable: Term, hypotheses: list[Term]) -> tuple[Term, ...]:
+    return tuple(h for h in hypotheses if variable in h.free)
+
+
+def _definers(hypotheses: list[Term]) -> tuple[Term, ...]:
+    """Those that may give a function by a formula."""
+    return tuple(h for h in hypotheses if h.op is Op.FORALL and h.args[1].op is Op.EQ)
+
+
+@lru_cache(maxsize=1 << 12)
+def _stage(variable: Term, hypotheses: tuple[Term, ...], definers: tuple[Term, ...]) -> tuple[int, int]:
+    """Functions and sets, then points, then the constants of properties, then the other scalars.
+
+    The hypotheses are those that name the variable.
+    """
     if not isinstance(variable.sort, Space):
-        is_given = any(formula_for(variable, h) is not None for h in hypotheses)
+        is_given = any(formula_for(variable, h) is not None for h in definers)
         return [Map, Operator, Subset].index(type(variable.sort)), is_given
-    functions = (f for h in hypotheses if variable in h.free for f in h.free if isinstance(f.sort, Map))
-    if any(variable in made.free for f in functions for h in hypotheses if (made := formula_for(f, h)) is not None):
+    functions = (f for h in hypotheses for f in h.free if isinstance(f.sort, Map))
+    if any(variable in made.free for f in functions for h in definers if (made := formula_for(f, h)) is not None):
         return -1, 0  # a function is made from it
-    mine = [unguarded(h) if unguarded(h).op is Op.HAS else h for h in hypotheses if variable in h.free]
+    mine = [unguarded(h) if unguarded(h).op is Op.HAS else h for h in hypotheses]
     if any(h.data == "subgradient" and h.args[2] is variable for h in mine):
         return 3 if variable.sort != REAL else 4, 3  # after its point
-    inside = [term for h in mine if h.op is not Op.SUBSET for term in h.subterms()]
+    inside = [term for h in mine if h.op is not Op.SUBSET for term in parts_of(h)]
     places = [t.args[1] for t in inside if t.op in (Op.APPLY, Op.GRADIENT, Op.JACOBIAN)]
     if variable.sort != REAL:
         # A minimizer has no freedom, so others may be placed around it. What an equation can give comes last.

@@ -1,6 +1,7 @@
 """Choosing a scalar within the limits that its hypotheses set, often exactly at one of them."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from verify.certifier.indices import conjuncts
 from verify.certifier.recognition import opened
 from verify.certifier.universal import ordered
 from verify.properties import constant_value
-from verify.refuter.arithmetic import FAR, HUGE, Array, sizes
+from verify.refuter.arithmetic import FAR, HUGE, Array, picked, sizes
 from verify.refuter.evaluation import Scope
 from verify.refuter.families import FROM_ABOVE
 from verify.refuter.formulas import WITH_CONSTANT, best_constant, fraction, over_probes, probing, truth
@@ -19,6 +20,8 @@ from verify.terms.ops import ORDERS
 
 FARTHEST = 150  # the size of a probe point
 
+_LOWEST, _HIGHEST, _NEVER = (np.full((1, 1, 1), value) for value in (-FAR, FAR, False))
+
 
 class Limit(NamedTuple):
     value: Array
@@ -26,43 +29,62 @@ class Limit(NamedTuple):
     strict: bool
 
 
-def _room(scope: Scope, variable: Term, aims: Sequence[Term], gene: Array, negative: Array) -> tuple[Array, ...]:
-    """The lower and upper limit, and whether each is excluded."""
-    low, high = gene * 0 - FAR, gene * 0 + FAR
-    low_open = high_open = np.zeros(gene.shape, dtype=bool)
-    for aim in sorted(aims, key=lambda aim: (len(aim.free) > 1 or variable not in aim.args, aim.op is not Op.HAS)):
-        for value, is_upper, strict in _limits(scope, variable, aim, negative & (low < 0)):
+@lru_cache(maxsize=1 << 12)
+def _plainest_first(variable: Term, aims: tuple[Term, ...]) -> list[Term]:
+    return sorted(aims, key=lambda aim: (len(aim.free) > 1 or variable not in aim.args, aim.op is not Op.HAS))
+
+
+def _room(scope: Scope, variable: Term, aims: Sequence[Term], negative: Array) -> tuple[Array, ...]:
+    """The lower and upper limit, and whether each is excluded. What all trials share stays a single value."""
+    low, high = scope.arithmetic.array(_LOWEST), scope.arithmetic.array(_HIGHEST)
+    low_open = high_open = np.False_
+    for aim in _plainest_first(variable, tuple(aims)):
+        for value, is_upper, strict in _limits(scope, variable, aim, picked(low < 0, negative, _NEVER)):
             # A limit that leaves no room is ignored, since it may rest on the wrong sign.
-            fits = (value >= low) & (value <= high)
-            if (lowers := fits & is_upper).any():
-                high_open = high_open | lowers if strict else high_open & ~(lowers & (value < high))
-                high = np.where(lowers, value, high)
-            if (raises := fits & ~is_upper).any():
-                low_open = low_open | raises if strict else low_open & ~(raises & (value > low))
-                low = np.where(raises, value, low)
+            fits, uppers = (value >= low) & (value <= high), np.count_nonzero(is_upper)
+            lowers, raises = (fits & is_upper, fits & ~is_upper) if 0 < uppers < is_upper.size else (fits, fits)
+            if uppers:
+                high_open = picked(lowers, np.True_, high_open) if strict else _closed(high_open, lowers, value, high)
+                high = picked(lowers, value, high)
+            if uppers < is_upper.size:
+                low_open = picked(raises, np.True_, low_open) if strict else _closed(low_open, raises, low, value)
+                low = picked(raises, value, low)
     return low, high, low_open, high_open
+
+
+def _closed(is_open: Array, moves: Array, smaller: Array, larger: Array) -> Array:
+    """An excluded limit stays so unless one that is included lies strictly inside it."""
+    return is_open & ~(moves & (smaller < larger)) if np.count_nonzero(is_open) else is_open
 
 
 def choose_natural(scope: Scope, variable: Term, aims: Sequence[Term], gene: Array) -> Array:
     """The gene counts up from the least value allowed."""
-    low, high, low_open, high_open = _room(scope, variable, aims, gene, np.zeros(gene.shape, dtype=bool))
+    low, high, low_open, high_open = _room(scope, variable, aims, _NEVER)
     low, high = low.astype(float), high.astype(float)
     least = np.maximum(np.where(low_open, np.floor(low) + 1, np.ceil(low)), 0)
-    most = np.clip(np.where(high_open, np.ceil(high) - 1, np.floor(high)), 0, scope.horizon - 1)
-    return scope.arithmetic.array(np.minimum(least + np.round(sizes(gene)), most))
+    most = np.minimum(np.maximum(np.where(high_open, np.ceil(high) - 1, np.floor(high)), 0), scope.horizon - 1)
+    return scope.arithmetic.array(np.minimum(least + np.rint(sizes(gene)), most))
 
 
 def choose(scope: Scope, variable: Term, aims: Sequence[Term], gene: Array, negative: Array) -> Array:
     """A gene of 0 is at a limit where that is allowed. `negative` picks a sign where a limit depends on it."""
-    low, high, low_open, high_open = _room(scope, variable, aims, gene, negative)
+    low, high, low_open, high_open = _room(scope, variable, aims, negative)
     has_low, has_high, size = low > -HUGE, high < HUGE, abs(gene)
-    from_high = has_high & (~has_low | ((gene < 0) != (low_open & ~high_open)))
-    is_open = np.where(from_high, high_open, low_open)
-    part = fraction(size)
-    part = np.where((part == 0) & is_open, part + 0.5, part)
-    part = np.where((part == 1) & np.where(from_high, low_open, high_open), part * 0.75, part)
-    distance = np.where(has_low & has_high, part * (high - low), np.where((size == 0) & is_open, size + 1, size))
-    value = np.where(from_high, high - distance, np.where(has_low, low + distance, gene))
+    from_high, is_open, distance, value = _NEVER, low_open, size, gene
+    if np.count_nonzero(has_high):
+        from_high = has_high & (~has_low | ((gene < 0) != (low_open & ~high_open)))
+        is_open = (from_high & high_open) | (~from_high & low_open)
+    if np.count_nonzero(is_open):
+        distance = size + ((size == 0) & is_open)
+    if np.count_nonzero(between := has_low & has_high):
+        far_end_is_open = (from_high & low_open) | (~from_high & high_open)
+        part = fraction(size)
+        part = part + 0.5 * ((part == 0) & is_open) - 0.25 * ((part == 1) & far_end_is_open)
+        distance = picked(between, part * (high - low), distance)
+    if np.count_nonzero(has_low):
+        value = picked(has_low, low + distance, value)
+    if np.count_nonzero(from_high):
+        value = picked(from_high, high - distance, value)
     return scope.arithmetic.settle(value, low, high)
 
 

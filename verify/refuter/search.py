@@ -1,31 +1,38 @@
 """The steps that the harness and the long refuter are made of: sample, climb, look closely, certify."""
 
-from collections.abc import Callable, Iterator
+import itertools
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from itertools import islice, product
 from time import monotonic
+from typing import NamedTuple
 
 import numpy as np
 
 from verify.certifier import Counterexample, NotCertified
 from verify.refuter import genes
-from verify.refuter.arithmetic import Array, Digits
-from verify.refuter.problem import Problem
+from verify.refuter.arithmetic import Array, Digits, Mask, TooLarge, without_nan
+from verify.refuter.evaluation import Scope
 from verify.refuter.realisation import certified
-from verify.refuter.sampler import Outcome, Sampler
+from verify.refuter.sampler import Sampler
+from verify.refuter.scoring import Outcome
 from verify.refuter.shrinking import cost, dimension_key, shrink, shrink_with_care
 from verify.terms import Goal
 from verify.terms.ops import ORDERS
 
 ATTEMPTS_PER_BATCH = 2
 MAX_SHAPES = 9  # choices of dimensions for one problem
-MAX_BATCH = 4000  # trials evaluated at once, which bounds memory
 PLAIN_TRIALS = 2000
 PLAIN_ATTEMPTS = 40
 OFFSPRING = 4
 RARE = 0.25  # a share of admissible trials
 RATIO_BINS = 20
+SHRINKING_GRACE = 0.5  # seconds after the deadline
+SHARED_TRIALS = 4000  # larger samples are too many to remember
+RANKED_GENES = 20_000  # of the trials among which the simplest is sought
+
+_LEFT_OUT = "some trials were left out, since each is so large"
 
 
 @dataclass(frozen=True)
@@ -39,7 +46,16 @@ class Batch:
 class Tightest:
     ratio: float
     sampler: Sampler
+    rows: Array  # that reach it
+
+
+class CloseLook(NamedTuple):
+    """At the tightest trial."""
+
+    ratio: float
+    sampler: Sampler
     row: Array
+    scope: Scope | None  # in mpmath, with this trial first
 
 
 @lru_cache(maxsize=4)
@@ -47,16 +63,21 @@ def _digits(digits: int) -> Digits:
     return Digits(digits)
 
 
-def shapes(problem: Problem, max_dim: int) -> list[tuple[int, ...]]:
-    """Dimensions for the spaces, the lowest first."""
-    count = len(problem.spaces)
+@lru_cache(maxsize=32)
+def shapes(count: int, max_dim: int) -> list[tuple[int, ...]]:
+    """Dimensions for this many spaces, the lowest first."""
     equal = [(n,) * count for n in (1, 2, 3, (3 + max_dim) // 2, max_dim) if n <= max_dim]
-    mixed = sorted(islice(product(range(1, min(max_dim, 3) + 1), repeat=count), 3**4), key=dimension_key)
+    small = itertools.product(range(1, min(max_dim, 3) + 1), repeat=count)
+    mixed = sorted(itertools.islice(small, 3**4), key=dimension_key)
     return sorted([*dict.fromkeys(equal + mixed)][:MAX_SHAPES], key=dimension_key)
 
 
-def _split(count: int, parts: int) -> list[int]:
-    return [(count + part) // parts for part in reversed(range(parts))]
+def _split(count: int, parts: int) -> Iterator[int]:
+    return ((count + part) // parts for part in reversed(range(parts)))
+
+
+def _first_few(sampler: Sampler, chosen: Mask) -> Array:
+    return chosen.nonzero()[0][: 1 + RANKED_GENES // max(sampler.layout.width, 1)]
 
 
 def by_score(outcome: Outcome) -> Array:
@@ -72,14 +93,18 @@ def by_ratio(outcome: Outcome) -> Array:
 class Search:
     """Counts its trials, and keeps the tightest instance and the first counterexample."""
 
-    def __init__(self, goal: Goal, seed: int, digits: int, attempts: int, deadline: float) -> None:
+    def __init__(self, goal: Goal, seed: Sequence[int], digits: int, attempts: int, deadline: float) -> None:
         self.goal, self.rng, self.digits = goal, np.random.default_rng(seed), _digits(digits)
+        # Every sampler has the same luck, so that cases and steps draw the same instances and can share them.
+        first_throw = self._throw()
+        self._throws = defaultdict[Sampler, Iterator[int]](lambda: itertools.count(first_throw))
         self.attempts = attempts  # calls of the certifier that may still fail
         self.simplifications = 0  # rows that may still be shrunk in floats after the certifier has declined them
         self.deadline = deadline
         self.run = self.admissible = 0
         self.ratio_counts = np.zeros(RATIO_BINS, dtype=int)  # in equal bins from 0 to 1
-        self.tightest: Tightest | None = None
+        self._tightest: Tightest | None = None
+        self._tie: tuple[Sampler, Array] | None = None  # that waits for a close look
         self.counterexample: Counterexample | None = None
         self._rejected: tuple[Sampler, Array] | None = None  # the last row that clearly seemed to fail
         self.notes: list[str] = []
@@ -89,56 +114,66 @@ class Search:
     def is_over(self) -> bool:
         return self.counterexample is not None or monotonic() >= self.deadline
 
-    def _test(self, sampler: Sampler, rows: Array) -> Batch:
-        outcome = sampler.assess(rows)
-        self.run += len(rows)
-        self.admissible += int(outcome.admissible.sum())
-        # Among equal ratios the simplest instance is kept.
-        ratios = np.where(outcome.broken & ~outcome.tied, -1, np.nan_to_num(outcome.ratio, nan=-1))
+    def _throw(self) -> int:
+        return int(self.rng.integers(1 << 62))
+
+    def _test(self, sampler: Sampler, rows: Array, *, shared: bool = False) -> Batch:
+        outcome = sampler.assess(rows, shared=shared)
+        self.run += (tested := int(np.count_nonzero(outcome.tested)))
+        self.admissible += int(np.count_nonzero(outcome.admissible))
+        if tested < len(rows):
+            self.notes.append(_LEFT_OUT)
+        ratios = np.where(outcome.broken & ~outcome.tied, -1, without_nan(outcome.ratio, -1))
         if sampler.problem.conclusion.op in ORDERS:
             bins = (ratios[(ratios >= 0) & (ratios <= 1)] * RATIO_BINS).astype(int)
             self.ratio_counts += np.bincount(np.minimum(bins, RATIO_BINS - 1), minlength=RATIO_BINS)
-        if ratios.max() > (self.tightest.ratio if self.tightest else -1):
-            best = rows[ratios == ratios.max()]
-            self.tightest = Tightest(float(ratios.max()), sampler, best[cost(sampler, best).argmin()])
-        self._attempt(Batch(sampler, rows, outcome))
-        return Batch(sampler, rows, outcome)
+        if (highest := float(ratios.max())) > (self._tightest.ratio if self._tightest else -1):
+            self._tightest = Tightest(highest, sampler, rows[_first_few(sampler, ratios == highest)])
+        self._attempt(batch := Batch(sampler, rows, outcome))
+        return batch
 
     def sample(self, sampler: Sampler, count: int, stages: int = 1) -> Batch:
         """Returns the last stage. If the first finds admissible trials rare, each later one breeds from them.
 
         While there are none, it breeds from those that miss the fewest hypotheses.
         """
-        stages = max(min(stages, count), -(-count // MAX_BATCH))
-        first, *later = _split(count, stages)
-        batch = self._test(sampler, sampler.draw(self.rng, first))
-        rare = batch.outcome.admissible.mean() < RARE
-        for size in later if rare else _split(count - first, -(-(count - first) // MAX_BATCH)):
+        later = _split(count, max(min(stages, count), -(-count // sampler.most_rows)))
+        first, throws, shared = next(later), self._throws[sampler], count < SHARED_TRIALS
+        batch = self._test(sampler, sampler.draw(next(throws), first), shared=shared)
+        rare = np.count_nonzero(batch.outcome.admissible) < RARE * first
+        for size in later if rare else _split(count - first, -(-(count - first) // sampler.most_rows)):
             if self.is_over:
                 break
-            admissible, score = batch.outcome.admissible, batch.outcome.score
-            parents = batch.rows[admissible if admissible.any() else score == score.max()]
-            rows = sampler.bred(self.rng, parents, size) if rare else sampler.draw(self.rng, size)
-            batch = self._test(sampler, rows)
+            rows, admissible, score = sampler.draw(next(throws), size), batch.outcome.admissible, batch.outcome.score
+            if rare:  # copies with some variables drawn anew meet rare hypotheses far more often
+                parents = batch.rows[admissible if admissible.any() else score == score.max()]
+                rows = sampler.layout.crossed(next(throws), parents, rows)
+            batch = self._test(sampler, rows, shared=shared)
         return batch
 
     def climb(self, start: Batch, generations: int, chains: int, height: Callable[[Outcome], Array]) -> None:
         """Independent hill climbs. Each generation costs `chains × OFFSPRING` trials."""
+        if self.is_over or not generations:
+            return
+        sampler = start.sampler
+        if chains * OFFSPRING > sampler.most_rows:
+            chains = sampler.most_rows // OFFSPRING
+            self.notes.append(_LEFT_OUT)
         # The best rows are often tight for a dull reason, so half of the chains start anywhere admissible.
         ranked = np.argsort(-height(start.outcome), kind="stable")
         anywhere = self.rng.choice(ranked[: max(start.outcome.admissible.sum(), chains)], chains // 2)
-        sampler, best = start.sampler, np.concatenate([np.resize(ranked, chains - len(anywhere)), anywhere])
+        best = np.concatenate([np.resize(ranked, chains - len(anywhere)), anywhere])
         rows, scores = start.rows[best], height(start.outcome)[best]
-        fresh = sampler.draw(self.rng, chains * OFFSPRING)
+        fresh = sampler.draw(self._throw(), chains * OFFSPRING)
         for _ in range(generations):
             if self.is_over:
                 return
-            parents, donors = np.repeat(rows, OFFSPRING, axis=0), self.rng.permutation(fresh)
-            batch = self._test(sampler, genes.mutated(self.rng, parents, donors, sampler.is_choice, sampler.movable))
+            parents = np.repeat(rows.T, OFFSPRING, axis=1).T
+            batch = self._test(sampler, genes.mutated(self.rng, parents, fresh, sampler.is_choice, sampler.movable))
             heights = height(batch.outcome)
             winners = heights.reshape(chains, -1).argmax(axis=1) + OFFSPRING * np.arange(chains)
-            better = heights[winners] >= scores
-            rows[better], scores[better] = batch.rows[winners][better], heights[winners][better]
+            better = np.flatnonzero(heights[winners] >= scores)
+            rows[better], scores[better] = batch.rows[winners[better]], heights[winners[better]]
 
     def look_closely(self, batch: Batch, count: int) -> None:
         """Evaluate some trials again in mpmath: first those whose sides floats cannot tell apart."""
@@ -147,6 +182,11 @@ class Search:
         rows = batch.rows[order[outcome.admissible[order]][:count]]
         if len(rows) and not self.is_over:
             self._attempt(Batch(batch.sampler, rows, batch.sampler.assess(rows, self.digits)))
+
+    def keep_a_tie(self, batch: Batch) -> None:
+        """To be evaluated in mpmath along with the tightest trial, since two trials cost little more than one."""
+        if len(ties := np.flatnonzero(batch.outcome.tied)):
+            self._tie = batch.sampler, batch.rows[ties[self.rng.integers(len(ties))]]
 
     def try_plain_ones(self, sampler: Sampler, seconds: float) -> None:
         """Probe points let through many an instance that the certifier declines, so it is shown many plain ones."""
@@ -159,14 +199,22 @@ class Search:
             if self._is_certified(sampler, row):
                 self.counterexample = self._shrunk(sampler, row)
 
-    def tightest_ratio(self) -> float | None:
-        """As mpmath finds it. A failure that floats took for a tie goes to the certifier."""
-        if self.tightest is None:
+    def tightest(self) -> CloseLook | None:
+        """The simplest of the tightest, as mpmath finds it. A failure that floats took for a tie is certified."""
+        best, tie = self._tightest, None if self.counterexample else self._tie
+        if tie and (best is None or tie[0] is not best.sampler):
+            self._attempt(Batch(tie[0], tie[1][None], tie[0].assess(tie[1][None], self.digits)))
+        if best is None:
             return None
-        sampler, rows = self.tightest.sampler, self.tightest.row[None]
-        outcome = sampler.assess(rows, self.digits)
+        sampler, row = best.sampler, best.rows[cost(best.sampler, best.rows).argmin()]
+        rows = np.array([row, tie[1]] if tie and tie[0] is sampler else [row])
+        try:
+            outcome, scope = sampler.evaluated(rows, self.digits)
+            sampler.complete(scope, rows)
+        except TooLarge:
+            return CloseLook(best.ratio, sampler, row, None)
         self._attempt(Batch(sampler, rows, outcome))
-        return float(outcome.ratio[0]) if np.isfinite(outcome.ratio[0]) else self.tightest.ratio
+        return CloseLook(float(outcome.ratio[0]) if np.isfinite(outcome.ratio[0]) else best.ratio, sampler, row, scope)
 
     def obstacle(self) -> str:
         """The hypothesis that kept a failing instance from being certified, if one did."""
@@ -181,13 +229,13 @@ class Search:
         return ""
 
     def _attempt(self, batch: Batch) -> None:
-        sampler, broken = batch.sampler, np.flatnonzero(batch.outcome.broken)
+        sampler, broken = batch.sampler, batch.outcome.broken.nonzero()[0]
         if self.counterexample or self.attempts <= 0 or not len(broken):
             return
-        simplest = broken[np.argsort(cost(sampler, batch.rows[broken]), kind="stable")]
+        ranked = _first_few(sampler, batch.outcome.broken)
         # The simplest, then one at random, in case the simplest ones all fail for one reason.
-        for i in [simplest[0], *self.rng.choice(broken, ATTEMPTS_PER_BATCH - 1)]:
-            if (key := (sampler, batch.rows[i].tobytes())) in self._tried:
+        for i in [ranked[cost(sampler, batch.rows[ranked]).argmin()], *self.rng.choice(broken, ATTEMPTS_PER_BATCH - 1)]:
+            if (key := (sampler, batch.rows[i].tobytes())) in self._tried or self.is_over:
                 continue
             self._tried.add(key)
             closer = sampler.assess(batch.rows[i][None], self.digits)
@@ -206,7 +254,7 @@ class Search:
         yield row
         if is_broken and self.simplifications > 0 and not self.is_over and sampler.assess(row[None]).broken[0]:
             self.simplifications -= 1
-            yield shrink(sampler, row, lambda rows: sampler.assess(rows).broken)
+            yield shrink(sampler, row, self.deadline + SHRINKING_GRACE)
 
     def _is_certified(self, sampler: Sampler, row: Array) -> bool:
         try:
@@ -217,11 +265,15 @@ class Search:
 
     def _shrunk(self, sampler: Sampler, row: Array) -> Counterexample:
         is_certified = partial(self._is_certified, sampler)
-        if row[sampler.kinds].any():  # no single change turns a spline into the quadratic that would do
+        if row[sampler.layout.kinds].any():  # no single change turns a spline into the quadratic that would do
             plain = sampler.plain(self.rng, PLAIN_TRIALS)
-            plain = plain[sampler.assess(plain).broken]
+            plain = plain[_first_few(sampler, sampler.assess(plain).broken)]
             row = next(filter(is_certified, plain[np.argsort(cost(sampler, plain))][:ATTEMPTS_PER_BATCH]), row)
         seen = sampler.assess(row[None]).broken[0]
-        quick = shrink(sampler, row, lambda rows: sampler.assess(rows).broken) if seen else row
-        row = quick if seen and is_certified(quick) else shrink_with_care(sampler, row, is_certified)
+        quick = shrink(sampler, row, self.deadline + SHRINKING_GRACE) if seen else row
+        row = (
+            quick
+            if seen and is_certified(quick)
+            else shrink_with_care(sampler, row, is_certified, self.deadline + SHRINKING_GRACE)
+        )
         return certified(self.goal, sampler, row)

@@ -36,7 +36,7 @@ class Limit(NamedTuple):
 def whole_number(value: Array) -> Array:
     """As a float; NaN unless it is a natural number."""
     exact = np.asarray(value).astype(float)
-    near = np.round(exact)
+    near = np.rint(exact)
     return np.where((abs(exact - near) <= WHOLE_SLACK * abs(near)) & (near >= 0), near, np.nan)
 
 
@@ -50,7 +50,7 @@ def looked_up(table: Table, index: Array) -> tuple[Array, Array]:
 def _along(scope: Scope, f: Term, indices: Array) -> tuple[Array, Array, Array]:
     """The indices on a new axis, and the values and errors there."""
     i, column = fresh("i", REAL, f), scope.on_new_axis(np.asarray(indices, dtype=float)[:, None])
-    inner = scope.binding({i: scope.arithmetic.array(column)})
+    inner = scope.shared_binding((i, column.tobytes()), lambda: {i: scope.arithmetic.array(column)})
     return column, inner.value(applied(f, i)) + 0 * column, inner.error(applied(f, i)) + 0 * column
 
 

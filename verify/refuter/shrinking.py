@@ -6,10 +6,11 @@ supplies that part by trying dimensions in order. This file lowers the last part
 """
 
 from collections.abc import Callable
+from time import monotonic
 
 import numpy as np
 
-from verify.refuter.arithmetic import Array, Mask
+from verify.refuter.arithmetic import Array
 from verify.refuter.genes import SIMPLE, complexity, rounded
 from verify.refuter.sampler import Sampler
 
@@ -26,43 +27,45 @@ def cost(sampler: Sampler, rows: Array) -> Array:
     return complexity(rows, sampler.is_choice).sum(axis=-1)
 
 
-def _simpler(sampler: Sampler, row: Array) -> tuple[Array, Array]:
-    """Rows with one gene simplified, the simplest first, and which gene that is."""
-    size = 10 ** np.round(np.log10(np.where(row == 0, 1, abs(row))))
-    nearby = [rounded(row, digits) for digits in (1, 2, 3, 4)]
-    scales = [rounded(np.sign(row) * scale, 1) for scale in (size, size * 10, size / 10, np.sqrt(size))]
-    options = np.vstack([np.outer(SIMPLE, np.ones(len(row))), *nearby, *scales])
-    options = np.where(sampler.is_choice, np.resize(CHOICES, len(options))[:, None], options)
-    savings = complexity(row, sampler.is_choice) - complexity(options, sampler.is_choice)
-    moves = sorted({(-savings[i, j], j, options[i, j]) for i, j in np.argwhere(savings > 0)})
+def _simpler(sampler: Sampler, row: Array, among: Array) -> tuple[Array, Array]:
+    """Rows with one of these genes simplified, the simplest first, and which gene that is."""
+    old, is_choice = row[among], sampler.is_choice[among]
+    size = 10 ** np.round(np.log10(np.where(old == 0, 1, abs(old))))
+    nearby = rounded(old, np.arange(1, 5)[:, None])
+    scales = rounded(np.sign(old) * np.array([size, size * 10, size / 10, np.sqrt(size)]), 1)
+    options = np.vstack([np.outer(SIMPLE, np.ones(len(old))), nearby, scales])
+    options = np.where(is_choice, np.resize(CHOICES, len(options))[:, None], options)
+    savings = complexity(old, is_choice) - complexity(options, is_choice)
+    good = savings > 0
+    found = zip((-savings[good]).tolist(), among[good.nonzero()[1]].tolist(), options[good].tolist(), strict=True)
+    moves = sorted(set(found))[: sampler.most_rows]
     rows, changed = np.tile(row, (len(moves), 1)), np.array([j for _, j, _ in moves], dtype=int)
     rows[np.arange(len(moves)), changed] = [value for _, _, value in moves]
     return rows, changed
 
 
-def shrink(sampler: Sampler, row: Array, keeps: Callable[[Array], Mask]) -> Array:
-    """By floats alone. `keeps` says of many rows at once which still fail."""
+def shrink(sampler: Sampler, row: Array, deadline: float) -> Array:
+    """By floats alone, many changes at once."""
     for _ in range(MAX_ROUNDS):
-        rows, changed = _simpler(sampler, row)
-        if not len(rows) or not (good := keeps(rows)).any():
+        rows, changed = _simpler(sampler, row, np.arange(len(row)))
+        if not len(rows) or monotonic() > deadline or not (good := sampler.assess(rows).broken).any():
             break
         # Try the best change to each gene, piled one upon another, and take the highest pile that still fails.
         piles = [row]
         for i in np.flatnonzero(good)[np.sort(np.unique(changed[good], return_index=True)[1])]:
             piles.append(np.where(np.arange(len(row)) == changed[i], rows[i], piles[-1]))
-        row = piles[np.flatnonzero(keeps(np.array(piles)))[-1]]
+        row = piles[np.flatnonzero(sampler.assess(np.array(piles)).broken).max(initial=0)]
     return row
 
 
-def shrink_with_care(sampler: Sampler, row: Array, is_certified: Callable[[Array], bool]) -> Array:
+def shrink_with_care(sampler: Sampler, row: Array, is_certified: Callable[[Array], bool], deadline: float) -> Array:
     """Each change that floats do not rule out goes to the certifier."""
     checks = 0
-    for gene in range(len(row)):
-        rows, changed = _simpler(sampler, row)
-        if len(rows := rows[changed == gene]):
+    for gene in np.flatnonzero(row)[:MAX_CHECKS]:
+        if len(rows := _simpler(sampler, row, gene[None])[0]):
             outcome = sampler.assess(rows)
             for candidate in rows[outcome.broken | outcome.tied]:
-                if (checks := checks + 1) > MAX_CHECKS:
+                if (checks := checks + 1) > MAX_CHECKS or monotonic() > deadline:
                     return row
                 if is_certified(candidate):
                     row = candidate

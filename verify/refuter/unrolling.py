@@ -1,15 +1,18 @@
 """Sequences up to a horizon: each term is a variable, and a hypothesis for all k is one for each index."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, reduce
+from itertools import chain
 from operator import eq, ge, gt, le, lt, ne
+from typing import NamedTuple
 
 from verify.certifier import Recurrence
 from verify.certifier.calculus import applied
 from verify.certifier.indices import MAX_OFFSET, conjuncts, integer, is_over_naturals, offset, solutions
 from verify.properties import constant_value
 from verify.refuter.arithmetic import Untestable
+from verify.refuter.parts import parts_of
 from verify.terms import REAL, Family, Goal, Map, Op, Term, as_term, body_at, substitute, unnamed
 from verify.terms.build import (
     FALSE,
@@ -28,23 +31,45 @@ from verify.terms.build import (
 from verify.terms.ops import ORDERS
 
 MAX_HORIZON = 200
+MAX_FOLDED = 1 << 15  # terms that are remembered
 SHORT_HORIZON = 8  # up to which a hypothesis at one unknown index is aimed for
 
 _COMPARISONS = {Op.LE: le, Op.LT: lt, Op.GE: ge, Op.GT: gt, Op.EQ: eq, Op.NE: ne}
 _TIMED = (Op.CONDITIONAL, Op.MEASURABLE)
+_COUNTING = (Op.NATURAL, Op.SUM, *_TIMED)
+_LOOKUPS = (Op.APPLY, Op.AT)
 _SEQUENCE_USES = (Op.APPLY, Op.SUM, Op.LIMIT, Op.CONVERGES, Op.NAMED, Op.COMPOSE)
 
 
-def _subterms(formulas: Iterable[Term]) -> list[Term]:
-    return list(dict.fromkeys(term for formula in formulas for term in formula.subterms()))
+class _Uses(NamedTuple):
+    """What one formula does with sequences and counts."""
+
+    indices: tuple[Term, ...]
+    times: tuple[Term, ...]  # at which something is known
+    sequences: tuple[Term, ...]  # and other families of functions
+    as_functions: frozenset[Term]  # the sequences that it uses in a way that needs a real argument
+    is_indexed: bool
 
 
-def _indices(subterms: Iterable[Term]) -> Iterator[Term]:
-    for term in subterms:
-        if term.op is Op.SUM:
-            yield from term.args[1:]
-        elif term.op in (Op.APPLY, Op.AT) and is_sequence(term.args[0]):
-            yield term.args[1]
+@lru_cache(maxsize=1 << 12)
+def _uses(formula: Term) -> _Uses:
+    parts = parts_of(formula)
+    sequences = [t for t in parts if isinstance(t.sort, Family) or (isinstance(t.sort, Map) and is_sequence(t))]
+    known = {t for t in sequences if is_sequence(t)}
+    indices = [t.args[1:] for t in parts if t.op is Op.SUM or (t.op in _LOOKUPS and t.args[0] in known)]
+    return _Uses(
+        tuple(chain.from_iterable(indices)),
+        tuple(t.args[1] for t in parts if t.op in _TIMED),
+        tuple(sequences),
+        frozenset(
+            arg for t in (parts if known else ()) if t.op not in _SEQUENCE_USES for arg in t.args if arg in known
+        ),
+        bool(known) or any(t.op in _COUNTING for t in parts),
+    )
+
+
+def _all_uses(case: Goal) -> list[_Uses]:
+    return [*map(_uses, case.hypotheses), _uses(case.conclusion)]
 
 
 def _whole_parts(term: Term) -> Iterator[Term]:
@@ -59,19 +84,17 @@ def naturals(case: Goal) -> frozenset[Term]:
     """The variables that are said to be natural numbers, or serve as indices."""
     formulas = (*case.hypotheses, case.conclusion)
     stated = [h.args[0] for h in case.hypotheses if h.op is Op.NATURAL]
-    used = [v for f in formulas for index in _indices(f.subterms()) for v in _whole_parts(index) if v in f.free]
+    used = [v for f in formulas for index in _uses(f).indices for v in _whole_parts(index) if v in f.free]
     return frozenset([*used, *(v for number in stated for v in _whole_parts(number))])
 
 
 def is_indexed(case: Goal) -> bool:
-    subterms = _subterms((*case.hypotheses, case.conclusion))
-    return any(is_sequence(term) or term.op in (Op.NATURAL, Op.SUM, *_TIMED) for term in subterms)
+    return any(uses.is_indexed for uses in _all_uses(case))
 
 
 def times(goal: Goal) -> frozenset[Term]:
     """The variables that say when something is known."""
-    timed = (term for term in _subterms((*goal.hypotheses, goal.conclusion)) if term.op in _TIMED)
-    return frozenset(v for term in timed for v in _whole_parts(term.args[1]))
+    return frozenset(v for uses in _all_uses(goal) for time in uses.times for v in _whole_parts(time))
 
 
 def least_horizon(case: Goal) -> int:
@@ -80,7 +103,7 @@ def least_horizon(case: Goal) -> int:
     floors = [
         h.args[h.op in (Op.GE, Op.GT, Op.EQ)] for h in case.hypotheses if h.op in {*ORDERS, Op.EQ} and h.free <= counts
     ]
-    written = [*_indices(_subterms((*case.hypotheses, case.conclusion))), *floors]
+    written = [*(index for uses in _all_uses(case) for index in uses.indices), *floors]
     return min(max((n + 2 for term in written if (n := integer(term)) is not None), default=0), MAX_HORIZON)
 
 
@@ -106,7 +129,8 @@ class Unrolling:
 
     @staticmethod
     def of(case: Goal, horizon: int) -> "Unrolling":
-        subterms = _subterms((*case.hypotheses, case.conclusion))
+        uses = _all_uses(case)
+        subterms = dict.fromkeys(term for each in uses for term in each.sequences)
         plan = Unrolling(horizon, slopes=dict(pair for h in case.hypotheses for pair in _subgradients(h)))
         for f in subterms:
             if isinstance(f.sort, Family):
@@ -115,7 +139,7 @@ class Unrolling:
                 plan.members[f] = tuple(variable(f"{f.name}[{m}]", f(0).sort) for m in range(horizon + 1))
         sequences = (t for t in subterms if t.op is Op.VARIABLE and is_sequence(t) and t not in plan.members)
         waiting = sorted(sequences, key=lambda x: (x in plan.slopes, x.name))
-        if any(term.op not in _SEQUENCE_USES and not set(term.args).isdisjoint(waiting) for term in subterms):
+        if not all(each.as_functions.isdisjoint(waiting) for each in uses):
             raise Untestable("a sequence is used as a function of a real number")
         for h in case.hypotheses if waiting else ():
             for found, relations in (plan.rules, (Op.EQ,)), (plan.tight, (Op.LE, Op.GE)):
@@ -131,6 +155,8 @@ class Unrolling:
             waiting.remove(x)
         plan.ruled = frozenset(entry for x, (start, _) in plan.rules.items() for entry in plan.entries[x][start:])
         plan._folded, plan._instances = _memos(horizon, plan.indexed)
+        if len(plan._folded) > MAX_FOLDED:
+            _memos.cache_clear()
         return plan
 
     @cached_property
@@ -165,7 +191,7 @@ class Unrolling:
 
     def by_index(self, hypothesis: Term, counts: frozenset[Term]) -> Iterator[Term]:
         """What a hypothesis at an unknown index k asks of a free sequence or of what is known, for each k."""
-        timed = hypothesis.op is Op.EQ and any(term.op is Op.INDICATOR for term in hypothesis.subterms())
+        timed = hypothesis.op is Op.EQ and any(term.op is Op.INDICATOR for term in parts_of(hypothesis))
         if self.horizon <= SHORT_HORIZON and (timed or hypothesis.free & (self.indexed - self.rules.keys())):
             for k in sorted(hypothesis.free & counts, key=lambda k: k.name):
                 for m in map(as_term, range(self.horizon)):
@@ -174,14 +200,14 @@ class Unrolling:
 
     def _is_within(self, formula: Term) -> bool:
         return formula.free.isdisjoint(self.indexed) or all(
-            (integer(index) or 0) <= self.horizon for index in _indices(formula.subterms())
+            (integer(index) or 0) <= self.horizon for index in _uses(formula).indices
         )
 
     def folded(self, term: Term) -> Term:
         """With entries for terms at known indices, and without what those indices settle."""
         if term not in self._folded:
             args = tuple(map(self.folded, term.args))
-            self._folded[term] = self._simplified(Term(term.op, args, term.data)) if args else term
+            self._folded[term] = self._simplified(term if args == term.args else Term(term.op, args, term.data))
         return self._folded[term]
 
     def _simplified(self, term: Term) -> Term:
@@ -220,14 +246,19 @@ def _parts(formula: Term) -> Iterator[Term]:
             yield part
 
 
-def _recurrences(hypothesis: Term, relations: tuple[Op, ...]) -> Iterator[tuple[Term, Recurrence]]:
+@lru_cache(maxsize=1 << 10)
+def _recurrences(hypothesis: Term, relations: tuple[Op, ...]) -> list[tuple[Term, Recurrence]]:
+    return list(_solved_for_entries(hypothesis, relations))
+
+
+def _solved_for_entries(hypothesis: Term, relations: tuple[Op, ...]) -> Iterator[tuple[Term, Recurrence]]:
     if not is_over_naturals(hypothesis) or hypothesis.args[1].op is not Op.IMPLIES:
         return
     k, body = hypothesis.args
     for equation in (part for part in conjuncts(body.args[1]) if part.op in relations):
         for entry, value in solutions(equation):
             if entry.op is Op.APPLY and is_sequence(x := unnamed(entry.args[0])) and x.op is Op.VARIABLE:
-                c, others = offset(entry.args[1], k), [_lag(index, k) for index in _indices(value.subterms())]
+                c, others = offset(entry.args[1], k), [_lag(index, k) for index in _uses(value).indices]
                 if (
                     c is not None
                     and c >= 0
