@@ -146,3 +146,13 @@ def test_the_text_has_the_value_of_the_term(term):
 def test_printing_needs_no_sympy():
     code = "import sys, verify.printing; sys.exit('sympy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_chain_that_doubles_is_not_written_out():
+    t = b.variable("t")
+    defined = plain = t
+    for index in range(1, 61):
+        defined, plain = b.named(f"y_{index}", defined + defined), plain + plain
+    assert text(defined <= t) == "y₆₀ ≤ t"
+    assert text(plain <= t) == "… ≤ t"
+    assert text(b.forall([t], defined <= t)) == "for all t ∈ ℝ: … ≤ t"

@@ -11,6 +11,7 @@ from verify.evidence.names import require_no_decoys
 from verify.evidence.wording import require_faithful_text
 from verify.printing import text
 from verify.properties import differentiable
+from verify.reader import read_text
 from verify.terms import FORMULA, OUTCOMES, REAL, Goal, Hypothesis, Lemma, Map, Op, Operator, Space, Step, Subset, Term
 from verify.terms.build import (
     OUTCOME,
@@ -137,3 +138,20 @@ def test_an_instance_cannot_show_values_that_were_not_used(dimensions, values, c
     require_no_decoys(stored({}, {}))
     with pytest.raises(BadEvidence, match=cause):
         require_no_decoys(stored(dimensions, values))
+
+
+@pytest.mark.parametrize(
+    "name",
+    [r"x^\dagger", r"x^\sharp", r"x^\circ", "x^{**}", r"x^{\text{new}}", r"x_{\min}", r"\Pi_{\operatorname{dom} f}(y)"],
+)
+def test_the_names_of_documents_can_be_replayed(name):
+    statement = rf"Let $f : H \to \mathbb{{R}}$ be convex and $y \in \operatorname{{dom}} f$. Then $\|{name}\| \ge 0$."
+    [entry] = read_text(f"**Lemma.** {statement}", "a.md")
+    assert entry.readings[0].claim.fault is None
+    require_faithful_text(entry.lemma)
+
+
+def test_a_raised_word_cannot_pass_for_an_exponent():
+    for claim in variable("a^new") >= a ** variable("new"), variable("a^alpha") >= 0, variable("a^b") >= 0:
+        with pytest.raises(BadEvidence):
+            faithful(claim)

@@ -14,10 +14,12 @@ from verify.terms import OUTCOMES, REAL, Map, Op, Operator, Space, Subset, Term,
 from verify.terms.ops import ELEMENTARY_NAMES
 from verify.terms.sorts import spaces_of
 
-_MARKS = "_′'*⁺⁻"
+_MARKS = "_′'*⁺⁻†♯°"
 _IN_AN_INDEX = "∞∅∇∂±⊤."
 _ACCENT = re.compile("[\u0300-\u034e\u20d0-\u20dc]")
 _BLANK_LETTERS = "\u115f\u1160\u3164\uffa0"
+_DOMAIN = re.compile(r"(?:^|(?<=_))dom ")  # dom f, and the projection Π_dom f
+_LABEL = re.compile(r"\^([A-Za-z]{3,})")  # x^new
 _OUTCOME = re.compile(r"\(ω[₁-₄]\)")  # which the certifier adds
 _NUMBER_SETS = frozenset("ℝℕℤℚℂ")
 _CALLED = frozenset({*ELEMENTARY_NAMES, "max", "min", "inf", "arccos", "ball", "segment", "class", "version", "not"})
@@ -48,7 +50,8 @@ def _require_symbol_name(name: str) -> None:
     """The printer's brackets make a² one symbol, but do not help with what draws nothing or turns the line."""
     is_shown = all(c not in _BLANK_LETTERS and unicodedata.bidirectional(c) not in ("R", "AL", "AN") for c in name)
     if not (is_set_apart(name) and is_shown):
-        _require_word(name)
+        word = _LABEL.sub(lambda label: "" if symbol_name(label[1]) == label[1] else label[0], name)  # not x^α
+        _require_word(_DOMAIN.sub("", word))
 
 
 def _spaces(parts: Iterable[Term]) -> list[Space]:
@@ -80,7 +83,7 @@ def require_clear_names(formulas: list[Term]) -> None:
     for space in spaces:
         _require_space_name(space)
     for symbol in (part for part in parts if part.op in (Op.VARIABLE, Op.NAMED)):
-        _require_symbol_name(symbol.name.removeprefix("dom ") if isinstance(symbol.sort, Subset) else symbol.name)
+        _require_symbol_name(symbol.name)
         name = symbol_name(symbol.name, symbol.sort)
         if name in _NUMBER_SETS or (name in _CALLED and isinstance(symbol.sort, Map | Operator)):
             raise BadEvidence(f"the name {quoted(name)} has a meaning of its own")
@@ -89,7 +92,8 @@ def require_clear_names(formulas: list[Term]) -> None:
     _require_distinct([*map(space_name, spaces), *sets])
     names = Printer(formulas).names
     adjoints = {names[part.args[0]] + "*" for part in parts if part.op is Op.ADJOINT and part.args[0] in names}
-    _require_distinct([*names.values(), *adjoints])
+    exponents = {label for name in names.values() for label in _LABEL.findall(name)}
+    _require_distinct([*names.values(), *adjoints, *exponents])
 
 
 def require_no_decoys(found: Counterexample) -> None:

@@ -74,10 +74,11 @@ def parse(tokens: tuple[Token, ...], start: Token) -> Node:
     if derivative := _LEIBNIZ.search("".join(map(_outline, lexemes))):
         raise unsupported("a derivative written with differentials", lexemes[derivative.start()].token)
     try:
-        return peg.parse("formula.peg", [*(each.terminal for each in lexemes), "_END"], partial(_node, lexemes))
+        node: Node = peg.parse("formula.peg", [*(each.terminal for each in lexemes), "_END"], partial(_node, lexemes))
     except peg.NoParse as error:
         side, token = "after" if error.position == len(lexemes) else "before", lexemes[: error.position + 1][-1].token
         raise Unread(f"an expression is missing {side} {token.text}", token) from None
+    return node
 
 
 def _outline(lexeme: Lexeme) -> str:

@@ -15,7 +15,7 @@ from verify.reader.notation import (
     SPACE_LETTERS,
     VECTOR_LETTERS,
 )
-from verify.reader.tokens import MAX_TERM_DEPTH, Fault, Token, Unread, doubt, unsupported
+from verify.reader.tokens import MAX_TERM_DEPTH, MAX_TERM_SIZE, Fault, Token, Unread, doubt, unsupported
 from verify.reader.usage import Usage
 from verify.terms import OUTCOMES, REAL, Family, IllTyped, Map, Op, Operator, Sort, Space, Subset, Term, build
 from verify.terms.sorts import spaces_of
@@ -81,6 +81,7 @@ class Scope:
         self.chosen = chosen
         self.ambiguities: dict[str, tuple[int, Fault]] = {}  # how many readings each has
         self._depths: dict[Term, int] = {}
+        self._sizes: dict[Term, int] = {}
         self._guesses = 0
         self._variants: dict[str, Token] = {}
         self._sequences: dict[Term, Token] = {}
@@ -287,6 +288,9 @@ class Scope:
             else:
                 done = pending.pop()
                 self._depths[done] = 1 + max((self._depths[arg] for arg in done.args), default=0)
+                self._sizes[done] = 1 + sum(self._sizes[arg] for arg in done.args if done.op is not Op.NAMED)
+        if self._sizes[term] > MAX_TERM_SIZE:
+            raise Unread(f"written out, this has more than {MAX_TERM_SIZE:,} symbols", at)
         if self._depths[term] > MAX_TERM_DEPTH:
             raise Unread(f"with its definitions written out, this has more than {MAX_TERM_DEPTH} levels", at)
         return term

@@ -10,6 +10,7 @@ MAX_NESTING = 30  # brackets within brackets
 MAX_FORMULA_TOKENS = 2_000
 MAX_SENTENCE_ITEMS = 120  # words and formulas
 MAX_TERM_DEPTH = 150  # with definitions written out; each summand or factor adds a level
+MAX_TERM_SIZE = 100_000  # with what repeats written out, as in a power of a power of an operator
 MAX_DIGITS = 100
 MAX_GROUP_DEPTH = 64  # a deeper group counts as unclosed, so that no token is scanned more often than this
 MAX_STEPS = 2_000  # in one proof
