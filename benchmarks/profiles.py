@@ -13,8 +13,8 @@ from pathlib import Path, PurePath
 from .findings import Table
 from .isolation import Lost, isolated
 
-PACKAGES, FUNCTIONS = 8, 20  # lines of a profile
-WRAPPER_SHARE = 0.97  # a function with more of the time only calls the rest
+OWN_LINES, CUMULATIVE_LINES = 6, 16
+WRAPPER_SHARE = 0.9  # a function with more of the time only calls the rest
 SAMPLES_PER_SECOND = 100
 IMPORTS, BUILT_IN, STANDARD = "import machinery", "built-in functions", "standard library"
 _FRAME = re.compile(r"(?P<name>.*) \((?P<file>.*?)(:\d+)?\)")
@@ -22,19 +22,26 @@ _FRAME = re.compile(r"(?P<name>.*) \((?P<file>.*?)(:\d+)?\)")
 
 @dataclass
 class Costs:
-    own: Counter[str] = field(default_factory=Counter)  # by package
-    cumulative: Counter[str] = field(default_factory=Counter)  # by function
+    packages: Counter[str] = field(default_factory=Counter)  # the time in each one's own code
+    own: Counter[str] = field(default_factory=Counter)  # by function
+    cumulative: Counter[str] = field(default_factory=Counter)  # by function of the product
 
     def add(self, file: str, name: str, own: int, cumulative: int) -> None:
-        self.own[package_of(file)] += own
-        if package_of(file) not in (IMPORTS, STANDARD, "benchmarks"):
-            self.cumulative[f"{'/'.join(PurePath(file).parts[-2:])}: {name}".removeprefix("~: ")] += cumulative
+        package, function = package_of(file), f"{'/'.join(PurePath(file).parts[-2:])}: {name}".removeprefix("~: ")
+        self.packages[package] += own
+        self.own[function] += own
+        if package.startswith(("verify.", "proofs")):
+            self.cumulative[function] += cumulative
 
     def table(self) -> Table:
-        total = self.own.total() or 1
-        functions = [each for each in self.cumulative.most_common() if each[1] < WRAPPER_SHARE * total]
-        groups = ("package, own", self.own.most_common(PACKAGES)), ("function, cumulative", functions[:FUNCTIONS])
-        cells = [(kind, f"`{name}`", f"{cost / total:.0%}") for kind, group in groups for name, cost in group]
+        total = self.packages.total() or 1
+        callers = [each for each in self.cumulative.most_common() if each[1] < WRAPPER_SHARE * total]
+        groups = {
+            "package, own": self.packages.most_common(OWN_LINES),
+            "function, cumulative": callers[:CUMULATIVE_LINES],
+            "function, own": self.own.most_common(OWN_LINES),
+        }
+        cells = [(kind, f"`{name}`", f"{cost / total:.0%}") for kind in groups for name, cost in groups[kind] if cost]
         return Table("Profile", ("Time of a", "Name", "Share"), cells)
 
 
@@ -65,6 +72,7 @@ def of_calls(preparations: Sequence[Callable[[], Callable[[], object]]], jobs: i
     total = Costs()
     for costs in isolated([partial(profiled, prepare) for prepare in preparations], jobs):
         if not isinstance(costs, Lost):
+            total.packages += costs.packages
             total.own += costs.own
             total.cumulative += costs.cumulative
     return total.table()
@@ -83,6 +91,6 @@ def of_stacks(lines: Iterable[str]) -> Table:
     for line in lines:
         stack, _, count = line.rpartition(" ")
         frames = [found.group("file", "name") for frame in stack.split(";") if (found := _FRAME.fullmatch(frame))]
-        for frame in dict.fromkeys(frames):
-            costs.add(*frame, own=int(count) * (frame == frames[-1]), cumulative=int(count))
+        for file, name in dict.fromkeys(frames):
+            costs.add(file, name, own=int(count) * ((file, name) == frames[-1]), cumulative=int(count))
     return costs.table()

@@ -13,7 +13,7 @@ from ..findings import Findings, Plan, Row, Table, figure
 from . import generated
 from .running import Check, check, memory_row, profile
 
-SIZES = {"lemmas": 40, "steps": 40}
+SIZES = {"lemmas": 40, "steps": 100}
 QUICK_SIZE = 2
 STEPS_IN_A_LEMMA = 2
 FACTOR, TARGET = 10, 12

@@ -4,12 +4,14 @@ from collections.abc import Callable
 from typing import Any
 
 import sympy
+from sympy import Q
 
 from ..isolation import timed
 from .attempt import Answer, Attempt
 from .coordinates import Problem
 
-_FLAGS = {sympy.Gt: "positive", sympy.Ge: "nonnegative"}
+# What each relation says of its left side less its right.
+_SIGNS = {">": "positive", ">=": "nonnegative", "<": "negative", "<=": "nonpositive", "==": "zero", "!=": "nonzero"}
 
 
 def simplify(problem: Problem, limit: float) -> Attempt:
@@ -22,17 +24,25 @@ def simplify(problem: Problem, limit: float) -> Attempt:
 
 
 def ask(problem: Problem, limit: float) -> Attempt:
-    return _attempt(lambda facts, claim: sympy.ask(claim, facts) is True, problem, limit)
+    """On sign predicates, since on nonlinear relations it seldom returns."""
+
+    def predicate(relation: Any) -> Any:
+        return getattr(Q, _SIGNS[relation.rel_op])(sympy.factor(relation.lhs - relation.rhs))
+
+    def decide(facts: Any, claim: Any) -> bool:
+        return sympy.ask(*(each.replace(lambda node: node.is_Relational, predicate) for each in (claim, facts))) is True
+
+    return _attempt(decide, problem, limit)
 
 
 def _attempt(decide: Callable[[Any, Any], bool], problem: Problem, limit: float) -> Attempt:
     w = sympy.Symbol("w", real=True)
     decide(w > 1, w**3 > 0)  # loads the modules
+    signs: dict[Any, dict[str, bool]] = {}
+    for fact in (fact.canonical for fact in problem.facts if fact.is_Relational):
+        if fact.lhs.is_Symbol and fact.rhs == 0:
+            signs.setdefault(fact.lhs, {})[_SIGNS[fact.rel_op]] = True
+    signed = {symbol: sympy.Symbol(symbol.name, **flags) for symbol, flags in signs.items()}
     with timed(limit) as watch:
-        signed = {}
-        for fact in (fact.canonical for fact in problem.facts if fact.is_Relational):
-            if type(fact) in _FLAGS and fact.lhs.is_Symbol and fact.rhs == 0:
-                if type(fact) is sympy.Gt or fact.lhs not in signed:
-                    signed[fact.lhs] = sympy.Symbol(fact.lhs.name, **{_FLAGS[type(fact)]: True})
         is_true = decide(sympy.And(*problem.facts).xreplace(signed), problem.claim.xreplace(signed))
     return Attempt(Answer.PROVED if is_true else Answer.UNKNOWN, watch.seconds)

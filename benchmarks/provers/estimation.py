@@ -5,6 +5,7 @@ one value of each constant, so it is evidence and no proof.
 """
 
 import operator
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -16,7 +17,7 @@ from .attempt import Answer, Attempt
 CONSTANTS = {"L": 1.0, "beta": 1.0, "mu": 0.1, "alpha": 1.5, "eta": 1.5, "k": 3.0, "a": 2.0}
 TOLERANCE = 1e-5
 
-_ARITHMETIC = {
+_ARITHMETIC: dict[Op, Callable[..., Any]] = {
     Op.ADD: operator.add,
     Op.SUB: operator.sub,
     Op.NEG: operator.neg,

@@ -1,7 +1,7 @@
 """The goals, each with the facts that a peer needs for it. They are chosen by these rules, whoever proves them.
 
 steps     every step of Propositions 17 and 22, the paper's plainest proof and its hardest
-paper     the claim, without its steps, of each result of the two texts that is about one or two points
+paper     the claim, without its steps, of each numbered proposition that needs no integral, and two more results
 toolbox   the same for lemmas that cover convexity, operators, projections, prox and subgradients
 descent   the same for every rate and potential function in the toolbox
 
@@ -11,7 +11,7 @@ A goal about a sequence, an integral or an expectation is left out, since no pee
 from dataclasses import dataclass, replace
 from functools import cache
 
-from verify.proofs.definitions import K_F, L_F, D, F, G, H, K_f, L_f, descent_step, f, g, lambda_F, lambda_f
+from verify.proofs.definitions import K_F, L_F, F, G, H, K_f, L_f, descent_step, f, g, lambda_F, lambda_f  # type: ignore[import-not-found]
 
 from verify.symbolic import (
     BG,
@@ -101,7 +101,7 @@ def _paper() -> list[Task]:
     return [
         whole("prop13", at(LG(f, L_f), x, x_0), member(x, ball(x_0, R)).term),
         whole("prop15", use("descent", y=short), at(bounded_below(f), short)),
-        whole("prop21", at(UC(F, lambda_F, on=D), p, grad(f, F(p))), at(PL(f, lambda_f), F(p))),
+        whole("prop21", at(UC(F, lambda_F), p, grad(f, F(p))), at(PL(f, lambda_f), F(p))),
         whole("prop24", use("prop23", y=far), at(bounded_below(f), F(far))),
         whole(
             "prop25",

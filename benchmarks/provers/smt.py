@@ -1,6 +1,7 @@
 """Z3 and cvc5, on SMT-LIB text for QF_NRA. Only the solve is timed.
 
-Of the set-ups tried on these goals, the best were to clear denominators, and for Z3 to call nlsat directly.
+Both prove more with denominators cleared. Z3's nlsat is quickest on easy goals, and its default strategy proves more
+of the hard ones, so it gets one and then the other.
 """
 
 from typing import Any
@@ -10,6 +11,8 @@ import sympy
 from ..isolation import timed
 from .attempt import Answer, Attempt
 from .coordinates import Problem
+
+NLSAT_MILLISECONDS = 200
 
 _ANSWERS = {"unsat": Answer.PROVED, "sat": Answer.SATISFIABLE}
 _SIGNS = {
@@ -67,7 +70,7 @@ def z3(problem: Problem, limit: float) -> Attempt:
     import z3
 
     for text in (_WARM_UP, script(problem)):
-        solver = z3.Tactic("qfnra-nlsat").solver()
+        solver = z3.OrElse(z3.TryFor("qfnra-nlsat", NLSAT_MILLISECONDS), "qfnra").solver()
         solver.from_string(text)
         with timed(limit) as watch:
             answer = str(solver.check())

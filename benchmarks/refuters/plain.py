@@ -58,7 +58,7 @@ class Objective:
     def __init__(self, dice: Dice, *, is_convex: bool = True) -> None:
         size, math = dice.dimension(), dice.math
         self.terms = [(dice.uniform(SMALL, 2), dice.uniform(0, 2), dice.uniform(0.1, 10)) for _ in range(size)]
-        self.bump = (lambda t: math.log(math.cosh(t))) if is_convex else (lambda t: 1 - math.cos(t))
+        self.bump: Callable[[Number], Number] = lambda t: math.log(math.cosh(t)) if is_convex else 1 - math.cos(t)
         self.slope = math.tanh if is_convex else math.sin
         self.L, self.mu = max(a + b for a, b, _ in self.terms), min(a for a, _, _ in self.terms)
         self.start = dice.vector(size)
