@@ -142,3 +142,17 @@ def test_continuity_asks_for_the_divisor_and_the_domain():
     assert {Op.NE, Op.MEMBER} <= {term.op for term in demand.subterms()}
     with pytest.raises(Rejected):
         accept(Inference("continuity", integrable(function(a, 1 / a), 0, 1), (derive.TRUTH,)))
+
+
+def test_a_certificate_may_be_deeper_than_the_stack():
+    proof = nonnegative_square(a)
+    for _ in range(5000):
+        proof = Inference("pick", proof.conclusion, (derive.join([proof]),))
+    assert accept(proof).goal.conclusion is proof.conclusion
+
+
+def test_a_node_cannot_rest_on_itself():
+    circular = Inference("normal form", a > a)
+    object.__setattr__(circular, "premises", (Inference("normal form", a > a, (circular,)),))
+    with pytest.raises(Rejected):
+        accept(circular)

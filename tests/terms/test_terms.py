@@ -17,6 +17,17 @@ def test_equal_terms_are_one_object_even_after_pickling():
     assert pickle.loads(pickle.dumps(term)) is term
 
 
+def test_equal_spaces_are_one_object_and_others_differ():
+    assert pickle.loads(pickle.dumps(H)) is Space("H") is H
+    assert len({H, G, Space("H", 2), Space("H", None, G), Space("H", None, H)}) == 5
+
+
+def test_a_substitution_is_not_confused_with_an_earlier_one():
+    assert substitute(a - b, {a: b, b: a}) is b - a
+    assert substitute(a - b, {a: a, b: b}) is a - b
+    assert [substitute(x, {}, {H: space}).sort for space in (G, REAL)] == [G, REAL]
+
+
 @pytest.mark.parametrize(
     "build",
     [lambda: x + a, lambda: x * y, lambda: a / x, lambda: x <= y, lambda: a + 0.5, lambda: inner(x, variable("u", G))],

@@ -61,7 +61,7 @@ class Polynomial:
         if self is UNIT or other is UNIT:
             return other if self is UNIT else self
         if len(self.terms) * len(other.terms) > MAX_PRODUCT_TERMS or self.degree() + other.degree() > MAX_DEGREE:
-            raise TooLarge("the expanded formula is too large")
+            raise TooLarge(f"the expanded formula is too large: over {MAX_PRODUCT_TERMS} terms or degree {MAX_DEGREE}")
         return Polynomial(
             (tuple(sorted(left + right)), a * b) for left, a in self.terms.items() for right, b in other.terms.items()
         )
@@ -69,7 +69,7 @@ class Polynomial:
     def __pow__(self, exponent: int) -> Polynomial:
         bits = max((c.height_bits() for c in self.terms.values()), default=0)
         if exponent * bits > MAX_COEFFICIENT_BITS or exponent * self.degree() > MAX_DEGREE:
-            raise TooLarge("an exponent is too large")
+            raise TooLarge(f"an exponent is too large: over degree {MAX_DEGREE} or {MAX_COEFFICIENT_BITS} bits")
         if exponent < 2 or self is UNIT:
             return self if exponent else UNIT
         return self ** (exponent % 2) * (self * self) ** (exponent // 2)

@@ -5,6 +5,9 @@ hypotheses match are applied, universal facts are taken at the points that the f
 a linear program looks for products of these facts that add up to a contradiction. It finds no
 auxiliary point by itself: those come from the proof, or from a standard lemma.
 
+A goal costs about the same however long its file or proof is: the quick search has only the latest
+standard lemmas of its own file, and a step of a long proof is first tried with a few of the steps before it.
+
 lemmas, exchange                    the interface: searching, proving what is cited, and the kernel's check
 shelf, steps, presumptions          the lemmas and steps that a goal may use; what it takes for granted
 limited, usage                      searches with fewer facts, and counting the facts in a certificate
@@ -20,7 +23,8 @@ means, outcomes, lebesgue           that an expectation exists; L²
 explicit, formulas, identities      functions given by a formula, with `monotonicity` and `witnesses`
 boxes, subdivision                  enclosures by ball arithmetic
 refutation, arithmetic, equations   contradictions among `rows`; signs; solved equations
-columns, squares, sampling          what the `linear_program` is offered; `linear` solves it again exactly
+weights, linear_program, linear     a vanishing sum, found numerically and solved again exactly
+columns, squares, sampling          what the linear program is offered
 """
 
 from verify.prover.exchange import Exchange

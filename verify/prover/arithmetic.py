@@ -9,16 +9,15 @@ from flint import fmpq
 from verify.kernel import Combination, Multiple, Product, Proof
 from verify.kernel.algebra import PLACEHOLDER, comparison
 from verify.kernel.atoms import Kind
-from verify.kernel.polynomial import ONE, Polynomial, Quotient, factorise
+from verify.kernel.polynomial import ONE, UNIT, Polynomial, Quotient, factorise
 from verify.prover import derive, rows
-from verify.prover.columns import Columns, Effort
+from verify.prover.columns import Effort
 from verify.prover.context import Context
 from verify.prover.equations import solve_equations
-from verify.prover.linear import cleared, coefficients, solve
-from verify.prover.linear_program import cancellable, vanishing_sum
 from verify.prover.mentions import Mentions
 from verify.prover.rows import POSITIVE, Row, atoms_of
-from verify.prover.sampling import Sample, Samples, evaluate, samples
+from verify.prover.sampling import evaluate
+from verify.prover.weights import has_loose_atom, parameters_among, sampled, vanishing_weights
 from verify.terms import REAL, Op, Space, Term, as_term
 from verify.terms.build import domain_of, inner, zero
 
@@ -36,9 +35,9 @@ def settle(context: Context, terms: Sequence[Term] = ()) -> None:
     while True:
         before = context.using
         for term in terms:
-            context.algebra.form(term)
+            context.form(term)
         state = "settled", before, len(context.relations), len(context.algebra.doubts)
-        if state in context.failed:
+        if state in context.exhausted:
             return
         differences = [(fact, c) for fact in context.relations if (c := comparison(fact.conclusion)) is not None]
         values = [(fact, op, context.value(difference)) for fact, (op, difference) in differences]
@@ -58,7 +57,7 @@ def settle(context: Context, terms: Sequence[Term] = ()) -> None:
                 if row is not None:
                     context.learn(rows.as_fact(context, row) if len(row.facts) != 1 or row.squares else row.facts[0])
         if context.using is before and not solve_equations(context):
-            context.failed.add(state)
+            context.exhausted.add(state)
             return
 
 
@@ -87,13 +86,29 @@ def _stated(given: Sequence[Row], p: Polynomial, op: Op) -> Row | None:
 
 def _signed(context: Context, p: Polynomial, op: Op) -> Row | None:
     """Of p or of −p. The one that is plain to see saves a vain search for the other."""
-    first, second = (-p, p) if not _at_sight(context, p, Op.GE) and _at_sight(context, -p, Op.GE) else (p, -p)
-    return _irreducible_sign(context, first, op) or _irreducible_sign(context, second, op)
+    if (row := _at_sight(context, p, op) or _at_sight(context, -p, op)) is not None:
+        return row
+    return _irreducible_sign(context, p, op) or _irreducible_sign(context, -p, op)
 
 
 def _at_sight(context: Context, p: Polynomial, op: Op) -> Row | None:
-    known = context.signs.get(p)
-    return known if known is not None and op in (Op.GE, known.op) else None
+    """Shown before, or stated by a fact that has no denominator to clear."""
+    if (known := context.signs.get(p)) is not None and op in (Op.GE, known.op):
+        return known
+    if (known := _stated(fact_rows(context, _plain_facts(context, p)), p, op)) is not None:
+        context.signs[p] = known
+    return known
+
+
+def _plain_facts(context: Context, p: Polynomial) -> list[Proof]:
+    if context.indexed != (state := (context.algebra, len(context.relations))):
+        start = context.indexed[1] if context.indexed and context.indexed[0] is context.algebra else 0
+        context.by_atoms, context.indexed = context.by_atoms if start else {}, state
+        for fact in context.relations[start:]:
+            if (compared := comparison(fact.conclusion)) is not None and compared[0] in (Op.GE, Op.GT):
+                if (value := context.value(compared[1])).denominator is UNIT:
+                    context.by_atoms[value.atoms()] = (*context.by_atoms.get(value.atoms(), ()), fact)
+    return list(context.by_atoms.get(p.atoms(), ()))
 
 
 def sign(context: Context, p: Polynomial, op: Op) -> Row | None:
@@ -118,7 +133,7 @@ def _irreducible_sign(context: Context, p: Polynomial, op: Op) -> Row | None:
     if (known := _at_sight(context, p, op)) is not None:
         return known
     state = "sign", p, len(context.relations), len(context.using)
-    if not context.failed.isdisjoint([(state, op), (state, Op.GE), ("proving", p)]):
+    if ("proving", p) in context.failed or not context.exhausted.isdisjoint([(state, op), (state, Op.GE)]):
         return None
     context.failed.add(("proving", p))  # clearing a row's denominator may ask for this very sign
     try:
@@ -126,16 +141,14 @@ def _irreducible_sign(context: Context, p: Polynomial, op: Op) -> Row | None:
     finally:
         context.failed.discard(("proving", p))
     if row is None:
-        context.failed.add((state, op))
+        context.exhausted.add((state, op))
     else:
         context.signs[p] = row
     return row
 
 
 def _search_sign(context: Context, p: Polynomial, op: Op) -> Row | None:
-    if (row := _stated(plain := fact_rows(context), p, op)) is not None:
-        return row
-    if (row := _stated(available := with_atom_rows(context, plain, p.atoms()), p, op)) is not None:
+    if (row := _stated(available := with_atom_rows(context, fact_rows(context), p.atoms()), p, op)) is not None:
         return row
     opposite = Op.GE if op is Op.GT else Op.GT
     if _at_sight(context, -p, opposite) or _stated(available, -p, opposite) or has_loose_atom(context, p, available):
@@ -150,17 +163,6 @@ def _search_sign(context: Context, p: Polynomial, op: Op) -> Row | None:
                     return rows.concluded(context, p, op, falsity)
             context.search.unprovable.add(key)
     return None
-
-
-def has_loose_atom(context: Context, p: Polynomial, others: Sequence[Row]) -> bool:
-    """Whether p is linear in a value that the rows say nothing of, so that it can be made as large as one likes."""
-    for atom in p.atoms() - atoms_of(others):
-        if context.atoms[atom].kind is not Kind.INNER:  # squares may yet speak of it
-            having = [monomial for monomial in p.terms if atom in monomial]
-            beside = {other for monomial in having for other in monomial} - {atom}
-            if all(m.count(atom) == 1 for m in having) and all(context.atom(a).op is Op.VARIABLE for a in beside):
-                return True
-    return False
 
 
 def _plans(context: Context, p: Polynomial, available: Sequence[Row]) -> Iterator[tuple[Sequence[Row], Effort]]:
@@ -331,44 +333,6 @@ def by_sign(context: Context, goal: Term) -> Proof | None:
     denied = _rows_of(context, derive.assume(derive.opposite(goal)))[0][0]
     row = sign(context, -denied.polynomial, compared[0])
     return None if row is None else derive.by_contradiction(goal, rows.contradiction(context, [denied, row]))
-
-
-def parameters_among(context: Context, given: Sequence[Row], atoms: Set[int]) -> set[int]:
-    """The scalar variables, but for those that an equation ties to each other."""
-    variables = {atom for atom in atoms if context.atom(atom).op is Op.VARIABLE}
-    return variables - atoms_of(row for row in given if row.op is Op.EQ and row.polynomial.atoms() <= variables)
-
-
-def sampled(given: Sequence[Row], parameters: Set[int]) -> Samples:
-    pure = [row.polynomial for row in given if row.polynomial.atoms() <= parameters]
-    return samples(parameters, [p for p in pure if p.degree()])
-
-
-def vanishing_weights(
-    context: Context, problem: Sequence[Row], goals: int, point: Sample, effort: Effort
-) -> list[tuple[Row, Polynomial]] | None:
-    """Rows, and polynomials in the parameters that are positive at the point, whose products add up to zero."""
-    offered = Columns(context, problem, goals, point, effort)
-    for so_far in offered.growing():
-        columns = cancellable(so_far)
-        if any(strict := list(map(offered.is_strict, columns))):
-            numeric, costs = [so_far[column] for column in columns], list(map(offered.cost, columns))
-            if support := vanishing_sum(numeric, strict, costs, context.search.tick()):
-                chosen = [offered.exact(columns[j]) for j in sorted(support, key=lambda j: not strict[j])]
-                if (weighted := _exactly(chosen, point)) is not None:
-                    return weighted
-    return None
-
-
-def _exactly(chosen: Sequence[Row], point: Sample) -> list[tuple[Row, Polynomial]] | None:
-    first, *others = chosen
-    vectors = [{m: Quotient(c) for m, c in coefficients(row.polynomial, point).items()} for row in [first, *others]]
-    if (solution := solve(vectors[1:], {m: -c for m, c in vectors[0].items()})) is None:
-        return None
-    weights = cleared([ONE, *solution])
-    if evaluate(weights[0], point) < 0:
-        weights = [-weight for weight in weights]
-    return [(row, weight) for row, weight in zip([first, *others], weights, strict=True) if weight.terms]
 
 
 def certify(context: Context, weighted: Sequence[tuple[Row, Polynomial]]) -> Proof | tuple[Polynomial]:

@@ -70,7 +70,7 @@ def _add_inner(context: Context, average: Term) -> None:
     f, *limits = average.args
     index = context.search.fresh("i", domain_of(f))
     value = context.value(f(index))
-    for atom in value.numerator.atoms():
+    for atom in value.numerator.atoms() if average.sort == REAL else ():
         if (
             context.atoms[atom].kind is Kind.INNER
             and (rest := value / context.value(context.atom(atom))).denominator == value.denominator
@@ -140,7 +140,7 @@ def _forecasts(context: Context, random: Term, formula: Term) -> bool:
     if formula.op is not Op.EQ or formula.args[0].op is not Op.APPLY:
         return False
     forecast = formula.args[0].args[0]
-    return forecast.op is Op.CONDITIONAL and context.algebra.form(forecast.args[0]) == context.algebra.form(random)
+    return forecast.op is Op.CONDITIONAL and context.form(forecast.args[0]) == context.form(random)
 
 
 def _add_tower(context: Context, weight: Term | None, forecast: Term, omega: Term) -> bool:

@@ -238,8 +238,8 @@ class Columns:
             if self._effort.squares:
                 # To cancel a factor, the strict term must be a multiple of the goal.
                 strict = [j for j, row in enumerate(self._rows) if row.op is Op.GT and self._degrees[j]]
-                products: list[Column] = [(tuple(sorted((i, j))), (), 1) for j in strict] + [((i, i, i), (), 1)]
-                yield from filter(self._allowed, products)
+                products: list[Column] = [(tuple(sorted((i, j))), (), 1) for j in strict]
+                yield from filter(self._allowed, [*products, ((i, i, i), (), 1)])
 
     def _allowed(self, column: Column) -> bool:
         indices, monomial, _ = column

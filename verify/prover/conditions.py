@@ -180,10 +180,10 @@ def _property(context: Context, goal: Term) -> Proof | None:
         return by_shape(context, goal, side)
     if not PROPERTIES[goal.data].has_domain:
         return None
-    forms = [context.algebra.form(arg) for arg in goal.args[:-1]]
+    forms = [context.form(arg) for arg in goal.args[:-1]]
     for fact in context.properties:
         *held, domain = fact.conclusion.args
-        if fact.conclusion.data == goal.data and list(map(context.algebra.form, held)) == forms:
+        if fact.conclusion.data == goal.data and list(map(context.form, held)) == forms:
             if side(context, subset(goal.args[-1], domain)) is not None:
                 return by_shape(context, goal, _by_instance)
     return None
@@ -201,11 +201,11 @@ def _by_instance(context: Context, goal: Term) -> Proof | None:
     if comparison(goal) is None:
         return side(context, goal) if goal.op in (Op.HAS, Op.MEMBER) else by_shape(context, goal, _by_instance)
     settle(context, [goal])
-    mentions, form = Mentions(context, [goal]), context.algebra.form(goal)
+    mentions, form = Mentions(context, [goal]), context.form(goal)
     for universal in list(context.universals):
         for values in choices(context, universal.conclusion, mentions):
             fact = derive.specialize(universal, values)
-            if fact.conclusion.op is Op.IMPLIES and context.algebra.form(fact.conclusion.args[1]) == form:
+            if fact.conclusion.op is Op.IMPLIES and context.form(fact.conclusion.args[1]) == form:
                 if (guard := side(context, fact.conclusion.args[0])) is not None:
                     return context.restated(derive.detach(fact, guard), goal)
     return side(context, goal)

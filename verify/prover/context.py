@@ -43,6 +43,7 @@ class Search:
     was_cut_short: bool = False  # some budget ran out, so a failure says little about the facts
     atoms: Atoms = field(default_factory=Atoms)
     unprovable: set[Hashable] = field(default_factory=set)  # sets of rows in which no contradiction was found
+    forms: dict[Hashable, Hashable] = field(default_factory=dict)  # of terms, in each algebra
     grams: dict[Hashable, Quotient] = field(default_factory=dict)  # inner products of vectors, in each algebra
     completions: dict[Hashable, list[Polynomial]] = field(default_factory=dict)  # vectors that complete a square
 
@@ -82,11 +83,15 @@ class Context:
         self.written: list[Term] = []  # whose points and vectors are tried first
         self.nearby: list[Term] = []  # and these next
         self.named_points: list[Term] = []
+        self.defined_points: list[Term] = []  # by the statement; a wide search tries them
         self.done: set[Hashable] = set()  # instances made, equations solved, cases split
         self.signs: dict[Polynomial, Row] = {}  # keyed by the polynomial shown to be nonnegative
         self.shown: dict[Term, Proof] = {}  # side conditions
         self.about: dict[int, list[Proof]] = {}  # what the definitions say of an atom
         self.failed: set[Hashable] = set()  # not inherited: a child knows more
+        self.exhausted: set[Hashable] = set()  # failures, each marked with how much was known
+        self.by_atoms: dict[frozenset[int], tuple[Proof, ...]] = {}  # inequalities with no denominator
+        self.indexed: tuple[Algebra, int] | None = None  # how many of the relations that covers, and in which algebra
         self.rows: dict[Hashable, list[Row]] = {}  # in the present algebra
         self._witnesses: list[tuple[Term, Proof]] = []
 
@@ -106,6 +111,13 @@ class Context:
         child.written.append(formula)
         return child
 
+    def forget(self, fact: Proof) -> None:
+        for facts in (self.relations, self.universals, self.conditionals):
+            if fact in facts:
+                facts.remove(fact)
+        del self.known[fact.conclusion]
+        self.exhausted, self.indexed = set(), None
+
     def close(self, proof: Proof) -> Proof:
         """Free the proof of the witnesses that this context has named."""
         for witness, existence in reversed(self._witnesses):
@@ -114,6 +126,12 @@ class Context:
 
     def value(self, term: Term) -> Quotient:
         return self.algebra.value(term)
+
+    def form(self, term: Term) -> Hashable:
+        key = self.algebra, term
+        if key not in self.search.forms:
+            self.search.forms[key] = self.algebra.form(term)
+        return self.search.forms[key]
 
     def term(self, value: Quotient | Polynomial, space: Space = REAL) -> Term:
         return self.search.reifier.term(value, space)
@@ -133,9 +151,9 @@ class Context:
         return proof if proof.conclusion is formula else Inference("normal form", formula, (proof,), using=self.using)
 
     def find(self, formula: Term, among: Sequence[Proof]) -> Proof | None:
-        form = self.algebra.form(formula)
+        form = self.form(formula)
         for fact in among:
-            if fact.conclusion.op is formula.op and self.algebra.form(fact.conclusion) == form:
+            if fact.conclusion.op is formula.op and self.form(fact.conclusion) == form:
                 return self.restated(fact, formula)
         return None
 

@@ -15,7 +15,7 @@ from verify.prover.averages import add_identities, add_indicators, with_averages
 from verify.prover.cases import by_cases, disjunctions, signs_under_bars
 from verify.prover.conditions import Deeper, side
 from verify.prover.context import Context
-from verify.prover.explicit import by_formula, on_box
+from verify.prover.explicit import by_formula, by_real_powers, on_box
 from verify.prover.integrals import integral_facts
 from verify.prover.linear import linear_in
 from verify.prover.mentions import Mentions, conjuncts
@@ -30,6 +30,7 @@ from verify.terms.build import FALSE, basis_vector, domain_of, equal
 from verify.terms.build import inner as inner_product
 
 FEW_FACTS = 6
+MANY_FACTS = 150  # with more, products of three fill the linear program before the useful ones come
 LINEAR_ONLY = -2  # the depth at which no products are tried
 
 
@@ -56,6 +57,7 @@ def _attempts(context: Context, focus: Sequence[Proof], depth: int, prove: Deepe
         add_norm_facts(triangles, focus)
         yield refute(triangles, focus, LINEAR, splits=0)
     yield by_formula(context, focus, partial(prove, depth=-1))
+    yield by_real_powers(context, focus)
     use_occasions(context, partial(prove, depth=-1))
     if has_averages := add_identities(context):
         yield refute(context, focus, LINEAR)
@@ -108,6 +110,7 @@ def _attempts(context: Context, focus: Sequence[Proof], depth: int, prove: Deepe
     if depth > 0 and not has_bars:
         yield by_cases(context, disjunctions(context, focus), in_branch)
 
+    yield _at_defined_points(context, focus)
     wide = context.child()
     instantiate(wide, wide.written + wide.nearby + [fact.conclusion for fact in wide.relations], widely=True)
     if len(wide.relations) > len(context.relations):
@@ -116,18 +119,31 @@ def _attempts(context: Context, focus: Sequence[Proof], depth: int, prove: Deepe
         yield refute(wide, focus, MULTIPLES)
         yield refute(wide, focus, PRODUCTS)
     if context.search.thorough:
-        yield from (refute(stage, focus, effort) for effort in (HIGHER, HIGHEST) for stage in stages)
+        small = [stage for stage in stages if len(stage.relations) <= MANY_FACTS]
+        yield from (refute(stage, focus, effort) for effort in (HIGHER, HIGHEST) for stage in small)
         yield _in_coordinates(context, focus, depth, prove)
+
+
+def _at_defined_points(context: Context, focus: Sequence[Proof]) -> Proof | None:
+    """A statement that defines a point often needs it, though its claim does not mention it."""
+    if not (points := [point for point in context.defined_points if point.sort != REAL]):
+        return None
+    inner = context.child()
+    inner.named_points += points
+    instantiate(inner, inner.written)
+    instantiate(inner, inner.written + [fact.conclusion for fact in inner.relations[len(context.relations) :]])
+    falsity = refute(inner, focus, LINEAR) if len(inner.relations) > len(context.relations) else None
+    return falsity and inner.close(falsity)
 
 
 def _drawn_from(context: Context, focus: Sequence[Proof]) -> list[Proof]:
     """What a proof by contradiction has drawn from the denied goal. These may clash with no further use of it."""
-    denied = {context.algebra.form(fact.conclusion) for fact in focus}
+    denied = {context.form(fact.conclusion) for fact in focus}
     drawn = [
         part
         for guard, result in (conditional.conclusion.args for conditional in context.conditionals)
         if result in context.known
-        if any(comparison(each) and context.algebra.form(each) in denied for each in conjuncts(guard))
+        if any(comparison(each) and context.form(each) in denied for each in conjuncts(guard))
         for part in conjuncts(result)
     ]
     return [context.known[part] for part in drawn if comparison(part)]

@@ -16,10 +16,10 @@ from verify.prover.boxes import by_enclosure, calls, constant_bounds, enclosed
 from verify.prover.cases import by_cases, signs_under_bars
 from verify.prover.conditions import side
 from verify.prover.context import Context, Prove, Search
-from verify.prover.identities import expand_calls
+from verify.prover.identities import as_exponentials, expand_calls
 from verify.prover.linear import coefficients
 from verify.prover.refutation import refute
-from verify.prover.rows import Row
+from verify.prover.rows import Row, atoms_of
 from verify.prover.subdivision import atoms_within, coordinates_of
 from verify.terms import REAL, Op, Term, body_at, euclidean
 from verify.terms.build import all_of, elementary, equal, exists, variable
@@ -52,6 +52,17 @@ def by_formula(context: Context, focus: Sequence[Proof], prove: Prove) -> Proof 
         if vector.sort in PLANES:
             inner.learn(Inference("coordinates", in_coordinates(vector), terms=(vector,)))
     return _in_cases(inner, focus, prove)
+
+
+def by_real_powers(context: Context, focus: Sequence[Proof]) -> Proof | None:
+    """For powers such as 2^(−k), which no recurrence relates."""
+    if (denied := _denied(context, focus)) is None or not calls(context, denied.polynomial.atoms(), "power"):
+        return None
+    inner = context.child()
+    if not as_exponentials(inner, denied.polynomial.atoms()):
+        return None
+    expand_calls(inner, atoms_of(fact_rows(inner, focus)))
+    return refute(inner, focus, LINEAR)
 
 
 def on_box(context: Context, focus: Sequence[Proof]) -> Proof | None:

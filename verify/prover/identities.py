@@ -1,4 +1,4 @@
-"""The laws of exp, sin and cos, given to the normal form so that related arguments share their atoms."""
+"""The laws of powers, exp, sin and cos, given to the normal form so that related arguments share their atoms."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence, Set
@@ -12,9 +12,9 @@ from verify.prover import derive
 from verify.prover.arithmetic import settle
 from verify.prover.boxes import calls
 from verify.prover.conditions import side
-from verify.prover.context import Context
+from verify.prover.context import Context, consequence
 from verify.terms import Op, Term
-from verify.terms.build import elementary, equal
+from verify.terms.build import elementary, equal, natural
 
 MAX_SUMMANDS = 12  # of one argument, counted in units
 
@@ -41,6 +41,17 @@ def expand_calls(context: Context, atoms: Set[int]) -> bool:
             if (guard := side(context, inverse.conclusion.args[0])) is not None:
                 context.learn(derive.detach(inverse, guard))
     settle(context)
+    return context.using is not before
+
+
+def as_exponentials(context: Context, atoms: Set[int]) -> bool:
+    """a^b = exp(b·log a), where some exponent is not a natural number. Whether anything was learnt."""
+    before, powers = context.using, [context.atom(atom) for atom in calls(context, atoms, "power")]
+    if len(powers) > 1 and not all(side(context, natural(power.args[1])) for power in powers):
+        for power in powers:
+            definition = derive.rule("power", a=power.args[0], b=power.args[1])
+            if (equation := consequence(context, definition, side)) is not None:
+                context.learn(equation)
     return context.using is not before
 
 

@@ -75,7 +75,7 @@ def _ranges(formula: Term) -> Iterator[tuple[Term, Term]]:
 
 def _members(context: Context, region: Term, mentions: Mentions) -> list[Term]:
     """Those that are known, and then the written vectors, which may yet be shown to lie in the set."""
-    form, facts = context.algebra.form, [fact.conclusion for fact in context.others]
+    form, facts = context.form, [fact.conclusion for fact in context.others]
     known = [fact.args[0] for fact in facts if fact.op is Op.MEMBER and form(fact.args[1]) == form(region)]
     return known + _written(context, domain_of(region), mentions)
 

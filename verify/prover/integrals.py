@@ -99,6 +99,6 @@ def _evaluated(context: Context, f: Term, lower: Term, upper: Term, side: Prove)
     )
     theorem = derive.rule("fundamental-theorem", gamma=primitive, a=lower, b=upper)
     yield from (context.restated(fact, evaluated) for fact in _applied(context, theorem, side))
-    if context.algebra.form(polynomial) != context.algebra.form(f):
+    if context.form(polynomial) != context.form(f):
         for phi, psi in ((f, polynomial), (polynomial, f)):
             yield from _applied(context, derive.rule("integral-monotone", phi=phi, psi=psi, a=lower, b=upper), side)

@@ -137,13 +137,13 @@ class Prover:
         found = yield from self._searching(progress, step, progress.goal(step), thorough, deadline, progress)
         if isinstance(found, Theorem):
             progress.theorems[step] = found
-            if self._exchange:
+            if self._exchange is not None:
                 self._exchange.put(progress.lemma, step, found.certificate)
         return found
 
     def _receiving(self, progress: Progress, step: int | None, deadline: float) -> Task[Theorem | None]:
         """What is proved already, or has a certificate from elsewhere."""
-        if step not in progress.theorems and self._exchange:
+        if step not in progress.theorems and self._exchange is not None:
             if (certificate := self._exchange.get(progress.lemma, step)) is not None:
                 found = yield from self._checking(progress, step, progress.goal(step), certificate, deadline)
                 if isinstance(found, Theorem):

@@ -121,8 +121,7 @@ class LimitedProver(Prover):
                 use_conditionals(context)
             for facts in (context.relations, context.universals, context.conditionals):
                 for fact in [fact for fact in facts if not keeps(fact)]:
-                    facts.remove(fact)
-                    del context.known[fact.conclusion]
+                    context.forget(fact)
             return prove(context, formula)
 
         return find_certificate(search, lemma, goal, dict(steps), with_fewer)

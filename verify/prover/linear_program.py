@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 K = TypeVar("K")
 
 _USED = 1e-10
+_WORTH_PRESOLVING = 300  # columns
 
 
 def vanishing_sum(
@@ -40,6 +41,7 @@ def vanishing_sum(
 
     solver = _solver()
     solver.setOptionValue("time_limit", solver.getRunTime() + seconds)  # its clock runs on from program to program
+    solver.setOptionValue("presolve", "off" if len(columns) < _WORTH_PRESOLVING else "on")
     solver.passModel(program)
     solver.run()
     if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:

@@ -25,7 +25,7 @@ _OMEGA = variable("ω#0", OUTCOMES)
 
 
 def prove_regularity(context: Context, goal: Term, side: Prove) -> Proof | None:
-    mark = "regularity", context.algebra.form(goal)
+    mark = "regularity", context.form(goal)
     level = sum(("regularity", n) in context.done for n in range(MAX_NESTING))
     if mark in context.done or level == MAX_NESTING:
         return None
@@ -44,7 +44,7 @@ def _applied(context: Context, conditional: Proof, side: Prove) -> list[Proof]:
 
 def _times(context: Context, random: Term, side: Prove) -> Iterator[Proof]:
     """The facts that it is known, at whatever time."""
-    form = context.algebra.form
+    form = context.form
     wanted = form(random)
     yield from facts_on(context, random, lambda f: f.op is Op.MEASURABLE and form(f.args[0]) == wanted, side)
     if (forecast := _as_conditional(random)) is not None:
@@ -150,7 +150,7 @@ def _combined(context: Context, random: Term, known: Sequence[Proof]) -> Proof |
             )
             total = derive.parts(derive.detach(rule, derive.join([total, fact])))[0]
     # A weight may divide by a parameter that is not known to be nonzero.
-    return total if context.algebra.form(total.conclusion.args[0]) == context.algebra.form(random) else None
+    return total if context.form(total.conclusion.args[0]) == context.form(random) else None
 
 
 def _by_rule(context: Context, monomial: Monomial, side: Prove) -> Iterator[Proof | None]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Mapping
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from verify.kernel.polynomial import Quotient
@@ -24,8 +25,9 @@ def mentions_in(term: Term) -> tuple[Mention, ...]:
     if term.op in BINDERS:
         bound = term.args[0]
         inside = mentions_in(term.args[1])
-        return tuple(m for m in inside if not any(isinstance(part, Term) and bound in part.free for part in m))
-    return tuple(dict.fromkeys([*_own(term), *(m for arg in term.args for m in mentions_in(arg))]))
+        outside = [m for m in inside if m.argument is None or bound not in m.argument.free]
+        return tuple([m for m in outside if isinstance(m.head, str) or bound not in m.head.free])
+    return tuple(dict.fromkeys(chain(_own(term), *map(mentions_in, term.args)))) if term.args else ()
 
 
 def _own(term: Term) -> list[Mention]:
@@ -94,10 +96,11 @@ class Mentions:
         self.formulas: list[Term] = []  # the functions that are not plain variables
         self._context = context
         self._arguments: dict[Hashable, dict[tuple[Space, Quotient], Term]] = {}
-        for head, argument in dict.fromkeys(m for formula in formulas for m in mentions_in(formula)):
-            if isinstance(head, Term) and not is_opaque(head) and self._key(head) not in self._arguments:
+        for head, argument in dict.fromkeys(chain.from_iterable(map(mentions_in, formulas))):
+            key = self._key(head)
+            if isinstance(head, Term) and not is_opaque(head) and key not in self._arguments:
                 self.formulas.append(head)
-            arguments = self._arguments.setdefault(self._key(head), {})
+            arguments = self._arguments.setdefault(key, {})
             if argument is not None:
                 arguments.setdefault((domain_of(argument), context.value(argument)), argument)
             if isinstance(head, Term) and isinstance(head.sort, Map) and not is_sequence(head):
@@ -106,7 +109,7 @@ class Mentions:
                         arguments.setdefault((domain_of(point), context.value(point)), point)
 
     def _key(self, head: Term | str) -> Hashable:
-        return head if isinstance(head, str) else self._context.algebra.form(head)
+        return head if isinstance(head, str) else self._context.form(head)
 
     def has(self, head: Term | str) -> bool:
         return self._key(head) in self._arguments

@@ -4,8 +4,6 @@ import random
 from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 
-import numpy as np
-
 from verify.kernel import Proof
 from verify.kernel.atoms import Kind
 from verify.kernel.polynomial import ONE, Polynomial, Quotient
@@ -95,16 +93,25 @@ def _triangles(context: Context, vectors: Sequence[Polynomial]) -> Iterator[Proo
     basis = sorted({atom for part in parts for atom in part})
     generator = random.Random(0)
     point = {atom: generator.uniform(1, 2) for atom in sorted(set[int]().union(*(v.atoms() for v in vectors)))}
-    matrix = np.array([[evaluate(part[atom], point) if atom in part else 0.0 for atom in basis] for part in parts])
+    matrix = [[evaluate(part[atom], point) if atom in part else 0.0 for atom in basis] for part in parts]
+    masks = [sum(1 << basis.index(atom) for atom in part) for part in parts]  # each atom must be in two of them
     related: list[set[int]] = []
     for size in (3, 4):
         for chosen in combinations(range(len(vectors) if size == 3 else min(len(vectors), 12)), size):
-            used = [atom for i in chosen for atom in parts[i]]
-            if any(used.count(atom) == 1 for atom in used) or any(smaller <= set(chosen) for smaller in related):
+            once, twice = 0, 0
+            for i in chosen:
+                once, twice = once | masks[i], twice | once & masks[i]
+            if once != twice or any(smaller.issubset(chosen) for smaller in related):
                 continue
-            if np.linalg.matrix_rank(matrix[list(chosen)], tol=1e-9) == size - 1:
+            if _rank([matrix[i] for i in chosen]) == size - 1:
                 related.append(set(chosen))
                 yield from _bounds(context, [vectors[i] for i in chosen])
+
+
+def _rank(matrix: list[list[float]]) -> int:
+    from numpy.linalg import matrix_rank  # only a search needs NumPy
+
+    return int(matrix_rank(matrix, tol=1e-9))
 
 
 def _bounds(context: Context, vectors: Sequence[Polynomial]) -> Iterator[Proof]:

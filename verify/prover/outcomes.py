@@ -70,7 +70,7 @@ def _at_outcome(context: Context, goal: Term, side: Prove, omega: Term) -> Proof
         return derive.join(parts) if len(parts) == len(goal.args) else None
     if (proof := side(context, goal)) is not None:
         return proof
-    form = context.algebra.form
+    form = context.form
     found = _consequences(context, [*_indices(context, goal), omega], lambda other: form(other) == form(goal), side)
     return next((context.restated(fact, goal) for fact in found), None)
 

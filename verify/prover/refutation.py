@@ -18,12 +18,8 @@ from verify.prover.arithmetic import (
     PRODUCTS,
     certify,
     fact_rows,
-    has_loose_atom,
-    parameters_among,
-    sampled,
     settle,
     sign,
-    vanishing_weights,
     with_atom_rows,
 )
 from verify.prover.columns import Effort
@@ -32,6 +28,7 @@ from verify.prover.mentions import Mentions
 from verify.prover.rows import POSITIVE, Row, atoms_of
 from verify.prover.sampling import Samples, evaluate
 from verify.prover.squares import vector_squares
+from verify.prover.weights import has_loose_atom, parameters_among, sampled, vanishing_weights
 from verify.terms import Op
 from verify.terms.build import negation
 

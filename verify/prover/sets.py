@@ -49,10 +49,10 @@ def _witnesses(context: Context, point: Term, domain: Term) -> Iterator[Term]:
 
 def _ways_in(context: Context, point: Term, domain: Term) -> Iterator[Proof]:
     """Implications that end in this membership."""
-    form = context.algebra.form(domain)
+    form = context.form(domain)
 
     def about_domain(facts: list[Proof], op: Op, position: int) -> list[Proof]:
-        return [f for f in facts if f.conclusion.op is op and context.algebra.form(f.conclusion.args[position]) == form]
+        return [f for f in facts if f.conclusion.op is op and context.form(f.conclusion.args[position]) == form]
 
     for inclusion in about_domain(context.others, Op.SUBSET, 1):
         yield derive.specialize(derive.unfold(inclusion), [point])

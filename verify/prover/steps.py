@@ -1,7 +1,7 @@
 """A goal among the steps of its proof: which of them it may use, and how they become facts."""
 
 from bisect import bisect_left
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import islice
 
@@ -78,8 +78,8 @@ def context_of(search: Search, lemma: Lemma, goal: Goal, steps: Mapping[int, The
         context.add(derive.assume(granted(hypothesis)))
         if hypothesis.op is not Op.DEFINED:
             context.written.append(hypothesis)
-    introduced = [h.args[0] for h in goal.hypotheses[len(lemma.hypotheses) :] if h.op is Op.DEFINED]
-    context.named_points += [term for term in introduced if isinstance(term.sort, Space)]
+    context.defined_points += _points(goal.hypotheses[: len(lemma.hypotheses)])
+    context.named_points += _points(goal.hypotheses[len(lemma.hypotheses) :])
     first = max(0, max(steps, default=0) - MAX_NEARBY // 2) if len(lemma.steps) > MAX_NEARBY else 0
     context.nearby += [step.formula for step in lemma.steps[first : first + MAX_NEARBY]]
     from_hypotheses = len(context.universals)
@@ -91,6 +91,10 @@ def context_of(search: Search, lemma: Lemma, goal: Goal, steps: Mapping[int, The
             context.add(general)
     context.cited += context.universals[from_hypotheses:]
     return context
+
+
+def _points(hypotheses: Sequence[Term]) -> list[Term]:
+    return [h.args[0] for h in hypotheses if h.op is Op.DEFINED and isinstance(h.args[0].sort, Space)]
 
 
 def find_certificate(

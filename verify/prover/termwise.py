@@ -118,8 +118,7 @@ def by_terms(context: Context, denied: Proof, sharing: Sharing, prove: Prove) ->
     general = context.child()  # without the denied goal, which would only distract
     general.done |= {"induction", "termwise"}
     general.written = [formula for formula in context.written if formula is not derive.opposite(denied.conclusion)]
-    general.relations.remove(denied)
-    del general.known[denied.conclusion]
+    general.forget(denied)
     multiples = []
     if potential is not None:
         telescope = over.telescope(potential)

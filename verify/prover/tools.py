@@ -48,6 +48,17 @@ class Tool:
         return self.conclusion.free.union(*(hypothesis.free for hypothesis in self.hypotheses))
 
     @cached_property
+    def patterns(self) -> list[Term]:
+        """The properties that it assumes. Those of sets come last, since a function's property names the set."""
+        assumed = [hypothesis for hypothesis in self.hypotheses if hypothesis.op is Op.HAS]
+        return sorted(assumed, key=lambda pattern: isinstance(pattern.args[0].sort, Subset))
+
+    @cached_property
+    def heads(self) -> set[str]:
+        """The elementary functions and powers that it speaks of."""
+        return {m.head for m in mentions_in(self.conclusion) if isinstance(m.head, str)} - {VECTOR, "sqrt", "base"}
+
+    @cached_property
     def occasion(self) -> Occasion:
         claim = self.conclusion
         if any(h.op is Op.HAS and h.data == minimizer.name and h.args[0].op is Op.LAMBDA for h in self.hypotheses):
@@ -71,15 +82,7 @@ def is_two_point(formula: Term) -> bool:
 
 def applications(context: Context, tool: Tool, mentions: Mentions) -> Iterator[Proof]:
     """The tool for each new match, still universal in the variables that the match leaves open."""
-    if tool.occasion is not Occasion.PROPERTIES and not tool.is_cited and not tool.bindings:
-        return
-    heads = {m.head for m in mentions_in(tool.conclusion) if isinstance(m.head, str)} - {VECTOR, "sqrt", "base"}
-    if (
-        heads
-        and not tool.is_cited
-        and not any(h.op is Op.HAS for h in tool.hypotheses)
-        and not any(map(mentions.has, heads))
-    ):
+    if not tool.is_cited and not _is_called_for(context, tool, mentions):
         return
     variables = {free.name: free for free in tool.variables}
     given: Binding | None = {}
@@ -89,14 +92,23 @@ def applications(context: Context, tool: Tool, mentions: Mentions) -> Iterator[P
     given = given and _with_held_constants(context, tool, given)
     for outcome in {free for _, value in tool.bindings for free in value.free if free.sort == OUTCOMES}:
         context.meet(outcome)
-    patterns = [hypothesis for hypothesis in tool.hypotheses if hypothesis.op is Op.HAS]
-    patterns.sort(key=lambda pattern: isinstance(pattern.args[0].sort, Subset))  # a function's property names the set
-    for matched in _matches(context, patterns, given) if given is not None else ():
+    for matched in _matches(context, tool.patterns, given) if given is not None else ():
         for binding in _aimed(context, tool, matched, mentions):
             key = "applied", tool.name, frozenset(binding.items())
             if key not in context.done and (proof := _universal(context, tool, binding)) is not None:
                 context.done.add(key)
                 yield proof
+
+
+def _is_called_for(context: Context, tool: Tool, mentions: Mentions) -> bool:
+    """The cheap tests come first, since nearly every tool fails them."""
+    if not tool.patterns:
+        if tool.heads and not any(map(mentions.has, tool.heads)):
+            return False
+    elif not tool.bindings and tool.patterns[0].free:
+        if all(fact.conclusion.data != tool.patterns[0].data for fact in context.properties):
+            return False
+    return bool(tool.bindings) or tool.occasion is Occasion.PROPERTIES
 
 
 def _with_held_constants(context: Context, tool: Tool, binding: Binding) -> Binding:
@@ -147,7 +159,7 @@ def _aimed(context: Context, tool: Tool, binding: Binding, mentions: Mentions) -
     if any(free.sort != REAL for free in weights):
         return
     built = substitute(subject, {**binding, **weights}, _spaces(binding))
-    form = context.algebra.form
+    form = context.form
     having = [fact.conclusion.args[0] for fact in context.properties if fact.conclusion.data == tool.conclusion.data]
     covered = {form(f) for f in [*having, *binding.values()] if f.sort == built.sort}
     for formula in (f for f in mentions.formulas if f.sort == built.sort and form(f) not in covered):
@@ -191,7 +203,7 @@ def _match(context: Context, pattern: Term, fact: Term, binding: Binding) -> Bin
         is_domain = isinstance(wanted.sort, Subset) and wanted is not pattern.args[0]
         if wanted not in result or (is_domain and result[wanted].op is Op.WHOLE):
             result = _bind(result, wanted, held)
-        elif not is_domain and context.algebra.form(result[wanted]) != context.algebra.form(held):
+        elif not is_domain and context.form(result[wanted]) != context.form(held):
             return None
     return result
 
