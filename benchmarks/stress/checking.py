@@ -14,7 +14,7 @@ from verify.certifier import Counterexample
 from verify.kernel import RULES, Theorem
 from verify.printing import text
 from verify.prover import Prover
-from verify.terms import Goal, Hypothesis, Lemma
+from verify.terms import Goal, Hypothesis, Lemma, Op
 from verify.terms.build import FALSE
 
 VERDICTS = ("proved", "refuted", "vacuous", "undecided")
@@ -69,7 +69,8 @@ def checked(seed: int, number: int, prover: Prover) -> Finding:
 def judged(made: Statement, number: int, prover: Prover) -> tuple[str, Opinion]:
     goal = made.goal
     trials = refuter.run_trials(goal, refuter.Settings(number, TRIALS, max_dim=1 if number % WIDE_EVERY else 2))
-    found = [*filter(None, [trials.counterexample]), *certified_guesses(goal, number, GUESSES)]
+    guesses = min(GUESSES, 1) if Op.INTEGRAL.name in constructs(goal) else GUESSES  # an integral is slow to enclose
+    found = [*filter(None, [trials.counterexample]), *certified_guesses(goal, number, guesses)]
     lemma = Lemma("stress", tuple(map(Hypothesis, goal.hypotheses)), goal.conclusion, reasons=(made.source,))
     with patch("time.monotonic", time.process_time):  # so that a busy machine proves as much as an idle one
         prover = prover.with_known(known_lemmas(), seconds=CITING_SECONDS)

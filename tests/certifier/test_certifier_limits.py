@@ -6,7 +6,7 @@ import pytest
 from flint import fmpq
 
 from verify import properties as p
-from verify.certifier import Instance, NotCertified, Region, certify, evaluation
+from verify.certifier import Instance, NotCertified, Recurrence, Region, Sequence, certify, evaluation
 from verify.terms import Goal, Operator, Space, Subset, as_term, euclidean
 from verify.terms import build as b
 from verify.terms.build import function, norm
@@ -83,6 +83,12 @@ def test_sums_within_sums_are_refused(monkeypatch):
 )
 def test_a_huge_dimension_is_refused(conclusion, dimension):
     assert "dimension" in refusal(conclusion, dimension=dimension)
+
+
+def test_a_recurrence_with_a_limit_in_it_is_refused():
+    a = b.sequence("a")
+    rising = Sequence(((fmpq(0),),), Recurrence(k, 1, a(k) + b.limit(function(i, x))))
+    assert "its own later terms" in refusal(a(1) < 1, values={a: rising})
 
 
 def test_the_corners_of_a_box_are_not_listed_in_a_high_dimension():

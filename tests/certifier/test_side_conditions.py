@@ -46,7 +46,18 @@ def intervals(*sides):
 SQUARE, VEE, CAP = curve(0, 0, 1), curve(0, 0, 0, kinks=[(0, 1)]), curve(0, 0, -1)
 UNIT, APART = intervals((0, 1)), intervals((0, 1), (3, 4))
 BASE = {
-    g: 0, h: 1, r: 1, x: 0, y: 1, f: SQUARE, f2: CAP, C: UNIT, D: UNIT, u: q(0, 0), v: q(2, 2), w: q(1, 1),
+    g: 0,
+    h: 1,
+    r: 1,
+    x: 0,
+    y: 1,
+    f: SQUARE,
+    f2: CAP,
+    C: UNIT,
+    D: UNIT,
+    u: q(0, 0),
+    v: q(2, 2),
+    w: q(1, 1),
     B: Region(((q(0, 1), q(0, 1)),)),
     F: Function(SQUARE.profiles, (q(1), q(1))),
 }

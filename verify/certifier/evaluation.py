@@ -48,6 +48,7 @@ class Scope:
     def __init__(self, instance: Instance, reasoned: Callable[[Scope, Term], Vector]) -> None:
         self.instance, self.reasoned, self.root = instance, reasoned, self
         self._terms: dict[Term, list[Vector]] = {}  # of sequences, as far as they were needed
+        self._extending: set[Term] = set()  # the sequences whose next term is being computed
         self.outer: Scope | None = None
         self.bound: Mapping[Term, Vector] = {}
         self.cell: Box = ()  # where the bound coordinates range, if they are unknowns
@@ -169,8 +170,14 @@ class Scope:
             return sequence.start[min(index, len(sequence.start) - 1)]
         known = self._terms.setdefault(x, list(sequence.start))
         while len(known) <= index:
+            if x in self._extending:  # a limit in the recurrence looks at the far terms of every sequence
+                raise NotCertified(f"the recurrence of {x.name} needs its own later terms")
             inner = self.binding({rule.index: (fmpq(len(known) - rule.offset),)})
-            value = inner._least_slopes(*rule.value.args) if rule.allows_kinks else inner.vector(rule.value)
+            self._extending.add(x)
+            try:
+                value = inner._least_slopes(*rule.value.args) if rule.allows_kinks else inner.vector(rule.value)
+            finally:
+                self._extending.remove(x)
             known.append(tuple(numbers.ball(x) if numbers.bits(x) > MAX_TERM_BITS else x for x in value))
         return known[index]
 

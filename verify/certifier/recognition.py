@@ -25,7 +25,7 @@ def opened(formula: Term) -> Parts:
     return variables, set(guards), formula.args[1]
 
 
-@lru_cache(maxsize=1 << 8)
+@lru_cache(maxsize=1 << 11)
 def spelled_property(formula: Term) -> Term | None:
     """A property whose inequality is the formula, so that it implies the formula."""
     written = variables, _, body = opened(formula)

@@ -13,6 +13,8 @@ from benchmarks.stress.evaluator.reals import OutOfRange, Real
 PLAIN = [Fraction(n) for n in (0, 0, 0, 1, 1, 1, -1, -1, 2, 2, -2, 3, -3, "1/2", "1/2", "-1/2", "1/4", "3/2")]
 FAR = [Fraction(n) for n in (7, -7, 40, -40, 10**3, -(10**3), 10**6, -(10**6), "1/1000", "-1/1000", "1/3", "2/3")]
 SMALL_STEPS = [Real(Fraction(sign, size)) for sign in (1, -1) for size in (2, 16, 1024)]
+HINTED_SHARE = 16  # the most combinations of hints, for each random point
+THOROUGH_INDICES = 40
 
 Draw = Callable[[], Vector]
 
@@ -67,12 +69,15 @@ class Sampler:
         return (Real(Fraction(self.rng.choice([0, 8, 16, self.rng.randint(1, 15), self.rng.randint(1, 15)]), 16)),)
 
     def index(self) -> Vector:
-        return (Real(self.rng.choice([0, 1, 2, 3, self.rng.randint(0, 40 if self.is_thorough else 8)])),)
+        return (Real(self.rng.choice([0, 1, 2, 3, self.rng.randint(0, THOROUGH_INDICES if self.is_thorough else 8)])),)
+
+    def _hinted(self, draw: Draw) -> list[Vector]:
+        size, listed = len(draw()), THOROUGH_INDICES if self.is_thorough and draw == self.index else 0
+        return [*(hint for hint in self.hints if len(hint) == size), *((Real(k),) for k in range(listed))]
 
     def points(self, *draws: Draw) -> Iterator[tuple[Vector, ...]]:
         """One from each draw. The second often lies next to the first, where a local fault shows."""
-        hinted = ([hint for hint in self.hints if len(hint) == size] for size in [len(draw()) for draw in draws])
-        yield from islice(product(*hinted), 16 * self.count)
+        yield from islice(product(*map(self._hinted, draws)), HINTED_SHARE * self.count)
         for _ in range(self.count):
             chosen = [draw() for draw in draws]
             if len(draws) > 1 and len(chosen[0]) == len(chosen[1]) and self.rng.random() < 0.4:
