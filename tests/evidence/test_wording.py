@@ -39,7 +39,7 @@ def faithful(claim):
 
 @pytest.mark.parametrize(
     "name",
-    ["a+b", "2a", "(a)", "|a|", "√a", "a/b", "a*b", "a,b", "a b", "a\u3164", "a\ufe0f", "א", "א²", "a²+b", "‹a›", ""]
+    ["a+b", "2a", "(a)", "|a|", "√a", "a/b", "a*b", "a,b", "a b", "a\ufe0f", "א+", "a²+b", "‹a›", ""]
 )  # fmt: skip
 def test_a_name_is_one_word(name):
     for claim in variable(name) >= 0, named(name, a) >= 0, norm(variable("x", Space(name))) >= 0:
@@ -47,11 +47,11 @@ def test_a_name_is_one_word(name):
             faithful(claim)
 
 
-@pytest.mark.parametrize("name", ["a²", "aⁿ", "½", "_", "_1"])
+@pytest.mark.parametrize("name", ["a²", "aⁿ", "½", "_", "_1", "א", "a\u3164"])
 def test_a_python_name_that_looks_like_a_formula_is_set_apart(name):
     for symbol in variable(name), named(name, a):
         faithful(symbol >= a**2)
-        assert text(symbol >= a**2) == f"‹{name}› ≥ a²"
+        assert text(symbol >= a**2) == (f"{name!a} ≥ a²" if name in ("א", "a\u3164") else f"‹{name}› ≥ a²")
     with pytest.raises(BadEvidence, match="would be read as a formula"):
         faithful(norm(variable("x", Space(name))) >= 0)
 

@@ -9,7 +9,7 @@ from verify.certifier import Counterexample, Sequence, cases, on_outcomes
 from verify.evidence.reading import BadEvidence, quoted
 from verify.printing import symbol_name
 from verify.printing.statements import Printer
-from verify.printing.symbols import is_set_apart, space_name
+from verify.printing.symbols import BLANK_LETTERS, is_set_apart, space_name
 from verify.terms import OUTCOMES, REAL, Map, Op, Operator, Space, Subset, Term, euclidean
 from verify.terms.ops import ELEMENTARY_NAMES
 from verify.terms.sorts import spaces_of
@@ -17,7 +17,6 @@ from verify.terms.sorts import spaces_of
 _MARKS = "_′'*⁺⁻†♯°"
 _IN_AN_INDEX = "∞∅∇∂±⊤."
 _ACCENT = re.compile("[\u0300-\u034e\u20d0-\u20dc]")
-_BLANK_LETTERS = "\u115f\u1160\u3164\uffa0"
 _DOMAIN = re.compile(r"(?:^|(?<=_))dom ")  # dom f, and the projection Π_dom f
 _LABEL = re.compile(r"\^([A-Za-z]{3,})")  # x^new
 _OUTCOME = re.compile(r"\(ω[₁-₄]\)")  # which the certifier adds
@@ -27,7 +26,7 @@ _CALLED = frozenset({*ELEMENTARY_NAMES, "max", "min", "inf", "arccos", "ball", "
 
 def _is_letter(character: str) -> bool:
     """Not one that is raised, draws nothing, or turns the direction of its line."""
-    is_plain = unicodedata.category(character) in ("Lu", "Ll", "Lo") and character not in _BLANK_LETTERS
+    is_plain = unicodedata.category(character) in ("Lu", "Ll", "Lo") and character not in BLANK_LETTERS
     return is_plain and unicodedata.bidirectional(character) == "L" and "<super>" not in _parts(character)
 
 
@@ -47,9 +46,8 @@ def _require_word(name: str) -> None:
 
 
 def _require_symbol_name(name: str) -> None:
-    """The printer's brackets make a² one symbol, but do not help with what draws nothing or turns the line."""
-    is_shown = all(c not in _BLANK_LETTERS and unicodedata.bidirectional(c) not in ("R", "AL", "AN") for c in name)
-    if not (is_set_apart(name) and is_shown):
+    """The printer's marks make a² one symbol."""
+    if not is_set_apart(name):
         word = _LABEL.sub(lambda label: "" if symbol_name(label[1]) == label[1] else label[0], name)  # not x^α
         _require_word(_DOMAIN.sub("", word))
 

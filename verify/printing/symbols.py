@@ -9,6 +9,7 @@ from verify.terms import OUTCOMES, REAL, Family, Map, Operator, Sort, Space, Sub
 _LETTERS = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi rho sigma tau upsilon phi chi psi"
 _GREEK = dict(zip(_LETTERS.split(), "αβγδεζηθικλμνξρστυφχψ", strict=True)) | {"omega": "ω"}
 _GREEK |= {word.title(): letter.upper() for word, letter in _GREEK.items() if letter in "γδθλξσφψω"}
+BLANK_LETTERS = "\u115f\u1160\u3164\uffa0"
 RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 LOWERED = str.maketrans("-0123456789", "₋₀₁₂₃₄₅₆₇₈₉")
 
@@ -26,16 +27,23 @@ def symbol_name(name: str, sort: Sort = REAL) -> str:
 
 
 def is_set_apart(name: str) -> bool:
-    """Whether it is one word to Python, but would be read as a formula or a number, as a², aⁿ and _1 would."""
+    """Whether it is one word to Python, but would be misread, as a², aⁿ and _1 would."""
     if not re.fullmatch(r"[^\W\d]\w*[*′']*", name):
         return False
     is_raised = any(unicodedata.decomposition(each).startswith(("<super>", "<fraction>")) for each in name)
-    return is_raised or not name.lstrip("_")[:1].isalpha()
+    return is_raised or _is_unseen(name) or not name.lstrip("_")[:1].isalpha()
 
 
 def plain_name(name: str) -> str:
     """As it was typed."""
-    return printable(f"‹{name}›" if is_set_apart(name) else name)
+    if not is_set_apart(name):
+        return printable(name)
+    return ascii(name) if _is_unseen(name) else printable(f"‹{name}›")
+
+
+def _is_unseen(name: str) -> bool:
+    """It has a letter that draws nothing, or that turns the direction of its line."""
+    return any(each in BLANK_LETTERS or unicodedata.bidirectional(each) in ("R", "AL", "AN") for each in name)
 
 
 def printable(name: str) -> str:

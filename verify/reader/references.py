@@ -37,35 +37,32 @@ _OPENER = r"(?:let|suppose|assume|define|set|fix|consider|take|put|write)\b"
 _MENTION = re.compile(_CITED)
 _SATISFY = r"(?:satisf(?:y|ies|ying)|obeys?|fulfil+s?)"
 # What may stand before a mention in its sentence, and after it. The group `cut` goes with the mention.
-_PHRASES = [
-    (re.compile(before + "$"), re.compile(after))
-    for before, after in (
-        (
-            r"^(?P<cut>(?:suppose|assume|let)(?: that)? )",
-            rf"(?P<cut>{_HOLD}? ?(?:\.|[,;]? (?:and )?(?={_OPENER}|then)))",
-        ),
-        (r"^(?:suppose|assume|let|if)(?: that)? (?P<cut>)", rf"(?P<cut>{_HOLD}?,? and (?:that )?)"),
-        (
-            r"^(?P<cut>(?:if|when|whenever|provided|assuming)(?: that)? )",
-            rf"(?P<cut>{_HOLD}? ?,? ?)(?!and|or)(?=\w|§|¶)",
-        ),
-        (r"(?P<cut>,? and (?:(?:suppose|assume|let) )?(?:that )?)", rf"(?P<cut>{_HOLD})(?= ?[.,])"),
-        (r"(?P<cut>,? and (?:suppose|assume)(?: that)? )", r"(?P<cut>)(?= ?\.)"),
-        (r"^(?P<cut>under )", r"(?P<cut> and )(?=(?:for|with|if|assuming) )"),
-        (
-            r"(?P<cut>(?:^(?:in|given|with)|(?:, )?\bunder) )",
-            rf"(?P<cut>{_HOLD}?,?)(?! (?:and|or|with|for §(?! ?,)|on)\b)",
-        ),
-        (
-            rf"^(?P<cut>(?:let|suppose|assume)(?: that)? (?P<subject>§) {_SATISFY} )",
-            rf"(?P<cut>\.|,? and (?={_OPENER}))",
-        ),
-        (
-            rf"^{_OPENER}.*(?P<subject>§)(?!-)[^§]*?(?:§-[^§]*?)*?(?P<cut>,? (?:and |that |which )?{_SATISFY} )",
-            r"(?P<cut>)(?=[.,]| and )",
-        ),
-    )
-]
+_PHRASES = (
+    (
+        r"^(?P<cut>(?:suppose|assume|let)(?: that)? )",
+        rf"(?P<cut>{_HOLD}? ?(?:\.|[,;]? (?:and )?(?={_OPENER}|then)))",
+    ),
+    (r"^(?:suppose|assume|let|if)(?: that)? (?P<cut>)", rf"(?P<cut>{_HOLD}?,? and (?:that )?)"),
+    (
+        r"^(?P<cut>(?:if|when|whenever|provided|assuming)(?: that)? )",
+        rf"(?P<cut>{_HOLD}? ?,? ?)(?!and|or)(?=\w|§|¶)",
+    ),
+    (r"(?P<cut>,? and (?:(?:suppose|assume|let) )?(?:that )?)", rf"(?P<cut>{_HOLD})(?= ?[.,])"),
+    (r"(?P<cut>,? and (?:suppose|assume)(?: that)? )", r"(?P<cut>)(?= ?\.)"),
+    (r"^(?P<cut>under )", r"(?P<cut> and )(?=(?:for|with|if|assuming) )"),
+    (
+        r"(?P<cut>(?:^(?:in|given|with)|(?:, )?\bunder) )",
+        rf"(?P<cut>{_HOLD}?,?)(?! (?:and|or|with|for §(?! ?,)|on)\b)",
+    ),
+    (
+        rf"^(?P<cut>(?:let|suppose|assume)(?: that)? (?P<subject>§) {_SATISFY} )",
+        rf"(?P<cut>\.|,? and (?={_OPENER}))",
+    ),
+    (
+        rf"^{_OPENER}.*(?P<subject>§)(?!-)[^§]*?(?:§-[^§]*?)*?(?P<cut>,? (?:and |that |which )?{_SATISFY} )",
+        r"(?P<cut>)(?=[.,]| and )",
+    ),
+)
 _SUBJECTING = re.compile(rf"§[a-z ]* (?:{_SATISFY}|solves?|follows?|(?:generated|given|defined) by) [a-z ]*$")
 _CONCLUDING = re.compile(r"\b(?:then|have|has|moreover|furthermore|hence)\b|;|•")
 _QUALIFYING = re.compile(r"\b(?:if|provided|where|when\w*|with|such|assum\w+|suppos\w+|under|let|as long)\b|‡|®")
@@ -265,7 +262,7 @@ def _cut(text: _Text, match: re.Match[str], cited: Sequence[_Assumption]) -> ran
     if (claims and not is_last_word) or len(before) > MAX_LEAD:
         return None
     for opening, closing in _PHRASES:
-        if (left := opening.search(before)) and (right := closing.match(after)):
+        if (left := re.search(opening + "$", before)) and (right := re.match(closing, after)):
             if claims and "under" not in left["cut"]:
                 continue
             if "subject" in left.groupdict():
