@@ -91,6 +91,13 @@ def test_a_recurrence_with_a_limit_in_it_is_refused():
     assert "its own later terms" in refusal(a(1) < 1, values={a: rising})
 
 
+def test_a_double_integral_is_enclosed_within_the_limit(monkeypatch):
+    monkeypatch.setattr(evaluation, "INTEGRAL_STRIPS", 32)
+    monkeypatch.setattr(evaluation, "MAX_EVALUATIONS", 2500)
+    area = b.integral(function(u, b.integral(function(v, b.elementary("exp", u * v)), 0, 1)), 0, 1)  # 1.3179…
+    assert certify(Goal((area > fmpq(5, 4),), area > fmpq(7, 5)), Instance({}, {})).right == "7/5"
+
+
 def test_the_corners_of_a_box_are_not_listed_in_a_high_dimension():
     cube = Region((((fmpq(0), fmpq(1)),) * 50,))
     assert "dimension" in refusal(x < 0, b.subset(D, b.ball(b.zero(H), 50)), dimension=50, values={D: cube})

@@ -31,6 +31,7 @@ from verify.terms import REAL, Map, Op, Operator, Term, is_opaque, unnamed
 from verify.terms.build import codomain_of, domain_of, fresh
 
 INTEGRAL_STRIPS = 256  # for an integrand that is no spline; the enclosure's width falls as their number grows
+INNER_STRIPS = 16  # for an integral that is enclosed again on each strip of another
 
 MAX_INDEX = 2000  # of a sequence or a sum
 MAX_EVALUATIONS = 200_000  # of subterms at one instance, which bounds sums within sums
@@ -275,7 +276,9 @@ class Scope:
                 raise NotCertified("the limits are irrational")
             parts = list(on_cells(((ZERO, _ONE),), exactly))
         except NotCertified:
-            parts = [enclosed(*ends) for ends in pairwise(fmpq(i, INTEGRAL_STRIPS) for i in range(INTEGRAL_STRIPS + 1))]
+            is_inner = any(isinstance(x, arb) for value in self.bound.values() for x in value)
+            count = INNER_STRIPS if is_inner else INTEGRAL_STRIPS
+            parts = [enclosed(*ends) for ends in pairwise(fmpq(i, count) for i in range(count + 1))]
         return _column([length * total(coordinate) for coordinate in zip(*parts, strict=True)])
 
 
