@@ -5,7 +5,7 @@ draw the same genes for the variables that they have in common, and can share th
 """
 
 from collections import Counter
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 from zlib import crc32
 
@@ -90,8 +90,8 @@ class Layout:
     def _keys(self) -> Array:
         """Of the dice for each gene, then one more for each variable, then the common ones."""
         seen, keys = Counter[int](), []
-        for (_, role, aims, *_), width in zip((slot.recipe for slot in self._free), self._widths.tolist(), strict=True):
-            part = crc32(f"{role.value} {width} {sum(map(fingerprint, aims))}".encode())
+        for recipe, columns in self._free:
+            part = _part(recipe.role, columns.stop - columns.start, recipe.aims)
             seen[part] += 1
             keys.append(crc32(b"%d" % seen[part], part) << 32)
         own, starts = np.array(keys, dtype=np.uint64), np.cumsum(self._widths) - self._widths
@@ -119,6 +119,12 @@ class Layout:
     def _constants(self) -> Array:
         """The genes that give the constant of a property. At 0 it is the best one."""
         return np.array([columns.start + 1 for recipe, columns in self._free if _is_constant(recipe)], dtype=int)
+
+    @cached_property
+    def _special(self) -> list[tuple[int, Slot]]:
+        """The variables that have odds of their own, each with its place."""
+        roles = Role.FUNCTION, Role.SET, Role.NATURAL
+        return [(place, slot) for place, slot in enumerate(self._free) if slot.recipe.role in roles]
 
     @cached_property
     def _copies(self) -> tuple[list[int], list[int]]:
@@ -155,7 +161,8 @@ class Layout:
         by_gene[self._branches] = rolls[self._branches] & 1
         if len(constants := self._constants):  # the die of its branch has bits to spare
             by_gene[constants] *= np.minimum(rolls[constants - 1], tight) >= TIGHT_SHARE * FACES
-        for ((variable, role, *_, qualities), columns), luck in zip(self._free, rolls[self.width :], strict=False):
+        for place, ((variable, role, *_, qualities), columns) in self._special:
+            luck = rolls[self.width + place]
             if role is Role.FUNCTION:
                 pool, n = genes.profile_pool(self.seed, qualities), self.frame.dimension(domain_of(variable))
                 for start in range(columns.start, columns.start + n * PROFILE_GENES, PROFILE_GENES):
@@ -180,6 +187,11 @@ class Layout:
         anew = rolls[: len(self._free)] < FACES * min(REDRAWN_VARIABLES / max(len(self._free), 1), 0.5)
         copies = parents.T.take(rolls[-1] % len(parents), axis=1)
         return np.where(np.repeat(anew, self._widths, axis=0), fresh.T, copies).T
+
+
+@lru_cache(maxsize=1 << 12)
+def _part(role: Role, width: int, aims: tuple[Term, ...]) -> int:
+    return crc32(f"{role.value} {width} {sum(map(fingerprint, aims))}".encode())
 
 
 def _is_constant(recipe: Recipe) -> bool:

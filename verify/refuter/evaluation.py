@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
+from math import prod
 from typing import Any
 from weakref import proxy
 
@@ -22,7 +23,6 @@ from verify.refuter.arithmetic import (
     TooLarge,
     Untestable,
     dot,
-    picked,
     product,
     sizes,
     transposed,
@@ -30,9 +30,12 @@ from verify.refuter.arithmetic import (
 from verify.refuter.families import SLOPE, VALUE, Boxes
 from verify.terms import REAL, Map, Op, Operator, Space, Term, is_opaque, unnamed
 from verify.terms.build import fresh, is_sequence
+from verify.terms.sorts import Sort, spaces_of
 
 MAX_DEPTH = 3  # of nested integrals and quantifiers
 MAX_EXPONENT = 10_000
+
+_NUMBER = Op.NUMBER  # which is slow to look up
 
 
 @dataclass(frozen=True)
@@ -44,9 +47,10 @@ class Frame:
     rules: dict[Term, Recurrence]  # of the sequences that have one
     truth: Callable[[Scope, Term], tuple[Array, Array]]  # where an event happens, and where it does not
     widest: int  # the largest dimension
+    entries: dict[Sort, int] = field(default_factory=dict)  # of a value of each sort, as they are needed
 
     def dimension(self, space: Space) -> int:
-        return space.dimension or self.dimensions[space]
+        return space.dimension or self.dimensions.get(space, 1)
 
 
 class Scope:
@@ -58,7 +62,7 @@ class Scope:
         self.outer: Scope | None = outer and proxy(outer)  # a cycle would keep large arrays until the next collection
         self.depth: int = outer.depth + 1 if outer else 0
         self.points = points
-        self._room: list[int] = outer._room if outer else [arithmetic.room]  # what is left, for all scopes of a batch
+        self._room: list[int] = [outer._room[0] if outer else arithmetic.room]  # numbers that may still be stored
         self.given: dict[Term, Any] = {}
         self._values: dict[Term, Any] = {}
         self._sizes: dict[Term, Array] = {}
@@ -83,10 +87,17 @@ class Scope:
         inner.given = values
         return inner
 
+    def varying(self, variable: Term, value: Array) -> Scope:
+        """With one more variable, on the axes that there are. What does not depend on it is computed only once."""
+        inner = Scope(self.arithmetic, self.frame, self.points, self)
+        inner.given, inner.depth = {variable: value}, self.depth
+        return inner
+
     def shared_binding(self, key: Hashable, values: Callable[[], dict[Term, Array]]) -> Scope:
         """One scope for all the binders whose variables take the same values, which the key stands for."""
         if key not in self._inner:
             self._inner[key] = self.binding(values())
+            self._inner[key]._room = self._room  # since it is kept
         return self._inner[key]
 
     def on_new_axis(self, points: Array) -> Array:
@@ -101,12 +112,10 @@ class Scope:
     def value(self, term: Term) -> Any:
         """An array, `Maps`, `Members`, `Boxes` or a `Table`."""
         if (found := self._values.get(term)) is None:
-            outer = self._outer_for(term)
-            found = self._values[term] = outer.value(term) if outer else self._evaluate(term)
+            if self.outer is not None and term.free.isdisjoint(self.given):
+                return self.outer.value(term)
+            found = self._values[term] = self._evaluate(term)
         return found
-
-    def _outer_for(self, term: Term) -> Scope | None:
-        return self.outer if self.outer and term.free.isdisjoint(self.given) else None
 
     def size(self, term: Term) -> Array:
         if (found := self._sizes.get(term)) is None:
@@ -116,8 +125,10 @@ class Scope:
     def error(self, term: Term) -> Array:
         if (found := self._errors.get(term)) is not None:
             return found
-        if outer := self._outer_for(term):
-            return outer.error(term)
+        if term.op is _NUMBER:
+            return _rounding(self.arithmetic, term)
+        if self.outer is not None and term.free.isdisjoint(self.given):
+            return self.outer.error(term)
         size = self.size(term)  # whose value may record its own error
         if term not in self._errors:
             rounding = self.arithmetic.epsilon * size
@@ -130,59 +141,39 @@ class Scope:
         return value
 
     def _make_room(self, term: Term) -> None:
-        """For an estimate of the value's size, before it is computed."""
-        n = self.frame.widest
-        entries = 1 if term.sort is REAL else n * n if type(term.sort) is Operator else n
-        self._room[0] -= entries * (self.points if term.free else 1)
+        """For the value, before it is computed."""
+        if (entries := self.frame.entries.get(term.sort)) is None:
+            entries = self.frame.entries[term.sort] = prod(map(self.dimension, spaces_of(term.sort)))
+        self._room[0] -= entries * self.points
         if self._room[0] < 0:
             raise TooLarge
 
     def _evaluate(self, term: Term) -> Any:
         """The commonest cases come first."""
         value, arithmetic = self.value, self.arithmetic
+        if term.op is _NUMBER:
+            return _number(arithmetic, term)
         self._make_room(term)
         match term.op, term.args:
             case Op.ADD, (a, b):
                 return value(a) + value(b)
             case Op.SUB, (a, b):
                 return value(a) - value(b)
-            case Op.NEG, (a,):
-                return -value(a)
             case Op.MUL, (a, b):
                 return value(a) * value(b)
-            case Op.VARIABLE, _:
-                if term not in self.given:
-                    raise Untestable(f"{term.name} is needed before it has a value")
-                return self.given[term]
             case Op.NAMED | Op.COLUMN, (a,):
                 return value(a)
-            case Op.NUMBER, _:
-                return _number(arithmetic, term)
-            case Op.PI, _:
-                return arithmetic.pi()
-            case Op.ZERO, _ if isinstance(term.sort, Operator):
-                return np.zeros((1, self.dimension(term.sort.codomain), self.dimension(term.sort.domain)))
-            case Op.ZERO, _:
-                return np.zeros((1, self.dimension(term.data), 1))
-            case Op.IDENTITY, _:
-                return arithmetic.array(np.eye(self.dimension(term.data))[None])
             case Op.DIV, (a, b):  # what cannot be told from zero may be zero
-                return arithmetic.divide(value(a), picked(self.size(b) > self.error(b), value(b), value(b) * 0))
+                if np.count_nonzero(clear := self.size(b) > self.error(b)) == clear.size:
+                    return value(a) / value(b)
+                return value(a) / np.where(clear, value(b), np.nan)
             case Op.POW, (base, exponent):
                 squared = _without_root(term)
                 return self._power(value(base), exponent) if squared is None else value(squared)
-            case Op.ELEMENTARY, (a,):
-                return arithmetic.function(term.data, value(a))
-            case Op.MAX | Op.MIN, (a, b):
-                return (np.maximum if term.op is Op.MAX else np.minimum)(value(a), value(b))
             case Op.INNER, (a, b):
                 return dot(value(a), value(b))
             case Op.NORM, (a,):
                 return arithmetic.norm(value(a))
-            case Op.TUPLE, parts:
-                return np.concatenate(np.broadcast_arrays(*map(value, parts)), axis=-2)
-            case Op.ADJOINT, (a,):
-                return transposed(value(a))
             case Op.APPLY, (f, point) if isinstance(f.sort, Map):
                 if not is_opaque(f):
                     return value(applied(f, point))
@@ -201,6 +192,28 @@ class Scope:
                 else:  # undefined where the function is
                     jacobian = value(derivative(f, point)) + 0 * value(applied(f, point))
                 return transposed(jacobian) if term.op is Op.GRADIENT else jacobian
+            case Op.ELEMENTARY, (a,):
+                return arithmetic.function(term.data, value(a))
+            case Op.NEG, (a,):
+                return -value(a)
+            case Op.PI, _:
+                return arithmetic.pi()
+            case Op.ZERO, _ if isinstance(term.sort, Operator):
+                return np.zeros((1, self.dimension(term.sort.codomain), self.dimension(term.sort.domain)))
+            case Op.ZERO, _:
+                return np.zeros((1, self.dimension(term.data), 1))
+            case Op.IDENTITY, _:
+                return arithmetic.array(np.eye(self.dimension(term.data))[None])
+            case Op.MAX | Op.MIN, (a, b):
+                return (np.maximum if term.op is Op.MAX else np.minimum)(value(a), value(b))
+            case Op.TUPLE, parts:
+                return np.concatenate(np.broadcast_arrays(*map(value, parts)), axis=-2)
+            case Op.ADJOINT, (a,):
+                return transposed(value(a))
+            case Op.VARIABLE, _:
+                if term not in self.given:
+                    raise Untestable(f"{term.name} is needed before it has a value")
+                return self.given[term]
             case Op.AT, (family, index):
                 return value(family).at(series.whole_number(value(index)))
             case Op.PROJECTION | Op.PROX, args:
@@ -306,6 +319,11 @@ _without_root = lru_cache(maxsize=1 << 12)(without_root)
 @lru_cache(maxsize=1 << 10)
 def _number(arithmetic: Floats, term: Term) -> Array:
     return arithmetic.number(term.data)
+
+
+@lru_cache(maxsize=1 << 10)
+def _rounding(arithmetic: Floats, number: Term) -> Array:
+    return arithmetic.epsilon * sizes(_number(arithmetic, number))
 
 
 @lru_cache(maxsize=1 << 10)

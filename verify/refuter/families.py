@@ -128,11 +128,17 @@ class Maps:
         zero, wave = np.zeros_like(slope), np.zeros(slope.shape, dtype=int)
         return Maps(arithmetic, constant, slope, curvature, zero, zero, curvature, curvature, zero, wave, mixing)
 
+    @cached_property
+    def _is_quadratic(self) -> bool:
+        return self.kink is None and not np.count_nonzero((self.left != self.middle) | (self.right != self.middle))
+
     def _spline(self, order: int, t: Array) -> Array:
+        if self._is_quadratic:
+            rise = self.middle * t
+            return self.slope + rise if order == SLOPE else self.constant + t * (self.slope + rise * 0.5)
         inside = np.minimum(np.maximum(t, self.first_knot), self.last_knot)
         beyond, slope = t - inside, self.slope + self.middle * inside
-        before = np.minimum(beyond, 0)
-        bend = self.left * before + self.right * (beyond - before)
+        bend = np.where(beyond < 0, self.left, self.right) * beyond
         if order == SLOPE:
             return slope + bend if self.kink is None else slope + bend + self.kink * _sign(t - self.first_knot)
         value = self.constant + inside * (self.slope + slope) * 0.5 + beyond * (slope + bend * 0.5)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import reduce
+from itertools import islice
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from verify.refuter.evaluation import Scope
 
 FIT_CHECKS = (0.37, -2.9, 53.0, -710.0)  # where a formula must agree with the quadratic fitted to it
+MAX_SUMMANDS = 64
 _ADDITIVE = ("constant", "slope", "middle", "left", "right")
 
 
@@ -27,8 +29,8 @@ def fitted(scope: Scope, f: Term) -> Maps:
     if scope.depth:
         raise Untestable("a property or infimum of a function that depends on a bound variable")
     maps, u = _quadratic(scope, f), fresh("u", domain_of(f), f)
-    parts = list(_summands(applied(f, u))) if codomain_of(f) == REAL else []
-    for position, part in enumerate(parts if parts[1:] else ()):
+    parts = list(islice(_summands(applied(f, u)), MAX_SUMMANDS + 1)) if codomain_of(f) == REAL else []
+    for position, part in enumerate(parts if 1 < len(parts) <= MAX_SUMMANDS else ()):
         if part.op is Op.APPLY and part.args[1] is u and isinstance(g := scope.given.get(part.args[0]), Maps):
             rest = _quadratic(scope, function(u, reduce(Term.__add__, parts[:position] + parts[position + 1 :])))
             spoiled = np.where((g.amplitude == 0) & (rest.kink is None or rest.kink == 0), 0, np.nan)

@@ -30,15 +30,16 @@ def least_direction(scope: Scope, form: Term, v: Term, others: dict[Term, Array]
     """At each probe point of the other variables, taking the form to be quadratic. NaN where it is singular."""
     axes = np.eye(scope.dimension(domain_of(v)))
     pairs = list(combinations_with_replacement(range(len(axes)), 2))
+    probed = scope.binding({x: values for x, values in others.items() if x is not v})
 
     def at(vector: Array) -> Array:
         point = scope.on_new_axis(scope.arithmetic.array(vector[None]))
-        return scope.binding({**others, v: point}).value(form).astype(float)[..., 0, 0]
+        return probed.varying(v, point).value(form).astype(float)[..., 0, 0]
 
     values = dict(zip(pairs, np.broadcast_arrays(*(at(axes[i] + axes[j]) for i, j in pairs)), strict=True))
     matrix = np.zeros((*values[0, 0].shape, *axes.shape))
     for i, j in pairs:
         matrix[..., j, i] = values[i, i] / 4 if i == j else (values[i, j] - (values[i, i] + values[j, j]) / 4) / 2
-    spectrum, vectors = np.linalg.eigh(np.nan_to_num(matrix, posinf=0, neginf=0))
+    spectrum, vectors = np.linalg.eigh(np.where(np.isfinite(matrix), matrix, 0))
     is_singular = abs(spectrum[..., :1, None]) <= SINGULAR * abs(spectrum[..., -1:, None])
     return np.where(is_singular, np.nan, scope.arithmetic.array(np.round(vectors[..., :1], DIGITS)))

@@ -77,6 +77,19 @@ def truth(scope: Scope, formula: Term) -> Truth:
 
 def _truth(scope: Scope, formula: Term) -> Truth:
     match formula.op, formula.args:
+        case Op.LE | Op.GE | Op.EQ | Op.NE, _:
+            excess, tolerance = gap(scope, formula)
+            within, beyond = excess <= tolerance, excess > tolerance
+            return Truth(beyond, within) if formula.op is Op.NE else Truth(within, beyond)
+        case Op.LT | Op.GT, _:
+            excess, tolerance = gap(scope, formula)
+            return Truth(excess < -tolerance, excess >= -tolerance)
+        case Op.HAS, _ if is_probed(formula):
+            return _unfolded(scope, formula)
+        case Op.HAS, _:
+            return _has(scope, formula)
+        case Op.MEMBER, (point, region):
+            return _membership(scope, point, unnamed(region))
         case Op.AND | Op.OR, parts:
             results = [truth(scope, part) for part in parts]
             trues, falses = [result.true for result in results], [result.false for result in results]
@@ -88,13 +101,6 @@ def _truth(scope: Scope, formula: Term) -> Truth:
         case Op.IMPLIES, (premise, conclusion):
             given, result = truth(scope, premise).true, truth(scope, conclusion)
             return Truth(~given | result.true, given & result.false)
-        case Op.LE | Op.GE | Op.EQ | Op.NE, _:
-            excess, tolerance = gap(scope, formula)
-            within, beyond = excess <= tolerance, excess > tolerance
-            return Truth(beyond, within) if formula.op is Op.NE else Truth(within, beyond)
-        case Op.LT | Op.GT, _:
-            excess, tolerance = gap(scope, formula)
-            return Truth(excess < -tolerance, excess >= -tolerance)
         case Op.DIFFERENTIABLE_AT, (f, point):
             return _exactly(np.isfinite(sizes(scope.value(jacobian(f, point)))))
         case Op.INTEGRABLE, (f, lower, upper):
@@ -109,8 +115,6 @@ def _truth(scope: Scope, formula: Term) -> Truth:
             return Truth(np.isfinite(scope.size(value)), np.False_)
         case Op.DEFINED, _:
             return Truth(truth(scope, all_of(conditions(formula))).true, np.False_)
-        case Op.MEMBER, (point, region):
-            return _membership(scope, point, unnamed(region))
         case Op.SUBSET, (smaller, larger):
             return _inclusion(scope, unnamed(smaller), unnamed(larger))
         case Op.FORALL, _:
@@ -123,10 +127,6 @@ def _truth(scope: Scope, formula: Term) -> Truth:
             probed = scope.binding({variable: scope.on_new_axis(points)})
             true, false = (over_probes(probed, mask) for mask in truth(probed, body))
             return Truth(true.any(axis=0), false.all(axis=0))
-        case Op.HAS, _ if is_probed(formula):
-            return _unfolded(scope, formula)
-        case Op.HAS, _:
-            return _has(scope, formula)
     raise Untestable(f"{formula.op.value} cannot be tested here")
 
 
@@ -209,8 +209,9 @@ def fraction(size: Array) -> Array:
 
 def _within(scope: Scope, low: Array, high: Array, boxes: Boxes) -> Array:
     slack = SAFETY * scope.arithmetic.epsilon * (abs(low) + abs(high))
+    low, high = low + slack, high - slack
     pairs = zip(boxes.low, boxes.high, strict=True)
-    inside = [((low >= a - slack) & (high <= b + slack)).all(axis=-1) for a, b in pairs]
+    inside = [((low >= a) & (high <= b)).all(axis=-1) for a, b in pairs]
     return reduce(np.logical_or, inside)[..., None, None]
 
 
@@ -301,6 +302,10 @@ def _is_subgradient(scope: Scope, f: Term, point: Term, slope: Term, domain: Ter
 def _has(scope: Scope, formula: Term) -> Truth:
     subject, slack = formula.args[0], CONSTANT_SLACK * scope.arithmetic.epsilon
     match formula.data, formula.args[1:]:
+        case name, (constant, *domain) if name in WITH_CONSTANT:
+            best, value = best_constant(scope, name, subject, domain[0] if domain else None), scope.value(constant)
+            fits = (value > 0) & (value - best <= slack * best) if name in FROM_ABOVE else best - value <= slack * best
+            return Truth(fits & is_attainable(name, best), np.False_)  # a wave's constants are only bounds
         case "differentiable", _ if is_opaque(subject):
             kinked = np.False_ if is_sequence(subject) else scope.value(subject).has_kink
             return Truth(~kinked, kinked)
@@ -326,10 +331,6 @@ def _has(scope: Scope, formula: Term) -> Truth:
             least = scope.value(subject).image(scope.value(domain)).low.min(axis=0)[..., None]
             lowest = scope.value(subject(point)) - least <= SAFETY * scope.error(subject(point))
             return _exactly(lowest & truth(scope, member(point, domain)).true)
-        case name, (constant, *domain) if name in WITH_CONSTANT:
-            best, value = best_constant(scope, name, subject, domain[0] if domain else None), scope.value(constant)
-            fits = (value > 0) & (value - best <= slack * best) if name in FROM_ABOVE else best - value <= slack * best
-            return Truth(fits & is_attainable(name, best), np.False_)  # a wave's constants are only bounds
         case "positive semidefinite", _:
             symmetric = truth(scope, equal(Term(Op.ADJOINT, (subject,)), subject)).true
             return _exactly(symmetric & (best_constant(scope, "coercive", subject, None) >= 0))

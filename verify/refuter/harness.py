@@ -11,7 +11,7 @@ import numpy as np
 
 from verify.certifier import Counterexample, NotCertified, describe
 from verify.certifier.outcomes import is_random
-from verify.refuter.arithmetic import Array, Untestable
+from verify.refuter.arithmetic import Array, TooLarge, Untestable
 from verify.refuter.formulas import is_probed
 from verify.refuter.genes import MAX_BATCH
 from verify.refuter.parts import parts_of
@@ -216,7 +216,12 @@ def _searched(
     search = Search(goal, [_seed(settings), len(sizes)], settings.digits, ATTEMPTS, monotonic() + seconds)
     with np.errstate(all="ignore"):  # NaN is how a trial says that it is undefined
         samplers = sorted(_samplers(search, settings, sizes, vetted), key=_key)
-        schedule(search, samplers)
+        try:
+            schedule(search, samplers)
+        except TooLarge as reason:  # which may show only in a later trial
+            if not vetted:
+                raise
+            search.notes.append(f"cannot be tested further: {reason}")
         look = search.tightest()
         _lower_dimension(search, samplers)
         ratio, tightest = (look.ratio, _described(look)) if look else (None, ())

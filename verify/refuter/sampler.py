@@ -87,12 +87,20 @@ class Sampler:
 
     @cached_property
     def _islands(self) -> Settled:
+        most = self.most_rows
+        while True:
+            try:
+                return self._settled(most)
+            except TooLarge:
+                most = _fewer(min(most, PILOTS[-1]))
+
+    def _settled(self, most: int) -> Settled:
         settled = np.zeros(self.layout.width)
         missed = dict.fromkeys(self.problem.islands, len(self.problem.hypotheses) + 1)
         for count in PILOTS:
             if not (waiting := [island for island, failures in missed.items() if failures]):
                 break
-            rows = self.layout.draw(count, min(count, self.most_rows))
+            rows = self.layout.draw(count, min(count, most))
             batch = self._instances(rows, FLOATS, self.layout.slots.keys() - frozenset().union(*waiting), shared=True)
             costs = genes.complexity(rows[:, ~self.movable], self.is_choice[~self.movable])
             for island in waiting:
@@ -144,10 +152,7 @@ class Sampler:
             except TooLarge:
                 if arithmetic is not FLOATS:
                     return self.assess(rows)
-                if min(size, len(rows)) == 1:
-                    raise
-                forget()  # or the next goal would find room where this one did not
-                self._at_once = 1 << (min(size, len(rows)) - 1).bit_length() - 1
+                self._at_once = _fewer(min(size, len(rows)))
 
     def evaluated(self, rows: Array, arithmetic: Floats, *, shared: bool = False) -> tuple[Outcome, Scope]:
         # Only shrinking moves the settled genes, so their hypotheses seldom need another look.
@@ -164,6 +169,14 @@ class Sampler:
         for variable, (recipe, columns) in self.layout.slots.items():
             if variable not in scope.given:
                 Instances(scope).add(recipe, rows[:, columns])
+
+
+def _fewer(trials: int) -> int:
+    """The power of two below a number of trials that there was no room for."""
+    if trials == 1:
+        raise TooLarge
+    forget()  # or the next goal would find room where this one did not
+    return 1 << (trials - 1).bit_length() - 1
 
 
 def _failures(batch: Instances, hypotheses: Sequence[Term]) -> Array:

@@ -10,7 +10,7 @@ from verify.certifier.indices import conjuncts
 from verify.certifier.recognition import opened
 from verify.certifier.universal import ordered
 from verify.properties import constant_value
-from verify.refuter.arithmetic import FAR, HUGE, Array, picked, sizes
+from verify.refuter.arithmetic import FAR, HUGE, Array, Floats, picked, sizes
 from verify.refuter.evaluation import Scope
 from verify.refuter.families import FROM_ABOVE
 from verify.refuter.formulas import WITH_CONSTANT, best_constant, fraction, over_probes, probing, truth
@@ -20,7 +20,7 @@ from verify.terms.ops import ORDERS
 
 FARTHEST = 150  # the size of a probe point
 
-_LOWEST, _HIGHEST, _NEVER = (np.full((1, 1, 1), value) for value in (-FAR, FAR, False))
+_NEVER = np.zeros((1, 1, 1), dtype=bool)
 
 
 class Limit(NamedTuple):
@@ -34,9 +34,14 @@ def _plainest_first(variable: Term, aims: tuple[Term, ...]) -> list[Term]:
     return sorted(aims, key=lambda aim: (len(aim.free) > 1 or variable not in aim.args, aim.op is not Op.HAS))
 
 
+@lru_cache(maxsize=8)
+def _unlimited(arithmetic: Floats) -> tuple[Array, Array]:
+    return arithmetic.array(np.full((1, 1, 1), -FAR)), arithmetic.array(np.full((1, 1, 1), FAR))
+
+
 def _room(scope: Scope, variable: Term, aims: Sequence[Term], negative: Array) -> tuple[Array, ...]:
     """The lower and upper limit, and whether each is excluded. What all trials share stays a single value."""
-    low, high = scope.arithmetic.array(_LOWEST), scope.arithmetic.array(_HIGHEST)
+    low, high = _unlimited(scope.arithmetic)
     low_open = high_open = np.False_
     for aim in _plainest_first(variable, tuple(aims)):
         for value, is_upper, strict in _limits(scope, variable, aim, picked(low < 0, negative, _NEVER)):

@@ -1,6 +1,6 @@
 """How each instance of a batch fares against the conclusion."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,7 +10,8 @@ from verify.certifier.universal import ordered
 from verify.refuter.arithmetic import Array, Mask, without_nan
 from verify.refuter.evaluation import Scope
 from verify.refuter.formulas import gap, truth
-from verify.terms import Op, Term, unnamed
+from verify.refuter.parts import operands
+from verify.terms import Op, Term
 from verify.terms.ops import ORDERS, RELATIONS
 
 RELIABLE = 1e-6  # a ratio counts if the sides are known to this relative error
@@ -41,7 +42,8 @@ def scored(scope: Scope, claim: Term, counts: frozenset[Term], failures: Array) 
     count = len(failures)
     true, false = (_flat(mask, count) for mask in truth(scope, claim))
     admissible = (failures == 0) & (true | false)
-    tied, ratio, score = np.zeros(count, dtype=bool), np.full(count, np.nan), np.zeros(count)
+    score: Array = np.zeros(count)
+    tied, ratio = np.zeros(count, dtype=bool), np.full(count, np.nan)
     if claim.op in RELATIONS:
         excess, tolerance = (_flat(values, count) for values in gap(scope, claim))
         tied, ratio = abs(excess) <= tolerance, _ratio(scope, claim, excess, tolerance)
@@ -62,7 +64,7 @@ def _flat(values: Array, count: int) -> Array:
 def _margin(scope: Scope, relation: Term, count: int) -> Array:
     """By how much it fails, or NaN at a tie. Measured by the smallest term, it survives a degenerate instance."""
     excess, tolerance = (_flat(values, count) for values in gap(scope, relation))
-    terms = np.array([_flat(scope.size(t), count) for t in _terms(relation)])
+    terms = np.array([_flat(scope.size(t), count) for t in _summands(relation)])
     smallest = np.where(terms > tolerance, terms, np.inf).min(axis=0)
     return np.where(abs(excess) <= tolerance, np.nan, (-excess if relation.op is Op.NE else excess) / smallest)
 
@@ -79,17 +81,8 @@ def _harmful_events(claim: Term, counts: frozenset[Term]) -> list[tuple[Term, in
 
 
 @lru_cache(maxsize=1 << 8)
-def _terms(relation: Term) -> list[Term]:
-    return list(dict.fromkeys(_summands(relation)))
-
-
-def _summands(term: Term) -> Iterator[Term]:
-    """Of both sides of a relation, or of a value."""
-    for part in unnamed(term).args:
-        if unnamed(part).op in (Op.ADD, Op.SUB, Op.NEG):
-            yield from _summands(part)
-        else:
-            yield part
+def _summands(relation: Term) -> list[Term]:
+    return [term for side in relation.args for term in operands(side, (Op.ADD, Op.SUB, Op.NEG, Op.NAMED))]
 
 
 def _ratio(scope: Scope, claim: Term, excess: Array, tolerance: Array) -> Array:

@@ -94,7 +94,10 @@ def _moves_on(scope: Scope, x: Term) -> Array:
 
 
 def _replaced(term: Term, parts: dict[Term, Term]) -> Term:
-    return parts[term] if term in parts else Term(term.op, tuple(_replaced(a, parts) for a in term.args), term.data)
+    """What is done is added to `parts`, so that a shared subterm is visited once."""
+    if term not in parts:
+        parts[term] = Term(term.op, tuple(_replaced(arg, parts) for arg in term.args), term.data)
+    return parts[term]
 
 
 def _extrapolated(scope: Scope, f: Term) -> Limit:

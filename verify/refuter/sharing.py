@@ -4,7 +4,7 @@ Only pure results are remembered, each under everything that it depends on. So n
 """
 
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from verify.refuter.arithmetic import Array
@@ -13,7 +13,7 @@ from verify.refuter.formulas import truth
 from verify.refuter.recipes import Recipe, Role, made
 from verify.terms import Term
 
-MAX_NUMBERS = 1 << 21  # in the batches that are remembered; then all are forgotten
+MAX_NUMBERS = 1 << 21  # in the newer half of the memory; then the older half is forgotten
 OVERHEAD = 100  # the room that an entry takes, in numbers
 SAMPLED_BYTES = 128  # of a variable's genes that go into its key; the rest are compared
 
@@ -25,18 +25,28 @@ class _Known:
     error: Array | None
 
 
-@dataclass
 class _Memory:
-    values: dict[Hashable, _Known] = field(default_factory=dict)
-    truths: dict[Hashable, Array] = field(default_factory=dict)
-    numbers: int = 0
+    def __init__(self) -> None:
+        self.forget()
+
+    def forget(self) -> None:
+        self._newer: dict[Hashable, Any] = {}
+        self._older: dict[Hashable, Any] = {}
+        self._numbers = 0
+
+    def get(self, key: Hashable) -> Any:
+        found = self._newer.get(key)
+        return self._older.get(key) if found is None else found
+
+    def put(self, key: Hashable, value: object, numbers: int) -> None:
+        if self._numbers > MAX_NUMBERS:
+            self._newer, self._older, self._numbers = {}, self._newer, 0
+        self._newer[key] = value
+        self._numbers += numbers + OVERHEAD
 
 
 _memory = _Memory()
-
-
-def forget() -> None:
-    _memory.values, _memory.truths, _memory.numbers = {}, {}, 0
+forget = _memory.forget
 
 
 class Instances:
@@ -58,8 +68,6 @@ class SharedInstances(Instances):
     def __init__(self, scope: Scope, numbers: int) -> None:
         """`numbers` is about how many the values of its variables hold."""
         super().__init__(scope)
-        if _memory.numbers > MAX_NUMBERS:
-            forget()
         self._sizes = scope.points, scope.horizon, frozenset(scope.frame.dimensions.items())
         self._uncounted = numbers
         self._known: dict[Term, _Known] = {}
@@ -67,21 +75,16 @@ class SharedInstances(Instances):
     def add(self, recipe: Recipe, block: Array) -> None:
         scope, variable, genes = self.scope, recipe.variable, block.tobytes("F")
         key = recipe, self._sizes, genes[-SAMPLED_BYTES:], *map(self._known.get, recipe.inputs)
-        if (known := _memory.values.get(key)) is None or known.genes != genes:
-            value = scope.given[variable] = made(scope, recipe, block)
+        if (known := _memory.get(key)) is None or known.genes != genes:
+            scope.assign(variable, value := made(scope, recipe, block), None)
             error = scope.error(variable) if recipe.role is Role.NEXT_TERM else None
-            known = _memory.values[key] = _Known(genes, value, error)
-            self._count()
+            _memory.put(key, known := _Known(genes, value, error), self._uncounted)
+            self._uncounted = 0  # it counts for the whole batch, whose genes it may keep alive
         scope.assign(variable, known.value, known.error)
         self._known[variable] = known
 
     def meet(self, hypothesis: Term) -> Array:
         key = hypothesis, self._sizes, frozenset(map(self._known.get, hypothesis.free))
-        if (met := _memory.truths.get(key)) is None:
-            met = _memory.truths[key] = super().meet(hypothesis)
-            _memory.numbers += met.size // 8 + OVERHEAD
+        if (met := _memory.get(key)) is None:
+            _memory.put(key, met := super().meet(hypothesis), self.scope.points // 8)
         return met
-
-    def _count(self) -> None:
-        _memory.numbers += self._uncounted + OVERHEAD
-        self._uncounted = 0  # one value may keep all the genes alive

@@ -12,7 +12,7 @@ from verify.certifier.calculus import applied
 from verify.certifier.indices import MAX_OFFSET, conjuncts, integer, is_over_naturals, offset, solutions
 from verify.properties import constant_value
 from verify.refuter.arithmetic import Untestable
-from verify.refuter.parts import parts_of
+from verify.refuter.parts import operands, parts_of
 from verify.terms import REAL, Family, Goal, Map, Op, Term, as_term, body_at, substitute, unnamed
 from verify.terms.build import (
     FALSE,
@@ -73,11 +73,7 @@ def _all_uses(case: Goal) -> list[_Uses]:
 
 
 def _whole_parts(term: Term) -> Iterator[Term]:
-    if term.op is Op.VARIABLE:
-        yield term
-    elif term.op in (Op.ADD, Op.SUB, Op.MUL, Op.NEG, Op.NAMED):
-        for arg in term.args:
-            yield from _whole_parts(arg)
+    return (part for part in operands(term, (Op.ADD, Op.SUB, Op.MUL, Op.NEG, Op.NAMED)) if part.op is Op.VARIABLE)
 
 
 def naturals(case: Goal) -> frozenset[Term]:
