@@ -115,11 +115,17 @@ def sign(context: Context, p: Polynomial, op: Op) -> Row | None:
     """The row `p op 0`, or a stronger one, if plain facts show it."""
     constant, factors = factorise(p)
     product = POSITIVE.scaled(abs(constant)) if constant else Row(p, Op.GE, squares=(Quotient(p),))
+    is_positive = constant > 0  # what the remaining factors must multiply to
+    last_odd = next((factor for factor, power in reversed(factors) if power % 2), None)
     for factor, power in factors:
         if op is Op.GE and power % 2 == 0:
             row: Row | None = rows.square(factor ** (power // 2))
         else:
-            row = _signed(context, factor, op)
+            if factor is last_odd:  # only one of its signs will do
+                row = _irreducible_sign(context, factor if is_positive else -factor, op)
+            else:
+                row = _signed(context, factor, op)
+                is_positive ^= row is not None and power % 2 == 1 and row.polynomial != factor
             row = row and reduce(Row.__mul__, [row] * power)
         if row is None:
             return _irreducible_sign(context, p, op) if len(factors) > 1 or power > 1 else None

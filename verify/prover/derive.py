@@ -2,13 +2,24 @@
 
 from collections.abc import Mapping, Sequence
 
-from verify.kernel import RULES, Citation, Inference, Proof
+from verify.kernel import RULES, Citation, Inference, Proof, premises_of
 from verify.kernel.logic import expansion, instance
 from verify.terms import Op, Space, Term, substitute
 from verify.terms.build import FALSE, forall, implies, negation
 from verify.terms.sorts import matching_spaces
 
 TRUTH = Inference("join", Term(Op.AND))
+
+
+def nodes(proof: Proof) -> list[Proof]:
+    """Each one once."""
+    found, seen = [proof], {proof}
+    for node in found:
+        for premise in premises_of(node):
+            if premise not in seen:
+                seen.add(premise)
+                found.append(premise)
+    return found
 
 
 def assume(formula: Term) -> Proof:

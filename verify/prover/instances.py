@@ -40,7 +40,8 @@ def _shape(universal: Term) -> Shape:
     while formula.op is Op.FORALL:
         unknowns.append(variable(f"?{len(unknowns)}", formula.args[0].sort))
         formula = formula.args[1]
-    uses = [m for m in mentions_in(instance(universal, unknowns)) if m.head != VECTOR and m.argument is not None]
+    general = instance(universal, unknowns)
+    uses = [m for m in mentions_in(general) if m.head != VECTOR and m.argument is not None]
     uses = [m for m in uses if isinstance(m.head, str) or m.head.free.isdisjoint(unknowns)]
     heads = {unknown: found for unknown in unknowns if (found := tuple(m.head for m in uses if m.argument is unknown))}
     patterns = [m for m in uses if m.argument is not None and (m.argument.free & set(unknowns)) - heads.keys()]
@@ -53,7 +54,7 @@ def _shape(universal: Term) -> Shape:
     ]
     regions = {
         unknown: region
-        for unknown, region in _ranges(instance(universal, unknowns))
+        for unknown, region in _ranges(general)
         if unknown in unknowns and region.op is not Op.WHOLE and region.free.isdisjoint(unknowns)
         if all(isinstance(head, Term) and head.op is Op.LAMBDA for head in heads.get(unknown, ()))
     }
@@ -109,6 +110,8 @@ def _distinct(context: Context, terms: Sequence[Term]) -> list[Term]:
 
 def _newest_last(candidates: Sequence[Sequence[Term]]) -> list[tuple[Term, ...]]:
     """Every combination, those of the earliest candidates first."""
+    if len(candidates) < 2:
+        return list(product(*candidates))
     indices = sorted(
         islice(product(*(range(len(c)) for c in candidates)), 20_000), key=lambda chosen: max(chosen, default=0)
     )

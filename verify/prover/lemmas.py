@@ -8,9 +8,9 @@ from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar, cast
 
-from verify.kernel import Citation, Proof, Rejected, Theorem, check, premises_of
+from verify.kernel import Citation, Proof, Rejected, Theorem, check
 from verify.kernel.polynomial import TooLarge
-from verify.prover import goals
+from verify.prover import derive, goals
 from verify.prover.conditions import side
 from verify.prover.context import OutOfTime, Search
 from verify.prover.exchange import Exchange
@@ -234,9 +234,4 @@ def _certificate(search: Search, progress: Progress, step: int | None, goal: Goa
 
 
 def cited_names(certificate: Proof) -> list[str]:
-    seen, pending = {certificate: None}, [certificate]
-    while pending:
-        fresh = [premise for premise in premises_of(pending.pop()) if premise not in seen]
-        seen.update(dict.fromkeys(fresh))
-        pending += fresh
-    return list(dict.fromkeys(node.name for node in seen if isinstance(node, Citation)))
+    return list(dict.fromkeys(node.name for node in derive.nodes(certificate) if isinstance(node, Citation)))

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import islice
 
-from verify.kernel import Citation, Proof, Theorem
+from verify.kernel import Citation, Inference, Proof, Theorem
 from verify.properties import demanded, granted, meaning
 from verify.prover import derive, goals
 from verify.prover.context import Context, Prove, Search
@@ -110,8 +110,9 @@ def find_certificate(
 
 def _under(proof: Proof, conjunction: Proof) -> Proof:
     """A proof that assumes some parts of a conjunction, from the conjunction."""
-    for part in derive.parts(conjunction):
-        proof = derive.detach(derive.discharge(part.conclusion, proof), part)
+    assumed = {node.conclusion for node in derive.nodes(proof) if isinstance(node, Inference) and node.rule == "assume"}
+    for formula in filter(assumed.__contains__, conjunction.conclusion.args):
+        proof = derive.detach(derive.discharge(formula, proof), Inference("pick", formula, (conjunction,)))
     return proof
 
 
