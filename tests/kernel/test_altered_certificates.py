@@ -51,7 +51,7 @@ def count_rejections():
     """Raises if an altered certificate is accepted, without relying on `assert`."""
     lemma = next(lemma for lemma in library() if lemma.id == "prop17")
     prover, rejected = Prover(library()), 0
-    for step in (1, 3):
+    for step in (1, 2, 3, 4):
         theorem = prover.prove(lemma, step, thorough=False, seconds=60)
         check(theorem.goal, with_node(theorem.certificate, None, None, {}), theorem.cited)
         for node in nodes(theorem.certificate, {}):
