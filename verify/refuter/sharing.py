@@ -13,7 +13,7 @@ from verify.refuter.formulas import truth
 from verify.refuter.recipes import Recipe, Role, made
 from verify.terms import Term
 
-MAX_NUMBERS = 1 << 21  # in the newer half of the memory; then the older half is forgotten
+MAX_NUMBERS = 1 << 20  # in the newer half of the memory; then the older half is forgotten
 OVERHEAD = 100  # the room that an entry takes, in numbers
 SAMPLED_BYTES = 128  # of a variable's genes that go into its key; the rest are compared
 
