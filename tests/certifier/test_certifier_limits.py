@@ -7,6 +7,8 @@ from flint import fmpq
 
 from verify import properties as p
 from verify.certifier import Instance, NotCertified, Recurrence, Region, Sequence, certify, evaluation
+from verify.certifier.numbers import ends
+from verify.certifier.truth import scope_of
 from verify.terms import Goal, Operator, Space, Subset, as_term, euclidean
 from verify.terms import build as b
 from verify.terms.build import function, norm
@@ -95,7 +97,8 @@ def test_a_double_integral_is_enclosed_within_the_limit(monkeypatch):
     monkeypatch.setattr(evaluation, "INTEGRAL_STRIPS", 32)
     monkeypatch.setattr(evaluation, "MAX_EVALUATIONS", 2500)
     area = b.integral(function(u, b.integral(function(v, b.elementary("exp", u * v)), 0, 1)), 0, 1)  # 1.3179…
-    assert certify(Goal((area > fmpq(5, 4),), area > fmpq(7, 5)), Instance({}, {})).right == "7/5"
+    low, high = ends(scope_of(Instance({}, {})).scalar(area))
+    assert fmpq(5, 4) < low < fmpq(1318, 1000) < high < fmpq(7, 5)
 
 
 def test_the_corners_of_a_box_are_not_listed_in_a_high_dimension():

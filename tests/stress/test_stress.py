@@ -17,7 +17,8 @@ from verify.kernel import RULES
 from verify.kernel.algebra import Algebra
 from verify.properties import PROPERTIES
 from verify.prover import Prover
-from verify.terms import Op
+from verify.terms import Goal, Op
+from verify.terms.build import differentiable_at, elementary, function, indicator, norm, variable
 
 SLICE = 80
 SEARCHED = 1500
@@ -46,6 +47,13 @@ def test_the_evaluator_imports_only_terms_and_the_types_of_an_instance():
     ours = {name for name in names if name.startswith(("verify", "benchmarks"))}
     allowed = "verify.terms", "verify.certifier.instance", "benchmarks.stress.evaluator"
     assert ours and [name for name in ours if not name.startswith(allowed)] == []
+
+
+@pytest.mark.parametrize("shape", [norm, lambda t: indicator(t < 0), lambda t: elementary("sqrt", norm(t))])
+def test_the_evaluator_sees_a_kink_a_jump_and_a_cusp(shape):
+    t = variable("t")
+    claim = differentiable_at(function(t, shape(t)), t)
+    assert evaluator.attack(Goal((), claim), 0).objection == "it fails at t = (0,)"
 
 
 def test_a_quick_slice_finds_nothing():

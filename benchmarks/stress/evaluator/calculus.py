@@ -20,6 +20,7 @@ from benchmarks.stress.evaluator.sampling import Sampler, Truth
 
 STEP = Fraction(1, 2 ** (BITS // 2))
 CURVATURE = 1e12  # allowed for in a difference quotient
+JUMP = float(STEP) * 2**150  # a larger change over one step shows a jump, or an infinite slope
 KINK = 1e-12  # one-sided quotients that differ by more show that there is no derivative
 BOOLE = (7, 32, 12, 32, 7)  # in ninetieths of a panel
 PANELS, THOROUGH_PANELS = (2, 3, 4), (7, 11, 16)
@@ -41,6 +42,8 @@ def jacobian(f: Function, point: Vector) -> Matrix:
         quotients = []
         for step in STEP, -STEP:
             change = minus(f(plus(point, times(Real(step), axis(i, len(point))))), here)
+            if any(abs(x.value) > JUMP + 2 * x.error for x in change):
+                raise Undefined
             quotients.append(tuple(Real(x.value / step, x.error / float(STEP)) for x in change))
         if any(abs(x.value) > KINK + 2 * x.error for x in minus(*quotients)):
             raise Undefined

@@ -117,9 +117,12 @@ class _Function:
         if isinstance(self.f, Separable):
             return certainly(self.f.is_differentiable)
         try:
-            return self.sampler.every(lambda x: bool(self._slope(x)), self.anywhere)
+            found = self.sampler.every(lambda x: bool(self._slope(x)), self.anywhere)
         except Undefined:
             return Truth.FALSE
+        parts = (self.scope.world.values.get(x) for x in self.subject.free)
+        is_rough = any(isinstance(part, Separable) and not part.is_differentiable for part in parts)
+        return Truth.UNKNOWN if is_rough else found  # a formula can move a kink off the sample points
 
     def has(self, name: str, given: list[Vector], written: list[Term]) -> Truth:
         f, slope, on, c = self.f, self._slope, self._throughout, given[0][0] if given else ZERO
