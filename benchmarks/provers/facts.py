@@ -7,7 +7,7 @@ from verify.properties import demanded, granted, unfold
 from verify.symbolic import Scalar, Statement, Vector
 from verify.symbolic.value import to_term
 from verify.terms import Goal, Lemma, Op, Term, body_at, substitute, unnamed
-from verify.terms.build import TRUE, all_of
+from verify.terms.build import TRUE, all_of, conjuncts
 
 # Side conditions that coordinates cannot express. The peers get them for nothing.
 _GRANTED = (Op.DIFFERENTIABLE_AT, Op.DEFINED, Op.SUBSET)
@@ -39,8 +39,8 @@ def at(hypothesis: Statement, *points: Scalar | Vector) -> Term:
 def without_quantifiers(goal: Goal, facts: tuple[Term, ...]) -> Goal:
     """A universal hypothesis is left out, since `facts` has its instances. A universal claim is opened."""
     parts = (_ground(formula, is_claim=False) for formula in (*map(granted, goal.hypotheses), *facts))
-    hypotheses = dict.fromkeys(part for formula in parts for part in _conjuncts(formula))
-    return Goal(tuple(hypotheses), all_of(_conjuncts(_ground(demanded(goal.conclusion), is_claim=True))))
+    hypotheses = dict.fromkeys(part for formula in parts for part in conjuncts(formula))
+    return Goal(tuple(hypotheses), all_of(conjuncts(_ground(demanded(goal.conclusion), is_claim=True))))
 
 
 def _ground(formula: Term, *, is_claim: bool) -> Term:
@@ -54,12 +54,12 @@ def _ground(formula: Term, *, is_claim: bool) -> Term:
         case Op.FORALL, (_, body):
             return _ground(body, is_claim=True) if is_claim else TRUE
         case Op.AND, parts:
-            return all_of([each for part in parts for each in _conjuncts(_ground(part, is_claim=is_claim))])
+            return all_of([each for part in parts for each in conjuncts(_ground(part, is_claim=is_claim))])
         case Op.IMPLIES, (premise, rest):
             premise, rest = _ground(premise, is_claim=not is_claim), _ground(rest, is_claim=is_claim)
             return rest if premise is TRUE else Term(Op.IMPLIES, (premise, rest))
     return formula
 
 
-def _conjuncts(formula: Term) -> list[Term]:
-    return [each for part in formula.args for each in _conjuncts(part)] if formula.op is Op.AND else [formula]
+def conjuncts(formula: Term) -> list[Term]:
+    return [each for part in formula.args for each in conjuncts(part)] if formula.op is Op.AND else [formula]

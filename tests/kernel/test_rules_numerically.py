@@ -4,11 +4,11 @@ import pytest
 from flint import fmpq
 
 from verify.certifier import Function, Instance, Profile, cases, certify
-from verify.certifier.indices import conjuncts
 from verify.kernel import RULES
 from verify.properties import conditions
 from verify.refuter import Settings, hunt, run_trials
 from verify.terms import Goal, Op
+from verify.terms.build import conjuncts
 from verify.terms.sorts import spaces_of
 
 STATED = {name: rule.statement for name, rule in RULES.items() if rule.statement is not None}

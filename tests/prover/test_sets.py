@@ -6,7 +6,6 @@ from verify.engine import library
 from verify.kernel import Theorem
 from verify.properties import granted
 from verify.prover import Failure, Prover
-from verify.prover.mentions import conjuncts
 from verify.symbolic import (
     LG,
     Lemma,
@@ -37,6 +36,7 @@ from verify.symbolic import (
     subgradient,
     summation,
 )
+from verify.terms.build import conjuncts
 
 H = Space("H")
 f, r, C = H.function("f"), H.function("r"), H.subset("C")

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from verify.certifier.indices import conjuncts
 from verify.properties import unfold
 from verify.terms import Goal, Op, Term, body_at, unnamed
-from verify.terms.build import defined, fresh
+from verify.terms.build import conjuncts, defined, fresh
 
 OPPOSITE = {Op.LE: Op.GT, Op.LT: Op.GE, Op.GE: Op.LT, Op.GT: Op.LE, Op.EQ: Op.NE, Op.NE: Op.EQ}
 

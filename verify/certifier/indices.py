@@ -4,17 +4,9 @@ from collections.abc import Iterator
 
 from verify.properties import constant_value
 from verify.terms import Op, Term, unnamed
-from verify.terms.build import forall
+from verify.terms.build import conjuncts, forall
 
 MAX_OFFSET = 3  # of c in an index k + c
-
-
-def conjuncts(formula: Term) -> Iterator[Term]:
-    if formula.op is Op.AND:
-        for part in formula.args:
-            yield from conjuncts(part)
-    else:
-        yield formula
 
 
 def integer(term: Term) -> int | None:

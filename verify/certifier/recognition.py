@@ -3,10 +3,10 @@
 from functools import lru_cache
 from itertools import permutations, product
 
-from verify.certifier.indices import conjuncts
 from verify.certifier.universal import ordered
 from verify.properties import PROPERTIES, unfold
 from verify.terms import REAL, IllTyped, Map, Op, Operator, Subset, Term, substitute, unnamed
+from verify.terms.build import conjuncts
 from verify.terms.ops import ORDERS
 
 MAX_CANDIDATES = 6  # of each of subjects, constants and domains

@@ -14,7 +14,7 @@ from verify.certifier import bounds
 from verify.certifier.calculus import applied
 from verify.certifier.cases import OPPOSITE
 from verify.certifier.evaluation import MAX_INDEX, Scope
-from verify.certifier.indices import MAX_OFFSET, conjuncts, offset, solutions
+from verify.certifier.indices import MAX_OFFSET, offset, solutions
 from verify.certifier.instance import Functions, Recurrence, Sequence
 from verify.certifier.intervals import LINE, ZERO, Box, Interval, hull, largest_size
 from verify.certifier.matrices import Vector, total
@@ -24,7 +24,7 @@ from verify.certifier.sets import enclosure
 from verify.certifier.universal import Ranges, Truth, holds_throughout
 from verify.properties import asserted, conditions, convex
 from verify.terms import REAL, Op, Term, as_term, substitute, unnamed
-from verify.terms.build import FALSE, TRUE, all_of, ball, domain_of, equal, fresh, member, norm
+from verify.terms.build import FALSE, TRUE, all_of, ball, conjuncts, domain_of, equal, fresh, member, norm
 from verify.terms.ops import BINDERS, ORDERS
 
 WINDOW = 2 * MAX_OFFSET  # a recurrence looks back no further

@@ -14,7 +14,7 @@ from verify.certifier import bounds
 from verify.certifier.calculus import derivative
 from verify.certifier.evaluation import Scope
 from verify.certifier.extent import Extent
-from verify.certifier.indices import conjuncts, is_over_naturals
+from verify.certifier.indices import is_over_naturals
 from verify.certifier.intervals import LINE, Box, finite, is_point, overlap
 from verify.certifier.matrices import dot, entries
 from verify.certifier.numbers import NotCertified, Number, between, ends, sign
@@ -22,7 +22,7 @@ from verify.certifier.polynomials import is_nonnegative, monomials, on_cells, se
 from verify.certifier.sets import covers, enclosure
 from verify.properties import conditions, convex, differentiable, unfold
 from verify.terms import REAL, Op, Term, is_opaque, unnamed
-from verify.terms.build import all_of, ball, domain_of, zero
+from verify.terms.build import all_of, ball, conjuncts, domain_of, zero
 from verify.terms.ops import ORDERS
 
 STRIPS = 64

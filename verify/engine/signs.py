@@ -6,12 +6,12 @@ from contextlib import suppress
 from flint import ctx
 
 from verify import certifier, refuter
-from verify.certifier.indices import conjuncts
 from verify.certifier.numbers import PRECISION
 from verify.certifier.truth import scope_of, truth
 from verify.printing import text
 from verify.properties import PROPERTIES, constant_value
 from verify.terms import REAL, Goal, Op, Term
+from verify.terms.build import conjuncts
 
 SEARCH_SECONDS = 1.5
 

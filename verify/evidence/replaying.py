@@ -8,7 +8,6 @@ from importlib.metadata import version
 from typing import Any
 
 from verify.certifier import Counterexample, cases, on_outcomes
-from verify.certifier.indices import conjuncts
 from verify.evidence.findings import Finding, Replayed
 from verify.evidence.names import require_no_decoys
 from verify.evidence.reading import MAX_OUTCOMES, BadEvidence, at, earlier, expect, field, parse, quoted
@@ -19,7 +18,7 @@ from verify.kernel import Theorem
 from verify.printing import declarations, text
 from verify.results import Outcome, Problem, Report, Result, Verdict
 from verify.terms import Goal, Lemma, Op, Step, Term
-from verify.terms.build import FALSE
+from verify.terms.build import FALSE, conjuncts
 
 SCHEMA = 1
 DECIDED = (Verdict.PROVED, Verdict.REFUTED, Verdict.VACUOUS)

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 
 from flint import fmpq
 
-from verify.certifier.indices import conjuncts
 from verify.model.findings import Finding, Standing
 from verify.model.inner import Inner, certify_inner
 from verify.model.intervals import NONNEGATIVE, ZERO, Interval, Undefined, length, point
@@ -18,7 +17,7 @@ from verify.model.outer import Outer
 from verify.model.program import Model
 from verify.properties import bounded_derivative, conditioned, polyak_lojasiewicz, smooth
 from verify.terms import Lemma, Op, Term, as_term
-from verify.terms.build import equal, gradient, infimum, member, norm
+from verify.terms.build import conjuncts, equal, gradient, infimum, member, norm
 
 Value = fmpq | Interval  # rationals stay exact, so that a tie such as λ = L is decided
 ARITHMETIC = {Op.ADD: operator.add, Op.SUB: operator.sub, Op.MUL: operator.mul, Op.DIV: operator.truediv}

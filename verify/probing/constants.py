@@ -6,13 +6,12 @@ from fractions import Fraction
 
 from flint import fmpq
 
-from verify.certifier.indices import conjuncts
 from verify.printing import symbol_name, text
 from verify.probing.edits import Place, literal, places
 from verify.probing.variants import Variant, editable
 from verify.properties import constant_value
 from verify.terms import REAL, Lemma, Op, Term, as_term
-from verify.terms.build import all_of
+from verify.terms.build import all_of, conjuncts
 from verify.terms.ops import BINDERS
 
 NUMBER = re.compile(r"(-?(?:\d{1,30}\.?\d{0,30}|\.\d{1,30}))(?:/(\d{1,30}))?(?:@(\d{1,4}))?")

@@ -12,7 +12,6 @@ from statistics import fmean
 
 from verify import refuter
 from verify.certifier import Instance, NotCertified, cases, certify
-from verify.certifier.indices import conjuncts
 from verify.engine.summaries import ratio_of
 from verify.kernel import Theorem
 from verify.probing.deciding import Decider
@@ -23,7 +22,7 @@ from verify.probing.variants import Edited, Variant, added_conditions, conclusio
 from verify.properties import constant_value
 from verify.results import Verdict
 from verify.terms import Goal, Op, Term, as_term
-from verify.terms.build import FALSE
+from verify.terms.build import FALSE, conjuncts
 from verify.terms.ops import ORDERS, RELATIONS
 
 MOST_REPAIRS = 3

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from verify.certifier.indices import conjuncts
 from verify.probing.edits import LARGE, MODERATE, SLIGHT, Kind, Place, edits, redefine
 from verify.properties import conditions, convex, self_adjoint, smooth, unfold
 from verify.terms import OUTCOMES, REAL, Goal, Hypothesis, Lemma, Map, Op, Operator, Step, Term
-from verify.terms.build import domain_of, is_sequence, natural, unequal
+from verify.terms.build import conjuncts, domain_of, is_sequence, natural, unequal
 from verify.terms.ops import ORDERS
 
 # These properties end in their inequality, after a constant's sign and what gives the inequality a meaning.

@@ -18,7 +18,7 @@ from verify.prover.context import Context
 from verify.prover.explicit import by_formula, by_real_powers, on_box
 from verify.prover.integrals import integral_facts
 from verify.prover.linear import linear_in
-from verify.prover.mentions import Mentions, conjuncts
+from verify.prover.mentions import Mentions
 from verify.prover.monotonicity import by_derivative
 from verify.prover.norms import add_norm_facts
 from verify.prover.occasions import use_occasions
@@ -26,7 +26,7 @@ from verify.prover.refutation import HIGHER, HIGHEST, SQUARES, cancel_factors, r
 from verify.prover.saturation import instantiate, use_conditionals, use_tools
 from verify.prover.squares import directions
 from verify.terms import REAL, Op, Space, Term, euclidean
-from verify.terms.build import FALSE, basis_vector, domain_of, equal
+from verify.terms.build import FALSE, basis_vector, conjuncts, domain_of, equal
 from verify.terms.build import inner as inner_product
 
 FEW_FACTS = 6

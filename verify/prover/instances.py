@@ -15,10 +15,10 @@ from verify.kernel.polynomial import Quotient
 from verify.prover.arithmetic import settle
 from verify.prover.context import Context
 from verify.prover.linear import Vector, coefficients, entries, linear_in, solve
-from verify.prover.mentions import VECTOR, Mention, Mentions, conjuncts, mentions_in
+from verify.prover.mentions import VECTOR, Mention, Mentions, mentions_in
 from verify.prover.squares import directions
 from verify.terms import OUTCOMES, REAL, Op, Space, Term, as_term, substitute
-from verify.terms.build import domain_of, is_sequence, variable, zero
+from verify.terms.build import conjuncts, domain_of, is_sequence, variable, zero
 
 MAX_INSTANCES = 80
 MAX_GUESSES = 6

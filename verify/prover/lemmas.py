@@ -14,13 +14,12 @@ from verify.prover import derive, goals
 from verify.prover.conditions import side
 from verify.prover.context import OutOfTime, Search
 from verify.prover.exchange import Exchange
-from verify.prover.mentions import conjuncts
 from verify.prover.presumptions import presumptions
 from verify.prover.shelf import Shelf
 from verify.prover.steps import Progress, context_of, find_certificate
 from verify.prover.tools import Tool
 from verify.terms import Goal, Lemma, Reason, Term
-from verify.terms.build import FALSE
+from verify.terms.build import FALSE, conjuncts
 
 CONDITION_SECONDS = 0.5
 LIKELY_SHARE = 0.4  # of the time, for the search with only the likely steps

@@ -68,10 +68,6 @@ def _own(term: Term) -> list[Mention]:
     return []
 
 
-def conjuncts(formula: Term) -> list[Term]:
-    return [conjunct for part in formula.args for conjunct in conjuncts(part)] if formula.op is Op.AND else [formula]
-
-
 def core_of(formula: Term) -> tuple[list[Term], Term]:
     """The universal variables, and what is said of them under all the conditions. Of a conjunction, the last part."""
     variables = list[Term]()

@@ -16,12 +16,12 @@ from verify.prover.conditions import by_shape, side
 from verify.prover.context import Context, Prove, freed
 from verify.prover.instances import solve_for
 from verify.prover.linear import linear_in
-from verify.prover.mentions import Mentions, conjuncts, core_of, replaced
+from verify.prover.mentions import Mentions, core_of, replaced
 from verify.prover.ranges import outside_binders, ranges
 from verify.prover.saturation import instantiate
 from verify.prover.tools import Occasion, Tool, applications, is_two_point
 from verify.terms import REAL, Family, Map, Op, Space, Term, as_term, is_opaque, substitute, unnamed, value_at
-from verify.terms.build import domain_of, fresh, function, is_sequence, variable, whole, zero
+from verify.terms.build import conjuncts, domain_of, fresh, function, is_sequence, variable, whole, zero
 
 Binding = Mapping[Term, Term]
 

@@ -10,12 +10,12 @@ from verify.prover.arithmetic import settle
 from verify.prover.conditions import side, use_member
 from verify.prover.context import Context, Prove, freed
 from verify.prover.instances import choices
-from verify.prover.mentions import Mentions, conjuncts, core_of
+from verify.prover.mentions import Mentions, core_of
 from verify.prover.naturals import use_discreteness
 from verify.prover.ranges import outside_binders
 from verify.prover.tools import applications
 from verify.terms import REAL, Op, Operator, Term, unnamed
-from verify.terms.build import domain_of, natural
+from verify.terms.build import conjuncts, domain_of, natural
 
 MAX_PASSES = 3
 MAX_UNROLLED = 2  # steps of a recurrence that are followed back

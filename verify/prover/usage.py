@@ -8,9 +8,8 @@ from verify.kernel.algebra import Algebra
 from verify.kernel.atoms import Atoms
 from verify.kernel.polynomial import Polynomial, factorise
 from verify.properties import granted
-from verify.prover.mentions import conjuncts
 from verify.terms import Goal, Map, Op, Space, Term
-from verify.terms.build import is_sequence, unequal
+from verify.terms.build import conjuncts, is_sequence, unequal
 from verify.terms.ops import ORDERS
 
 # The other rules only keep the books: linearity, the meaning of a norm or root, and the like.

@@ -13,6 +13,7 @@ from flint import fmpq
 from verify import properties
 from verify.reader.tokens import Fault, Token, doubt, unsupported
 from verify.terms import REAL, Op, Term, as_term, build, is_opaque, substitute, unnamed, value_at
+from verify.terms.build import conjuncts
 
 if TYPE_CHECKING:
     from verify.reader.scope import Scope
@@ -100,7 +101,7 @@ def restricted(formula: Term, scope: "Scope", *, is_assumed: bool = False) -> Te
             variables = [bound]
             while body.op is Op.FORALL and body.args[0] is not build.OUTCOME:
                 variables, body = [*variables, body.args[0]], body.args[1]
-            guards, body = (_conjuncts(body.args[0]), body.args[1]) if body.op is Op.IMPLIES else ([], body)
+            guards, body = (conjuncts(body.args[0]), body.args[1]) if body.op is Op.IMPLIES else ([], body)
             inside = [
                 build.member(point, domain.region)
                 for point, domain in _all_uses(body, scope)
@@ -132,15 +133,11 @@ def _guards(body: Term, variables: Sequence[Term], scope: "Scope") -> list[Term]
     return found
 
 
-def _conjuncts(formula: Term) -> list[Term]:
-    return [each for part in formula.args for each in _conjuncts(part)] if formula.op is Op.AND else [formula]
-
-
 def doubts(formulas: Sequence[Term], scope: "Scope") -> list[Fault]:
     """The formulas are a goal's hypotheses and then what it claims."""
     if not scope.domains or not formulas:
         return []
-    known = [each for formula in formulas[:-1] for each in _conjuncts(formula)]
+    known = [each for formula in formulas[:-1] for each in conjuncts(formula)]
     outside = [domain for formula in formulas for domain in _left(formula, known, scope)]
     return [
         doubt("this function may be used at a point outside its domain", domain.token)
@@ -153,7 +150,7 @@ def _left(formula: Term, known: list[Term], scope: "Scope") -> Iterator[Domain]:
         case Op.FORALL, (bound, body):
             yield from _left(body, [each for each in known if bound not in each.free], scope)
         case Op.IMPLIES, (premise, body):
-            yield from (each for part in (premise, body) for each in _left(part, known + _conjuncts(premise), scope))
+            yield from (each for part in (premise, body) for each in _left(part, known + conjuncts(premise), scope))
         case Op.AND | Op.OR | Op.NOT, parts:
             yield from (each for part in parts for each in _left(part, known, scope))
         case _:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from verify.certifier.indices import conjuncts
 from verify.certifier.recognition import opened
 from verify.certifier.universal import ordered
 from verify.properties import constant_value
@@ -12,6 +11,7 @@ from verify.refuter.formulas import WITH_CONSTANT
 from verify.refuter.parts import all_parts
 from verify.refuter.problem import Problem, unguarded
 from verify.terms import REAL, Map, Op, Term, is_opaque, unnamed
+from verify.terms.build import conjuncts
 from verify.terms.ops import ORDERS
 
 _DERIVATIVES = (Op.GRADIENT, Op.JACOBIAN, Op.DIFFERENTIABLE_AT)

@@ -5,12 +5,11 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from verify.certifier.indices import conjuncts
 from verify.certifier.universal import ordered
 from verify.refuter.arithmetic import Array
 from verify.refuter.evaluation import Scope
 from verify.terms import Op, Term
-from verify.terms.build import domain_of, norm
+from verify.terms.build import conjuncts, domain_of, norm
 from verify.terms.ops import ORDERS
 
 SINGULAR = 1e-9  # the least eigenvalue over the greatest

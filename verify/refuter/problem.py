@@ -7,7 +7,7 @@ from functools import lru_cache
 from zlib import crc32
 
 from verify.certifier import cases, on_outcomes
-from verify.certifier.indices import conjuncts, index_first, solutions
+from verify.certifier.indices import index_first, solutions
 from verify.certifier.outcomes import WEIGHTS
 from verify.certifier.recognition import opened, spelled_property
 from verify.certifier.universal import ordered
@@ -17,7 +17,7 @@ from verify.refuter.formulas import WITH_CONSTANT
 from verify.refuter.parts import all_parts, parts_of
 from verify.refuter.unrolling import Unrolling, least_horizon, naturals, times
 from verify.terms import REAL, Family, Goal, Map, Op, Operator, Space, Subset, Term, substitute, unnamed
-from verify.terms.build import equal, fresh, implies, infimum, is_sequence, member
+from verify.terms.build import conjuncts, equal, fresh, implies, infimum, is_sequence, member
 from verify.terms.ops import ORDERS
 from verify.terms.sorts import Sort, spaces_of
 

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from verify.certifier.indices import conjuncts
 from verify.certifier.recognition import opened
 from verify.certifier.universal import ordered
 from verify.properties import constant_value
@@ -15,7 +14,7 @@ from verify.refuter.evaluation import Scope
 from verify.refuter.families import FROM_ABOVE
 from verify.refuter.formulas import WITH_CONSTANT, best_constant, fraction, over_probes, probing, truth
 from verify.terms import REAL, Op, Term
-from verify.terms.build import domain_of, whole
+from verify.terms.build import conjuncts, domain_of, whole
 from verify.terms.ops import ORDERS
 
 FARTHEST = 150  # the size of a probe point

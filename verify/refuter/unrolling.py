@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from verify.certifier import Recurrence
 from verify.certifier.calculus import applied
-from verify.certifier.indices import MAX_OFFSET, conjuncts, integer, is_over_naturals, offset, solutions
+from verify.certifier.indices import MAX_OFFSET, integer, is_over_naturals, offset, solutions
 from verify.properties import constant_value
 from verify.refuter.arithmetic import Untestable
 from verify.refuter.parts import operands, parts_of
@@ -19,6 +19,7 @@ from verify.terms.build import (
     TRUE,
     all_of,
     codomain_of,
+    conjuncts,
     defined,
     equal,
     gradient,

@@ -2,12 +2,11 @@
 
 from verify.certifier import Function, Functions
 from verify.certifier.evaluation import Scope
-from verify.certifier.indices import conjuncts
 from verify.certifier.sets import is_closed
 from verify.properties import conditions, nonempty_set, unfold
 from verify.script.expressions import Expressions, Untranslatable
 from verify.terms import Map, Op, Term, is_opaque, unnamed
-from verify.terms.build import domain_of, fresh
+from verify.terms.build import conjuncts, domain_of, fresh
 from verify.terms.ops import RELATIONS
 
 INDICES_TRIED = 8

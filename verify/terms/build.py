@@ -240,6 +240,11 @@ def all_of(formulas: Iterable[Term]) -> Term:
     return parts[0] if len(parts) == 1 else Term(Op.AND, parts)
 
 
+def conjuncts(formula: Term) -> list[Term]:
+    """Its parts under every "and", from left to right."""
+    return [each for part in formula.args for each in conjuncts(part)] if formula.op is Op.AND else [formula]
+
+
 def any_of(formulas: Iterable[Term]) -> Term:
     parts = tuple(formulas)
     return parts[0] if len(parts) == 1 else Term(Op.OR, parts)

@@ -8,14 +8,14 @@ from flint import fmpq
 from verify.certifier import NotCertified, Sequence, bounds, on_outcomes, sets
 from verify.certifier.description import number_text, value_text
 from verify.certifier.evaluation import Scope
-from verify.certifier.indices import conjuncts, is_over_naturals, solutions
+from verify.certifier.indices import is_over_naturals, solutions
 from verify.certifier.recognition import opened
 from verify.engine.explaining.accepted import is_shown, shown_property
 from verify.engine.explaining.functions import BY_PROPERTY, DIGITS, Derivatives, boxes_text
 from verify.printing import text
 from verify.printing.shapes import formula as shaped
 from verify.terms import Goal, Op, Operator, Space, Term, as_term, is_opaque, substitute, unnamed
-from verify.terms.build import infimum
+from verify.terms.build import conjuncts, infimum
 from verify.terms.ops import RELATIONS
 
 CHECKED = "the certifier checked it rigorously for this instance"
