@@ -74,7 +74,9 @@ def _of_set(scope: Scope, name: str, subject: Term) -> Truth:
     def holds_between(x: Vector, y: Vector, t: Vector) -> bool:
         return not (_is_share(t) and region.holds(x) and region.holds(y)) or region.holds(la.between(x, y, *t))
 
-    return scope.sampler.every(holds_between, inside, inside, scope.sampler.share)
+    found = scope.sampler.every(holds_between, inside, inside, scope.sampler.share)
+    is_union = isinstance(region, Boxes) and len(region.boxes) > 1
+    return min(found, Truth.UNKNOWN) if is_union else found  # a notch between two boxes is easily missed
 
 
 def _is_share(t: Vector) -> bool:
