@@ -59,7 +59,3 @@ def _ground(formula: Term, *, is_claim: bool) -> Term:
             premise, rest = _ground(premise, is_claim=not is_claim), _ground(rest, is_claim=is_claim)
             return rest if premise is TRUE else Term(Op.IMPLIES, (premise, rest))
     return formula
-
-
-def conjuncts(formula: Term) -> list[Term]:
-    return [each for part in formula.args for each in conjuncts(part)] if formula.op is Op.AND else [formula]

@@ -3,6 +3,8 @@
 import importlib
 import os
 import sys
+from collections import deque
+from types import SimpleNamespace
 
 import pytest
 
@@ -90,6 +92,13 @@ def test_a_worker_that_has_grown_is_replaced_between_tasks(work):
     first, grown, fresh = (each.values[0] for each in ended)
     assert first == grown != fresh
     assert not any(each.failure for each in ended)
+
+
+def test_a_task_gives_way_while_one_whose_work_it_would_repeat_is_open():
+    pool = Pool("unused:work", 2)
+    pool._workers.append(SimpleNamespace(index=0))
+    waiting = deque((index, Task(None, "", 60, frozenset(after))) for index, after in [(1, [0]), (2, [1]), (3, [])])
+    assert [pool._take(waiting)[0] for _ in range(3)] == [3, 1, 2]
 
 
 def test_what_tasks_share_is_sent_once(work):

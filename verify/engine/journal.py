@@ -18,6 +18,7 @@ from verify import certifier, results
 from verify.engine.cache import digest
 from verify.engine.certificates import digest_of
 from verify.engine.options import Options
+from verify.engine.suites import citations
 from verify.evidence import Archive, BadEvidence, counterexample_record
 from verify.evidence.reading import at, expect, field
 from verify.kernel import Theorem
@@ -119,11 +120,11 @@ class Journal:
     def _usable(self) -> str:
         """A digest of the earlier lemmas that are standard or cited, directly or through one another."""
         usable: list[str] = []
-        cited = _citations(self._known[self._position])
+        cited = citations(self._known[self._position])
         for lemma in reversed(self._known[: self._position]):
             if lemma.standard or lemma.id in cited:
                 usable.append(f"{digest_of(lemma)} {lemma.standard} {lemma.erratum}")
-                cited |= _citations(lemma)
+                cited |= citations(lemma)
         return digest(usable)
 
 
@@ -139,10 +140,6 @@ class _Stopwatch:
 
     def was_starved(self) -> bool:
         return time.process_time() - self._work < FAIR_SHARE * self.elapsed()
-
-
-def _citations(lemma: Lemma) -> set[str]:
-    return {reason.text for reasons in (lemma.reasons, *(step.reasons for step in lemma.steps)) for reason in reasons}
 
 
 def _read_tested(stored: Any, goal: Goal) -> Tested | None:

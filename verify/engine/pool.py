@@ -16,6 +16,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from typing import IO, Any, Generic, Self, TypeVar, cast
 
 import psutil
@@ -28,6 +29,7 @@ MOST_DEFAULT_JOBS = 4  # each worker has its own memory, and checks again whatev
 MEMORY_LIMIT = 1_000_000_000  # bytes of one worker
 RETIRING_SHARE = 0.35  # of the limit, between tasks: a worker keeps what it has proved, and a new one starts small
 WATCH_SECONDS = 0.1
+LOOK_AHEAD = 100  # waiting tasks, for one that repeats no other's work
 THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 Value = TypeVar("Value")
@@ -45,6 +47,7 @@ class Task:
     context: object
     argument: object
     seconds: float
+    after: frozenset[int] = frozenset()  # tasks whose work it would repeat, so others go first while they are open
 
 
 @dataclass(frozen=True)
@@ -169,12 +172,21 @@ class Pool(Generic[Value]):
     def _dispatch(self, waiting: deque[tuple[int, Task]]) -> Iterator[Ended[Value]]:
         for each in list(self._workers):
             if waiting and each.ready and each.index is None:
-                index, task = waiting.popleft()
+                index, task = self._take(waiting)
                 try:
                     each.begin(index, task)
                 except RecursionError:
                     self._retire(each)  # its pickler takes what it began for sent
                     yield Ended(index, (), 0.0, failure="a formula is nested too deeply")
+
+    def _take(self, waiting: deque[tuple[int, Task]]) -> tuple[int, Task]:
+        unfinished = {each.index for each in self._workers}
+        for position, (index, task) in enumerate(islice(waiting, LOOK_AHEAD)):
+            if task.after.isdisjoint(unfinished):
+                del waiting[position]
+                return index, task
+            unfinished.add(index)
+        return waiting.popleft()
 
     def _attend(self, urgent: _Worker, waiting: deque[tuple[int, Task]]) -> Iterator[Ended[Value]]:
         """Handles one message, or the earliest deadline. What was sent in time is read first."""

@@ -8,6 +8,7 @@ from verify.engine.documents import conclude
 from verify.engine.options import Options
 from verify.engine.outline import assemble
 from verify.engine.pool import Pool, Task
+from verify.engine.suites import citations
 from verify.engine.targets import Job
 from verify.results import Result
 
@@ -33,10 +34,13 @@ def judged(pool: Pool[Any], jobs: Sequence[tuple[Job, Options]]) -> Iterator[tup
     """Each job's index and result, as soon as all its readings have ended. They share its time."""
     variants = [job.variants() for job, _ in jobs]
     owners = [(index, reading) for index, each in enumerate(variants) for reading in range(len(each))]
-    tasks = []
+    tasks: list[Task] = []
+    latest: dict[str, int] = {}  # the task of each id
     for (job, options), each in zip(jobs, variants, strict=True):
         share = replace(options, timeout=options.timeout / len(each))
-        tasks += [Task((known, share), job.position, share.timeout) for known in each]
+        cited = frozenset(latest[name] for name in citations(job.lemma) if name in latest)
+        latest[job.lemma.id] = len(tasks)
+        tasks += [Task((known, share), job.position, share.timeout, cited) for known in each]
     found: list[dict[int, Result]] = [{} for _ in jobs]
     for ended in pool.run(tasks):
         index, reading = owners[ended.index]

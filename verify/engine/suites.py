@@ -50,6 +50,11 @@ def bundled_ids() -> dict[str, tuple[str, ...]]:
     return {lemma.id: (lemma.id,) for lemma in library()} | dict(importlib.import_module(LIBRARY_MODULE).RESTATEMENTS)
 
 
+def citations(lemma: Lemma) -> set[str]:
+    """The reasons that it gives, among them the ids of the lemmas that it cites."""
+    return {reason.text for reasons in (lemma.reasons, *(step.reasons for step in lemma.steps)) for reason in reasons}
+
+
 def read_suite(_: None, path: Path) -> Iterator[Suite | Problem]:
     """Runs a Python file, so only a worker calls this. The path is absolute."""
     importlib.import_module("verify.symbolic")  # before the suite's folder can hide any module that it needs
