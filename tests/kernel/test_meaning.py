@@ -4,21 +4,26 @@ import pytest
 from flint import fmpq
 
 from verify.kernel import Combination, Inference, Product, Rejected, check
-from verify.properties import conditions, has_prox, meaning
+from verify.properties import conditions, has_prox, lipschitz, meaning
 from verify.properties.definedness import demanded, granted
-from verify.terms import OUTCOMES, REAL, Goal, Map, Space, as_term
+from verify.terms import OUTCOMES, REAL, Goal, Map, Op, Space, as_term
 from verify.terms.build import (
     OUTCOME,
     TRUE,
     all_of,
     any_of,
+    defined,
     equal,
     exists,
+    expectation,
     finite_sum,
     forall,
     function,
+    gradient,
     implies,
     indicator,
+    infimum,
+    integral,
     natural,
     negation,
     norm,
@@ -103,6 +108,10 @@ def test_null_sets_are_removed_only_for_countably_many_values():
 Z = variable("Z", Map(OUTCOMES, REAL))
 
 
+def speaks_of_every_outcome(formula):
+    return any(term.op is Op.FORALL and term.args[0].sort == OUTCOMES for term in formula.subterms())
+
+
 def never(value):
     return forall([OUTCOME], unequal(Z(OUTCOME), value))
 
@@ -117,11 +126,41 @@ def never(value):
         forall([t], exists(c, all_of([equal(c, t), never(c)]))),
         forall([t], equal(indicator(never(t)), 1)),
         forall([other := variable("other", OUTCOMES)], never(Z(other))),
+        never(Z(other)),
     ],
 )
 def test_no_rewording_removes_uncountably_many_null_sets(hypothesis):
     assert Z not in granted(hypothesis).free
     assert Z not in demanded(negation(hypothesis)).free
+
+
+mean_sign = function(t, expectation(function(OUTCOME, (Z(OUTCOME) - t) / norm(Z(OUTCOME) - t))))
+
+
+@pytest.mark.parametrize(
+    "hypothesis",
+    [
+        lipschitz(mean_sign, 1),
+        integral(mean_sign, 0, 1) <= 0,
+        infimum(mean_sign) >= -1,
+        forall([t], defined(mean_sign(t))),
+        exists(c, integral(mean_sign, 0, c) <= 0),
+    ],
+)
+def test_being_defined_for_every_value_removes_no_null_sets(hypothesis):
+    """Each holds for a uniform Z."""
+    assert not speaks_of_every_outcome(granted(hypothesis))
+
+
+def test_a_conclusion_assumes_no_derivative_at_every_outcome_for_every_value():
+    size = function(c, norm(c))
+    mean_slope = function(t, expectation(function(OUTCOME, gradient(size, Z(OUTCOME) - t))))
+    assert speaks_of_every_outcome(demanded(mean_slope(0) <= 1))
+    assert not speaks_of_every_outcome(demanded(integral(mean_slope, 0, 1) <= 1))
+
+
+def test_countably_many_expectations_are_defined_at_every_outcome():
+    assert speaks_of_every_outcome(granted(finite_sum(mean_sign, 0, n) <= 0))
 
 
 def test_one_null_set_may_depend_on_a_fixed_value():

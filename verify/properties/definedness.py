@@ -242,7 +242,7 @@ def _guarded(formula: Term, *, assert_conditions: bool) -> Term:
 @lru_cache(maxsize=1 << 12)
 def granted(formula: Term) -> Term:
     """As `asserted`, but a universal statement holds only for the values that make it defined."""
-    return _granted(with_countably_many(formula, is_given=True), frozenset())
+    return with_countably_many(_granted(formula, frozenset()), is_given=True)
 
 
 def _granted(formula: Term, bound: frozenset[Term]) -> Term:
@@ -295,7 +295,7 @@ def _opposite(compound: Term) -> Term:
 @lru_cache(maxsize=1 << 12)
 def demanded(formula: Term) -> Term:
     """As `claimed`, but that a function's formula is defined throughout its range has to be shown."""
-    return _demanded(with_countably_many(formula, is_given=False))
+    return with_countably_many(_demanded(formula), is_given=False)
 
 
 def _demanded(formula: Term) -> Term:

@@ -2,6 +2,7 @@
 
 The kernel reads "almost surely" as "at every outcome", once the null sets have been removed. Only countably
 many can be: for a uniform Z and each real t, Z ≠ t almost surely, but no outcome serves every t.
+A formula comes here with its conditions written out, since those of E[1/(Z − t)] are such statements too.
 """
 
 from verify.terms import OUTCOMES, Op, Term
@@ -10,14 +11,16 @@ from verify.terms.build import FALSE, TRUE
 _QUANTIFIERS = (Op.FORALL, Op.EXISTS)
 
 
-def with_countably_many(formula: Term, *, is_given: bool, varying: frozenset[Term] = frozenset()) -> Term:
-    """The formula without the parts that need uncountably many null sets: weaker if it is given, or else stronger.
+def with_countably_many(formula: Term, *, is_given: bool) -> Term:
+    """The formula without the parts that need uncountably many null sets: weaker if it is given, or else stronger."""
+    return _kept(formula, is_given, frozenset(free for free in formula.free if free.sort == OUTCOMES))
 
-    `varying` holds the bound variables for which a proof could choose among uncountably many values.
-    """
+
+def _kept(formula: Term, is_given: bool, varying: frozenset[Term]) -> Term:
+    """`varying` holds the variables that can take uncountably many values in one proof, as any outcome does."""
 
     def inside(part: Term, *, flips: bool = False, varying: frozenset[Term] = varying) -> Term:
-        return with_countably_many(part, is_given=is_given != flips, varying=varying)
+        return _kept(part, is_given != flips, varying)
 
     left_out = TRUE if is_given else FALSE
     match formula.op, formula.args:
