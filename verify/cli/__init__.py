@@ -2,7 +2,6 @@
 
 import gc
 import io
-import signal
 import sys
 from importlib import import_module
 from typing import Annotated, Any
@@ -10,6 +9,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
+from verify.cli.interruption import handle_interruptions
 from verify.engine.worker import OBJECTS_PER_COLLECTION
 
 # Each subcommand, with the module that holds the function of that name.
@@ -68,7 +68,7 @@ def _common(
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # not every terminal's encoding has ∇
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # a cancelled CI job ends as Ctrl-C does
+    handle_interruptions()
     gc.set_threshold(OBJECTS_PER_COLLECTION)
     try:
         app(prog_name="verify")

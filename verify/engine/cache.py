@@ -77,7 +77,7 @@ def opened_cache(*, lasting: bool) -> Iterator[Cache]:
         (found := Cache(folder, _release())).prune()
         yield found
     else:
-        with TemporaryDirectory(prefix="verify-") as temporary:
+        with TemporaryDirectory(prefix="verify-", ignore_cleanup_errors=True) as temporary:
             yield Cache(Path(temporary))
 
 
