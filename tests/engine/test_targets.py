@@ -134,3 +134,10 @@ def test_mistakes_in_names_suggest_the_nearest(write):
 def test_what_is_no_lemma_is_refused():
     with pytest.raises(TypeError, match="cannot check a"):
         make_plan([verify.real("a") >= 0], Options())
+
+
+def test_a_huge_suite_is_refused_before_it_is_compiled():
+    with Path("huge.py").open("wb") as file:
+        file.truncate(200_000_000)
+    [problem] = make_plan(["huge.py"], Options(jobs=1)).problems
+    assert str(problem) == "huge.py: it is larger than the limit of 10,000,000 bytes"

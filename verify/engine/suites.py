@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 LIBRARY_MODULE = "verify.proofs"
 SUITE_PACKAGE = "_verify_suite"  # suites run inside this package, so that `random.py` hides no other module
 LOADING_VARIABLE = "VERIFY_LOADING"  # the suites that the processes above this one are running
+MAX_SUITE_BYTES = 10_000_000  # compiling takes far more memory than the text
 
 
 @dataclass(frozen=True)
@@ -66,13 +67,15 @@ def read_suite(_: None, path: Path) -> Iterator[Suite | Problem]:
     while (root / "__init__.py").is_file() and root != root.parent:
         root = root.parent
     try:
+        if path.stat().st_size > MAX_SUITE_BYTES:
+            raise _Refused(Problem(f"it is larger than the limit of {MAX_SUITE_BYTES:,} bytes", str(path)))
         with _importing_from([path.parent, root]) as siblings:
             os.environ[LOADING_VARIABLE] = above + os.pathsep + str(path)
             module, values = _run(path, root)
             imported = [value for other in siblings() if other is not module for value in vars(other).values()]
             own = _lemmas_among(values)
             found: Suite | Problem = Suite(tuple(dict.fromkeys(_lemmas_among(imported) + own)), own)
-    except _Unfinished as error:
+    except _Refused as error:
         [found] = error.args
     except (Exception, SystemExit) as error:
         found = _problem(error, path, root)
@@ -138,7 +141,7 @@ def _lemmas_among(values: Iterable[object]) -> tuple[Lemma, ...]:
     return tuple(dict.fromkeys(map(_finished, found.values())))
 
 
-class _Unfinished(Exception):
+class _Refused(Exception):
     """Its one argument is the `Problem`."""
 
 
@@ -147,7 +150,7 @@ def _finished(builder: "symbolic.Lemma") -> Lemma:
         return builder.statement()
     except IllTyped as error:
         source = builder.source
-        raise _Unfinished(Problem(str(error), source.file, source.line) if source else Problem(str(error))) from error
+        raise _Refused(Problem(str(error), source.file, source.line) if source else Problem(str(error))) from error
 
 
 def _contents(value: object) -> Iterable[Any]:
