@@ -3,7 +3,7 @@ import pytest
 import verify
 from verify import reader
 from verify.printing import text
-from verify.reader import prose, sentences, tokens
+from verify.reader import phrasing, prose, tokens
 
 STATEMENT = r"Let $a, b \in \mathbb{R}$. Assume $b > 0$. Then $a^2 \ge 0$."
 
@@ -223,7 +223,7 @@ def test_the_structure_is_kept(read):
     ],
 )
 def test_a_display_as_words_and_formulas(display, said):
-    items = sentences.spoken(list(prose.items(tokens.tokenize(rf"\[{display}\]", comments=False))))
+    items = phrasing.spoken(list(prose.items(tokens.tokenize(rf"\[{display}\]", comments=False))))
     shown = [each.text if isinstance(each, prose.Word) else f"[{tokens.spelling(each.tokens)}]" for each in items]
     assert " ".join(shown) == said
 

@@ -7,10 +7,14 @@ from verify.reader.describing import Group
 from verify.reader.parsing import Tree
 from verify.reader.phrases import FORMULAS
 from verify.reader.phrasing import Unit
-from verify.reader.syntax import Body, Clause
-from verify.reader.tokens import NotUnderstood
+from verify.reader.syntax import Body, Clause, tail_of
+from verify.reader.tokens import NotUnderstood, Token
 
 WHOLE_SPACE = re.compile(r"\\mathbb |ℝ|H$|\\mathcal \{?H")
+
+
+def exists_for_each(at: Token) -> NotUnderstood:
+    return NotUnderstood("not supported: something that exists for each value", at, unsupported=True)
 
 
 def require_one_antecedent(tree: Tree) -> None:
@@ -48,7 +52,7 @@ def joint_subjects(before: Sequence[Tree], predication: Tree) -> list[Unit]:
     is_bare = all([part.rule for part in each.children] == ["RANGE"] for each in (before[-2], head))
     if not is_bare or verb.unit.meaning == "singular" or verb.one(*FORMULAS) or re.search(r"\*|star", second.source):
         return []
-    tails = [[str(part) for part in each.node.parts("formula")[-1].parts("chain")[1:]] for each in (first, second)]
+    tails = [tail_of(each.node) for each in (first, second)]
     are_functions = tails[0][:1] == tails[1][:1] == ["RELATION[:]"]
     if are_functions and tails[0] == tails[1]:
         return [first]

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from verify.reader import cues
 from verify.reader import proof_wording as wording
-from verify.reader.branches import Open, are_alternatives, conjuncts, directions_of, opposite
+from verify.reader.branches import Open, are_alternatives, directions_of, opposite
 from verify.reader.introductions import Introductions, not_understood
-from verify.reader.prose import Item, Maths
+from verify.reader.prose import Item, Maths, word_of
 from verify.reader.statement import Statement
 from verify.reader.suppositions import Suppositions
 from verify.reader.tokens import Fault, Token
@@ -97,7 +97,7 @@ class Argument:
         elif last and last.kind in ("case", "base") and not last.rank:
             clause = self.clauses[self._position]
             is_alone = cues.says(wording.SETTLED, clause) and last.at in (item.token for item in clause)
-            is_supposed = cues.word(clause[0]) != "if" and not {"otherwise", "else"}.isdisjoint(map(cues.word, clause))
+            is_supposed = word_of(clause[0]) != "if" and not {"otherwise", "else"}.isdisjoint(map(word_of, clause))
             if is_alone and last.kind == "base":
                 branches.close(last)
             elif is_alone and not is_supposed and (rest := opposite(last.conditions[-1])) is not None:
@@ -161,7 +161,7 @@ class Argument:
         return rest if after is None else after
 
     def _part(self, head: list[Item], rest: list[Item], *, is_implication: bool) -> list[Item] | None:
-        first = next((item for item in rest if cues.word(item) not in (":", "]", ",")), None)
+        first = next((item for item in rest if word_of(item) not in (":", "]", ",")), None)
         is_heading = first is None or isinstance(first, Maths) or first.token.text[0].isupper()
         if not is_heading and len(head) == 2:
             return None
@@ -199,7 +199,7 @@ class Argument:
         branch = Open("direction", at, doubt=not_understood(at))
         if directions and self._direction is not None:
             premise, branch.goal = directions[self._direction].args
-            branch.assumed, branch.doubt = conjuncts(premise), None
+            branch.assumed, branch.doubt = build.conjuncts(premise), None
         self._push(branch, is_pending=True)
         self.announced, self.has_steps = None, False
 
@@ -281,7 +281,7 @@ class Argument:
         branch.assumed = []
         assumed, is_all = self.suppositions.hypothesis(target, formulas[0] if formulas else None)
         branch.assumed, branch.goal = assumed, target
-        branch.doubt = None if is_all and "up" not in map(cues.word, head) else not_understood(head[0].token)
+        branch.doubt = None if is_all and "up" not in map(word_of, head) else not_understood(head[0].token)
         self._pending = None if name == "hypothesis" else branch
         return rest
 
@@ -293,7 +293,7 @@ class Argument:
             return None
         if branch.kind == "inductive" and first.relations == ["→"]:
             return self._inductive("passage", [first], items[1:])
-        is_headed = any(cues.word(item) in ("hypothesis", "assumption") for item in self.clauses[self._position][:3])
+        is_headed = any(word_of(item) in ("hypothesis", "assumption") for item in self.clauses[self._position][:3])
         is_awaited = branch.doubt is not None and branch.kind in ("case", "base") and not branch.assumed
         is_awaited &= branch.kind != "base" or {"_", "^", "("}.isdisjoint(token.text for token in first.tokens)
         if not (is_awaited or (branch.kind == "inductive" and is_headed)):
@@ -302,7 +302,7 @@ class Argument:
 
     def _supposition(self, name: str, head: list[Item], rest: list[Item]) -> list[Item] | None:
         at, pending, name = head[0].token, self._pending, "conditional" if name == "settling" else name
-        is_loose = cues.word(head[-1]) in ("for", "at")
+        is_loose = word_of(head[-1]) in ("for", "at")
         if is_loose and not self.suppositions.is_a_case(rest[0]):
             return None
         read = self.suppositions.condition(rest, may_be_worded=not is_loose)
@@ -351,13 +351,13 @@ class Argument:
         branch.doubt, self._pending = None if is_known else branch.doubt, None
         branch.is_bounded |= branch.kind == "contradiction" and self._ends_absurdly()
         others = [
-            each for each in branch.earlier if each is not None and not are_alternatives(conjuncts(each), assumed)
+            each for each in branch.earlier if each is not None and not are_alternatives(build.conjuncts(each), assumed)
         ]
         branch.perhaps = [each for each in map(opposite, others) if each is not None and each not in branch.assumed]
         return rest
 
     def _direction_of(self, assumed: Sequence[Term]) -> int | None:
-        premises = [conjuncts(each.args[0]) for each in directions_of(self.statement.claim)]
+        premises = [build.conjuncts(each.args[0]) for each in directions_of(self.statement.claim)]
         return next((at for at, premise in enumerate(premises) if premise == list(assumed)), None)
 
     def _alternative(self, at: Token, assumed: Sequence[Term], *, is_brief: bool) -> Open:
@@ -383,7 +383,7 @@ class Argument:
         match cues.spans(wording.TRAILING_CONDITION, items):
             case [(start, end)] if read := self.suppositions.condition(items[end:], may_be_worded=False):
                 assumed, declared, rest = read
-                if not any(isinstance(item, Maths) for item in rest) and "otherwise" not in map(cues.word, rest):
+                if not any(isinstance(item, Maths) for item in rest) and "otherwise" not in map(word_of, rest):
                     before = [item for item in items[:start] if isinstance(item, Maths) and item.relations]
                     branch = self._alternative(items[start].token, assumed, is_brief=True)
                     branch.assumed, branch.declared, branch.is_bounded = assumed, declared, False

@@ -13,7 +13,7 @@ from verify.reader.scope import Scope, typed_at
 from verify.reader.sequences import Sequences
 from verify.reader.syntax import Clause, has_relation, subjects_of
 from verify.reader.tokens import NotUnderstood, Unread
-from verify.terms import Map, Op, Operator, Term, build
+from verify.terms import Map, Op, Operator, Term, build, ops
 
 
 class Assertions:
@@ -95,7 +95,7 @@ def with_naturals(formulas: Sequence[Term]) -> list[Term]:
     """An integer that is not negative is a natural number, and then "k ≥ 0" says no more."""
     found = list(formulas)
     for formula in formulas:
-        if formula.op in (Op.LE, Op.LT, Op.GE, Op.GT):
+        if formula.op in ops.ORDERS:
             lower, number = formula.args if formula.op in (Op.LE, Op.LT) else formula.args[::-1]
             if (least := constant_value(lower)) is not None and least >= 0:
                 found = [build.natural(number) if each is integer(number) else each for each in found]

@@ -180,10 +180,6 @@ def _bounds(formula: Term) -> list[tuple[Term, Term, float, float]]:
     return [(left, right, below, above), (right, left, -above, -below)]
 
 
-def conjuncts(formula: Term) -> list[Term]:
-    return list(formula.args) if formula.op is Op.AND else [formula]
-
-
 def directions_of(claim: Term | None) -> list[Term]:
     """The two implications of an equivalence."""
     if claim is None or claim.op is not Op.AND or [each.op for each in claim.args] != [Op.IMPLIES] * 2:

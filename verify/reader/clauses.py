@@ -10,20 +10,18 @@ from verify.reader.facts import Definition, Link
 from verify.reader.formulas import Node
 from verify.reader.notation import INDEX_LETTERS, ORDERS
 from verify.reader.phrasing import formula_of, spoken
-from verify.reader.prose import Item, Maths, Word
+from verify.reader.prose import Item, Maths, word_of
 from verify.reader.qualities import declares_early, described, makes_linear, meanings
 from verify.reader.quantifiers import Quantifiers
-from verify.reader.syntax import Body, Clause, has_relation, subjects_in, subjects_of
+from verify.reader.syntax import Body, Clause, has_relation, subjects_in, subjects_of, tail_of
 from verify.reader.tokens import Fault, NotUnderstood, Unread, doubt, unsupported
 from verify.terms import Term, build
-
-__all__ = ["Clauses", "subjects_of"]
 
 _COUNTS = frozenset("knNT")
 
 
 def _is_bound_of_number(node: Node) -> bool:
-    links = [link for part in node.parts("formula") for link in names.links(part)]
+    links = names.links_in(node)
     return bool(links) and all(sign.text in ORDERS or regions.is_interval(right) for _, sign, right in links)
 
 
@@ -100,7 +98,7 @@ class Clauses(Quantifiers):
         squares = [
             part for part in parts if [(s.kind, s.args[0].atom.text) for s in part.scripts if s.args] == [("sup", "2")]
         ]
-        links = [link for node in assumed for part in node.parts("formula") for link in names.links(part)]
+        links = names.links_in(*assumed)
         for _, sign, bound in links:
             if sign.text in ("≤", "<") and bound in squares and bound.atom.kind == "letter":
                 uses = [
@@ -130,7 +128,7 @@ class Clauses(Quantifiers):
         """An unread sentence still gives the types that it spells out. What it may describe must not be guessed."""
         said = list(spoken(items))
         for item, following in zip(said, [*said[1:], None], strict=False):
-            if not isinstance(item, Maths) or (isinstance(following, Word) and following.text == "-"):
+            if not isinstance(item, Maths) or word_of(following) == "-":
                 continue
             try:
                 node = formula_of(item)
@@ -153,10 +151,7 @@ class Clauses(Quantifiers):
             clause, following = shared[position], shared[position + 1]
             is_telling = meanings(following.description) not in ({"number"}, {"constant"})
             if not clause.description and following.description and not following.is_singular and is_telling:
-                tails = [
-                    [str(part) for part in each.subjects[0].parts("formula")[-1].parts("chain")[1:]]
-                    for each in (clause, following)
-                ]
+                tails = [tail_of(each.subjects[0]) for each in (clause, following)]
                 is_adjacent = clause.joined_to is following.subjects[0]
                 if is_adjacent and tails[0] and tails[0] == tails[1] and self._is_shared(clause):
                     shared[position] = replace(clause, description=following.description)

@@ -8,6 +8,7 @@ from itertools import pairwise
 from verify.reader import domains, names
 from verify.reader.clauses import Clauses
 from verify.reader.formulas import Node
+from verify.reader.passages import where
 from verify.reader.qualities import meanings
 from verify.reader.sequences import with_convergence
 from verify.reader.syntax import Body, Sentence, is_before, subjects_of
@@ -209,12 +210,9 @@ class Conclusions:
 
 def _parts(claim: Body, said: Sequence[Term]) -> list[Conclusion]:
     """Each relation and each property is a part, at its own sign or word where that can be told."""
-    nodes = [part for clause in claim.clauses for node in clause.subjects for part in node.parts("formula")]
-    places = [sign.token for node in nodes for _, sign, _ in names.links(node)]
+    places = [sign.token for clause in claim.clauses for _, sign, _ in names.links_in(*clause.subjects)]
     places += [each.token for clause in claim.clauses for phrase in clause.description for each in phrase.qualities]
     if any(part.op in (Op.LIMIT, Op.CONVERGES) for formula in said for part in formula.subterms()):
         return [Conclusion("", claim.token, with_convergence(build.all_of(said)))]
-    places = (
-        sorted(places, key=lambda at: (at.line, at.column)) if len(places) == len(said) else [claim.token] * len(said)
-    )
+    places = sorted(places, key=where) if len(places) == len(said) else [claim.token] * len(said)
     return [Conclusion("", at, formula) for formula, at in zip(said, places, strict=True)]

@@ -8,17 +8,14 @@ from itertools import pairwise
 from verify.reader import displays, names
 from verify.reader import proof_wording as wording
 from verify.reader.notation import ARROWS, ORDERS
-from verify.reader.prose import Item, Maths, Reference, Word
-from verify.reader.sentences import formula_of, formulas_in
+from verify.reader.phrasing import formula_of, formulas_in
+from verify.reader.prose import Item, Maths, Reference, Word, word_of
+from verify.reader.rows import top_level
 from verify.reader.tokens import Token, Tokens, Unread, spelling
 
 LONGEST_PHRASE = 60  # words and formulas
 _LABEL = re.compile(r"\((\\\w*arrow|\\implies|\\impliedby|[⇒⇐⟹⟸]|[ivx]{2,4}|[iabc])\)")
 _IDLE_COMMANDS = ("\\cite", "\\begin", "\\end", "\\item")
-
-
-def word(item: Item | None) -> str:
-    return item.text if isinstance(item, Word) else ""
 
 
 def shape(items: Sequence[Item]) -> str:
@@ -61,9 +58,9 @@ def clauses(sentence: Sequence[Item]) -> Iterator[list[Item]]:
     """Cut where another case may start. Prose within a display is read out."""
     parts: list[list[Item]] = [[]]
     for item in _spoken(sentence):
-        if word(item) == ".":
+        if word_of(item) == ".":
             parts.append([])
-        elif word(item) not in wording.ORNAMENTS:
+        elif word_of(item) not in wording.ORNAMENTS:
             parts[-1].append(item)
     for items in map(_as_formulas, parts):
         cuts = [0, *(end for _, end in spans(wording.NEXT_CLAUSE, items)), len(items)]
@@ -76,7 +73,7 @@ def _as_formulas(written: list[Item]) -> list[Item]:
     for start, end in reversed(spans(wording.ABBREVIATING, items)):
         name, value = (item for item in items[start:end] if isinstance(item, Maths))
         if not any(each.fault or each.remarks for each in (name, value)):
-            verb = "where" if word(items[start]) == "where" else "defining"
+            verb = "where" if word_of(items[start]) == "where" else "defining"
             definition = replace(name, tokens=(*name.tokens, name.token.spelt("\\coloneqq"), *value.tokens))
             items[start:end] = [Word(verb, items[start].token), definition]
     for start, end in reversed(spans(wording.IMPLYING, items)):
@@ -100,7 +97,7 @@ def _spoken(items: Sequence[Item]) -> Iterator[Item]:
 
 
 def _goes_on(remark: Sequence[Item]) -> bool:
-    return bool(remark) and word(remark[0]) in wording.SPOKEN_REMARKS and not spans(wording.CONSEQUENCE, remark)
+    return bool(remark) and word_of(remark[0]) in wording.SPOKEN_REMARKS and not spans(wording.CONSEQUENCE, remark)
 
 
 def telling(items: Sequence[Item]) -> list[Item]:
@@ -120,14 +117,14 @@ def governing(items: Sequence[Item]) -> Token | None:
                 return macro
             if len(signs := displays.relation_signs(item.tokens)) > 1 and len(chains(item.tokens, signs)) > 1:
                 return item.token  # the second may be a condition of the first
-        elif word(item).startswith("\\") and word(item) not in (*_IDLE_COMMANDS, *ARROWS):
+        elif word_of(item).startswith("\\") and word_of(item) not in (*_IDLE_COMMANDS, *ARROWS):
             return item.token
     return says(wording.GOVERNING, items)
 
 
 def chains(tokens: Tokens, signs: list[int]) -> list[tuple[int, int]]:
     """Where each chain of "a ≤ b, c ≤ d" starts and ends."""
-    commas = [at for at in displays.top_level(tokens) if tokens[at].text in (",", ";") and signs[0] < at < signs[-1]]
+    commas = [at for at in top_level(tokens) if tokens[at].text in (",", ";") and signs[0] < at < signs[-1]]
     return [(left + 1, right) for left, right in pairwise([-1, *commas, len(tokens)])]
 
 
@@ -166,11 +163,11 @@ def _is_asserted(maths: Maths, cue: str, following: Item | None, *, is_first: bo
         return True
     if len(maths.relations) > 1 and "=" in maths.relations:
         return True
-    if not cue and ORDERS.issuperset(maths.relations) and (word(following) in wording.JUSTIFYING or _is_run(maths)):
+    if not cue and ORDERS.issuperset(maths.relations) and (word_of(following) in wording.JUSTIFYING or _is_run(maths)):
         return True
     is_equation = maths.relations == ["="]
-    is_substituted = word(following) in wording.SUBSTITUTING and (is_equation or cue in ("", ","))
-    is_substituted |= word(following) in (":", "then")
+    is_substituted = word_of(following) in wording.SUBSTITUTING and (is_equation or cue in ("", ","))
+    is_substituted |= word_of(following) in (":", "then")
     return (cue in wording.ASSERTING or (cue == "and" and is_first)) and not is_substituted
 
 

@@ -14,14 +14,8 @@ from verify.reader.tokens import NotUnderstood, Token
 
 # The roles of a clause. They differ only in a conclusion, which claims what is SAID and assumes what is GIVEN.
 SAID, GIVEN, ASIDE = "said", "given", "aside"
-_DEFINITE = {
-    "least",
-    "minimizer",
-    "projection",
-    "infimum",
-    "minimum",
-    *CONSTANTS_OF,
-}  # "where x* is …" can only be a gloss
+# With one of these, "where x* is …" can only be a gloss.
+_DEFINITE = {"least", "minimizer", "projection", "infimum", "minimum", *CONSTANTS_OF}
 _APPLIED = re.compile(r"[^()+-]+\((\w|\\\w+ (\{\w\})?)\)")  # f(x), where f is meant
 _SELF_EXPLAINING = re.compile(r"(\\in |∈|=).*(\\partial |∂|arg|proj|\\[Pp]i _|Π_|\\inf )")
 _WEIGHT = re.compile(r"(\\in |∈)[\[(]0,1[\])]|^0(\\leq? |[<≤]).+(\\leq? |[<≤])1$")

@@ -41,8 +41,6 @@ from verify.reader.tokens import NotUnderstood, Token, Unread, doubt, unsupporte
 from verify.reader.usage import listed_term
 from verify.terms import OUTCOMES, REAL, Map, Op, Operator, Sort, Space, Subset, Term, as_term, build, euclidean
 
-__all__ = ["Descriptions", "meanings"]
-
 
 class Descriptions:
     def __init__(self, facts: Facts) -> None:

@@ -7,8 +7,6 @@ from verify.reader.notation import ARROWS, CLOSING, GAPS, OPENING, REFERENCES, R
 from verify.reader.rows import INTERTEXTS, PUNCTUATION, is_solid, rows, top_level, trimmed
 from verify.reader.tokens import Fault, Token, Tokens, argument, doubt, spelling, text_at, unsupported
 
-__all__ = ["Chain", "pieces", "relation_signs", "top_level", "trimmed"]
-
 MAX_ROW_TOKENS = 5_000
 _FORALL = ("\\forall", "∀")
 _AND = ("\\land", "\\wedge", "∧")

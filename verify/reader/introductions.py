@@ -7,12 +7,14 @@ from itertools import pairwise
 from verify.reader import cues, names
 from verify.reader import proof_wording as wording
 from verify.reader.branches import Branches, Open, are_alternatives
-from verify.reader.clauses import Clauses, subjects_of
-from verify.reader.descriptions import meanings
+from verify.reader.clauses import Clauses
 from verify.reader.facts import Definition, Link
 from verify.reader.formulas import Node
-from verify.reader.prose import Item, Maths
-from verify.reader.sentences import Body, Clause, formula_of, formulas_in, parse_sentence
+from verify.reader.phrasing import formula_of, formulas_in
+from verify.reader.prose import Item, Maths, word_of
+from verify.reader.qualities import meanings
+from verify.reader.sentences import parse_sentence
+from verify.reader.syntax import Body, Clause, subjects_of
 from verify.reader.tokens import Fault, NotUnderstood, Token, Unread, doubt
 from verify.terms import Op, Sort, Term, as_term, build
 
@@ -56,7 +58,7 @@ class Introductions:
     def leading(self, items: list[Item]) -> tuple[list[Item], Unread | None]:
         """Reads "Let …" or "Define …". Gives what the sentence goes on to say, and the error in a formula."""
         start = cues.starting(wording.LEAD_IN, items)
-        texts = list(map(cues.word, items))
+        texts = list(map(word_of, items))
         if wording.LETTING.isdisjoint(texts[start : start + 1]) or cues.starting(wording.HARMLESS, items[start:]):
             return items, None
         end = next((at for at, text in enumerate(texts) if text in wording.CONNECTIVES and at > start + 1), len(items))
@@ -68,7 +70,7 @@ class Introductions:
         try:
             self._sentence(said)
         except NotUnderstood as error:
-            if len(said) > 2 and isinstance(said[1], Maths) and cues.word(said[2]) in ("be", "denote"):
+            if len(said) > 2 and isinstance(said[1], Maths) and word_of(said[2]) in ("be", "denote"):
                 with suppress(Unread):  # the name has a new meaning, which is not known
                     self.scope.symbols.pop(names.name_of(formula_of(said[1]).parts("chain")[0]) or "", None)
             if not cues.starting(wording.PLAIN_INTRODUCTION, said):
@@ -88,7 +90,7 @@ class Introductions:
         if formulas[0] > 2 and set(cues.shape(said).split()).isdisjoint("RD"):
             return True
         is_substitution = isinstance(said[1], Maths) and said[1].relations == ["="]
-        return is_substitution and cues.word(said[0]) in wording.PLUGGING and "in" in map(cues.word, said[2:3])
+        return is_substitution and word_of(said[0]) in wording.PLUGGING and "in" in map(word_of, said[2:3])
 
     def _sentence(self, said: Sequence[Item]) -> None:
         sentence = parse_sentence(said)
@@ -186,12 +188,12 @@ class Introductions:
     def in_passing(self, items: Sequence[Item], conditions: dict[int, str]) -> Iterator[None]:
         """What a sentence introduces on its way, or after its display. "For all t ≥ 0" may last for it alone."""
         for lead, item in pairwise(items):
-            for node in formulas_in([item]) if cues.word(lead) in wording.REDEFINING else ():
+            for node in formulas_in([item]) if word_of(lead) in wording.REDEFINING else ():
                 for name in self.scope.symbols.keys() & subject_names(node):
                     self._replace(name, self.scope.symbols[name].sort, node.token)
         outer: dict[str, Term] = {}
         before = list(self.branches.open)
-        is_applying = not wording.APPLYING.isdisjoint(map(cues.word, items))
+        is_applying = not wording.APPLYING.isdisjoint(map(word_of, items))
         for maths, cue in _in_order_of_use(items, conditions):
             try:
                 is_read = self._aside(formula_of(maths), "at" if is_applying and cue == "with" else cue, outer)

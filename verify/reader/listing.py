@@ -17,7 +17,7 @@ from verify.reader.phrases import (
     REMARKING,
 )
 from verify.reader.phrasing import formula_unit, source, spoken, written
-from verify.reader.prose import Item, Maths, Word
+from verify.reader.prose import Item, Maths, Word, outline, word_of
 from verify.reader.tokens import Unread
 
 _LISTS = ("enumerate", "itemize", "description", "compactitem", "compactenum", "inparaenum")
@@ -37,8 +37,7 @@ class _Bullet(Word):
 
 
 def _text(items: Sequence[Item], position: int) -> str:
-    item = items[position] if 0 <= position < len(items) else None
-    return item.text if isinstance(item, Word) else ""
+    return word_of(items[position]) if 0 <= position < len(items) else ""
 
 
 def _marked(items: Sequence[Item]) -> Iterator[Item]:
@@ -83,8 +82,7 @@ def unlisted(sentences: Sequence[Sequence[Item]], opener: str = "then") -> list[
     for sentence in sentences:
         pieces: list[list[Item]] = [[]]
         for item in _marked(sentence):
-            is_mark = isinstance(item, Word) and item.text in (_ENTRY, _END)
-            pieces += [[]] if is_mark else []
+            pieces += [[]] if word_of(item) in (_ENTRY, _END) else []
             pieces[-1].append(item)
         for piece in filter(None, pieces):
             mark = _text(piece, 0)
@@ -95,12 +93,7 @@ def unlisted(sentences: Sequence[Sequence[Item]], opener: str = "then") -> list[
                 entries += [Written(said, f"({name or len(entries) + 1})")] if (said := _trimmed(piece[1:])) else []
                 continue
             rest = piece[1:] if mark == _END else piece
-            if (
-                entries
-                and rest
-                and _text(rest, 0) == "then"
-                and any(_text(lead, at) == "if" for at in range(len(lead)))
-            ):
+            if entries and rest and _text(rest, 0) == "then" and "if" in map(word_of, lead):
                 rest, lead, entries = [*_joined(lead, entries, "and"), *rest], [], []
             found += _spelt_out(lead, entries, opener)
             lead, entries = [], []
@@ -123,7 +116,7 @@ def with_equality_cases(sentences: Sequence[Written]) -> list[Written]:
     """ "…, with equality if C" repeats its sentence, with an equation in place of the inequality, under C."""
     found: list[Written] = []
     for each in sentences:
-        text = "".join(f"{_text(each.items, at) or '$'} " for at in range(len(each.items)))
+        text = f"{outline(each.items)} "
         match = EQUALITY.search(text)
         start, end = (text.count(" ", 0, at) for at in match.span()) if match else (0, 0)
         stated = each.items[:start] or (found[-1].items if found else [])
@@ -174,15 +167,15 @@ def _spelt_out(lead: list[Item], entries: Sequence[Written], opener: str) -> lis
     if not entries:
         return [Written(lead)] if lead else []
     for start in range(len(lead)):
-        if EQUIVALENT.fullmatch(" ".join(_text(lead, at) or "$" for at in range(start, len(lead)))):
+        if EQUIVALENT.fullmatch(outline(lead[start:])):
             return (
                 [Written(_joined(lead[:start], entries, "⟺⟺"))] if entries[1:] else [Written(lead + entries[0].items)]
             )
     turns = [at for at in range(1, len(lead)) if _text(lead, at) == "then"]
-    is_conditional = any(_text(lead, at) == "if" for at in range(len(lead)))
+    is_conditional = "if" in map(word_of, lead)
     if turns and not is_conditional and _text(lead, 0) != "for":  # its definitions must be made only once
         return [Written(_trimmed(lead[: turns[0]])), *_spelt_out(lead[turns[0] :], entries, opener)]
-    if ASSUMING_LIST.fullmatch(" ".join(_text(lead, at) or "$" for at in range(len(lead)))):
+    if ASSUMING_LIST.fullmatch(outline(lead)):
         lead = [Word("assume", lead[0].token)]
     lead = lead or [Word(opener, entries[0].items[0].token)]
     return [Written(lead + entry.items, entry.label) for entry in entries]
@@ -190,17 +183,15 @@ def _spelt_out(lead: list[Item], entries: Sequence[Written], opener: str) -> lis
 
 def only_concludes(items: Sequence[Item]) -> bool:
     """Whether a sentence such as "Moreover, …" has no word that may bring a hypothesis."""
-    said = list(spoken(items))
-    text = " ".join(_text(said, at) or "$" for at in range(len(said)))
+    text = outline(spoken(items))
     return bool(FURTHER.match(text)) and not HEDGING.search(text)
 
 
 def is_remark(items: Sequence[Item]) -> bool:
     """Whether a closing sentence only comments. One that may hide a hypothesis does not."""
     said = list(spoken(items))
-    words = [_text(said, at) or "$" for at in range(len(said))]
     formulas = [item for item in said if isinstance(item, Maths)]
-    text = " ".join(words)
+    text = outline(said)
     related = [each for each in formulas if each.relations and not _ORDER_OF.search(source(each.tokens))]
     is_asymptotic = any(_ORDER_OF.search(source(each.tokens)) for each in formulas)
     if HEDGING.search(text):

@@ -62,6 +62,11 @@ def letters_in(tokens: Tokens) -> set[str]:
     return {LETTERS.get(token.text, token.text) for token in tokens if token.text in LETTERS or token.text.isalpha()}
 
 
+def links_in(*nodes: Node) -> list[tuple[Node, Node, Node]]:
+    """The links of every chain in these formulas."""
+    return [link for node in nodes for chain in node.parts("formula") for link in links(chain)]
+
+
 def links(chain: Node) -> Iterator[tuple[Node, Node, Node]]:
     """Each relation of a chain, as left side, sign and right side."""
     parts = chain.parts("chain")

@@ -9,7 +9,8 @@ from verify.reader import displays, names, prose
 from verify.reader.formulas import Node, parse
 from verify.reader.notation import COUNTING_LETTERS, ORDERS, SIZES, SPACING
 from verify.reader.phrases import CLASSES, MEASURED, PHRASES
-from verify.reader.prose import Item, Maths, Reference, Word
+from verify.reader.prose import Item, Maths, Reference, word_of
+from verify.reader.rows import top_level
 from verify.reader.syntax import Phrase, Quality, subjects_in
 from verify.reader.tokens import NotUnderstood, Token, Tokens, Unread, tokenize
 
@@ -55,7 +56,7 @@ class Unit(NamedTuple):
         sides = [tokens[start + 1 : end] for start, end in zip([-1, *signs], [*signs, len(tokens)], strict=True)]
         first = self.node.parts("formula")[0]
         side = sides[len(sides) > 1 and subjects_in(first)[0] is not first.parts("chain")[0]]
-        commas = [at for at in displays.top_level(side) if side[at].text == ","]
+        commas = [at for at in top_level(side) if side[at].text == ","]
         return [source(side[start + 1 : end]) for start, end in zip([-1, *commas], [*commas, len(side)], strict=True)]
 
 
@@ -98,7 +99,7 @@ def spoken(items: Sequence[Item]) -> Iterator[Item]:
         if isinstance(item, Maths):
             for remark in item.remarks:
                 if not (remark.written.startswith("\\tag") and len(remark.items) <= 1):
-                    yield from (each for each in remark.items if not (isinstance(each, Word) and each.text == "."))
+                    yield from (each for each in remark.items if word_of(each) != ".")
 
 
 def problem_of(unit: Unit) -> tuple[str, str | None]:
@@ -111,7 +112,7 @@ def problem_of(unit: Unit) -> tuple[str, str | None]:
 
 def units(items: Sequence[Item]) -> list[Unit]:
     found: list[Unit] = []
-    texts = [item.text if isinstance(item, Word) else "" for item in items]
+    texts = list(map(word_of, items))
     position = 0
     while position < len(items):
         item, length = items[position], 1

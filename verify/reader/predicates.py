@@ -8,6 +8,7 @@ from itertools import pairwise
 from verify.reader import names
 from verify.reader.ambiguities import (
     WHOLE_SPACE,
+    exists_for_each,
     joint_subjects,
     require_one_antecedent,
     require_plain_continuation,
@@ -119,7 +120,7 @@ class Predicates(Methods):
         symbols = [unit for each in tree.all("noun_phrase") for unit in self._noun_phrase(own, SAID, each, SAID)]
         is_number = all(unit.maths and set(unit.maths.relations) & set("<>≤≥") for unit in symbols)
         if own.ranges or (group.ranges and not (is_number and is_outermost)):
-            raise NotUnderstood("not supported: something that exists for each value", own.token, unsupported=True)
+            raise exists_for_each(own.token)
         group.witness = own.token
         group.add(GIVEN, *(entry for _, entry in own.entries))
 
@@ -133,7 +134,7 @@ class Predicates(Methods):
             if any(bound & (body.mentioned - body.bound) for body in bodies):
                 raise NotUnderstood("cannot tell whether “for all” reaches this condition", own.token)
         if own.witness and group.ranges:
-            raise NotUnderstood("not supported: something that exists for each value", own.witness, unsupported=True)
+            raise exists_for_each(own.witness)
         last = group.entries[-1][1] if group.entries else None
         is_defined = isinstance(last, Clause) and any(
             s.text in ("=", ":=") for _, s, _ in names.links(last.subjects[0])
@@ -146,7 +147,7 @@ class Predicates(Methods):
         own = Group(tree.unit.token)
         self.items(own, role, tree)
         if own.witness and group.ranges:
-            raise NotUnderstood("not supported: something that exists for each value", own.witness, unsupported=True)
+            raise exists_for_each(own.witness)
         group.witness = group.witness or own.witness
         if not own.ranges:
             group.entries += own.entries
@@ -197,9 +198,8 @@ class Predicates(Methods):
         if tree.one("ITS"):
             self.possess(words, tree.unit.token)
         if tree.one("THE") and words.meanings <= NAMING and not words.complements:
-            words.qualities = [
-                each for each in words.qualities if each.meaning == "label"
-            ]  # "the point y" names y, and does not declare it
+            # "The point y" names y, and does not declare it.
+            words.qualities = [each for each in words.qualities if each.meaning == "label"]
         is_plural = len(symbols[0].subjects) > 1  # then the noun does not reach the formulas after it
         for position, unit in enumerate(symbols):
             self.describe(group, role, [unit], [] if position and is_plural else [words], singular=True)

@@ -15,9 +15,10 @@ from verify.reader.formulas import Node, parse
 from verify.reader.introductions import Introductions, not_understood
 from verify.reader.notation import ARROWS, COMPARISONS, RELATIONS
 from verify.reader.passages import Part
-from verify.reader.prose import Item, Maths, Reference, Remark, Word, sentences
+from verify.reader.phrasing import formulas_in
+from verify.reader.prose import Item, Maths, Reference, Remark, Word, sentences, word_of
+from verify.reader.rows import trimmed
 from verify.reader.scope import Scope
-from verify.reader.sentences import formulas_in
 from verify.reader.statement import Statement
 from verify.reader.tokens import MAX_STEPS, PARAGRAPH, Fault, Token, Tokens, Unread, doubt, spelling, unsupported
 from verify.terms import Branch, Op, Reason, Source, Step, Term, build
@@ -74,8 +75,8 @@ class Proof:
         for position, clause in enumerate(self.argument.clauses):
             if len(self.steps) > MAX_STEPS:
                 break
-            self._on_event |= not wording.OF_EVENTS.isdisjoint(map(cues.word, clause))
-            reasons = self._cited(clause, " ".join(filter(None, map(cues.word, clause))))
+            self._on_event |= not wording.OF_EVENTS.isdisjoint(map(word_of, clause))
+            reasons = self._cited(clause, " ".join(filter(None, map(word_of, clause))))
             items = self.argument.enter(position, is_new_paragraph=clause[0].token in paragraphs)
             rest, error = self.introductions.leading(items)
             if error:
@@ -155,7 +156,7 @@ class Proof:
         for start, end in cues.chains(tokens, signs):
             inner = [at for at in signs if start <= at < end]
             sides: list[Tokens] = [tokens[left + 1 : right] for left, right in pairwise([start - 1, *inner, end])]
-            is_resumed = not displays.trimmed(sides[0])
+            is_resumed = not trimmed(sides[0])
             if is_resumed and not maths.is_displayed and False not in self._ends:
                 return  # as in "the last term is $\\le 0$"
             if is_resumed:
@@ -174,7 +175,7 @@ class Proof:
     def _remark(self, remark: Remark) -> None:
         items = cues.telling(remark.items)
         conditions = cues.conditions(items)
-        bare = [item for item in items if cues.word(item) not in ("(", ")", ",")]
+        bare = [item for item in items if word_of(item) not in ("(", ")", ",")]
         if len(bare) == 1 and isinstance(bare[0], Maths) and bare[0].relations:  # a reason, or a condition
             read = self.argument.suppositions.condition(bare, may_be_worded=False)
             conditions = {} if read else {items.index(bare[0]): ""}
@@ -242,7 +243,7 @@ def _not_asserted(at: Token) -> Fault:
 def _arrow_beside(items: Sequence[Item], position: int, side: int) -> str:
     """The arrow that joins a formula to the next one, or to the one before."""
     near = items[position + 1 : position + 3] if side > 0 else items[max(position - 2, 0) : position][::-1]
-    texts = [text for text in map(cues.word, near) if text != ","][:1]
+    texts = [text for text in map(word_of, near) if text != ","][:1]
     return texts[0] if texts and texts[0] in ARROWS | wording.BACKWARD else ""
 
 

@@ -6,9 +6,7 @@ relation, D for a displayed one, T for any other formula and REF for a reference
 
 import re
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
+from verify.reader.wording import word_set
 
 
 def _any(text: str) -> str:
@@ -49,8 +47,8 @@ _SETTLED = (
     rf"{_any('is (?:trivial|obvious|clear|immediate)(?:ly true)?, holds(?: trivially)?, follows')})"
 )
 _OR_ELSE = rf"(?:otherwise|else) (?:, )?{_SETTLED}(?={_MARK}*$|[)] )"
-FORWARD = _words(r"\implies \Rightarrow \Longrightarrow ⇒ ⟹")
-BACKWARD = _words(r"\impliedby \Leftarrow \Longleftarrow ⇐ ⟸")
+FORWARD = word_set(r"\implies \Rightarrow \Longrightarrow ⇒ ⟹")
+BACKWARD = word_set(r"\impliedby \Leftarrow \Longleftarrow ⇐ ⟸")
 
 # What may open a clause. The first that fits is taken. In the shape, every arrow is ⇒, ⇐ or ⇔.
 LEAD_IN = re.compile(rf"(?:{_FILLER}|{_MARK}|\\begin \w+ )*")
@@ -267,50 +265,50 @@ UNASSERTING = _pattern(
     rf"at (?:the |an? |any )?{_any('m(?:in|ax)im(?:um|i[sz]er), optimum, (?:critical|fixed|stationary) point')}(?!T )",
     rf"equality {_any('holds, forces, means, requires, occurs, is attained')}",
 )
-ORNAMENTS = {"'"} | _words(
+ORNAMENTS = {"'"} | word_set(
     r'` " “ ” ‘ ’ \paragraph \subparagraph \underline \uline \textsf \textsl \square \blacksquare'
 )
-ADVERBS = _words("even actually still again just simply immediately")
-PREPOSITIONS = _words("at with for given")  # a display after one is asserted, unless it is about a symbol
+ADVERBS = word_set("even actually still again just simply immediately")
+PREPOSITIONS = word_set("at with for given")  # a display after one is asserted, unless it is on a symbol
 NUMERALS = {
     text: str(number)
     for series in ("i ii iii iv v vi vii viii", "a b c d e f g h")
     for number, text in enumerate(series.split(), 1)
 }
-OF_EVENTS = _words("probability event events conditioning conditioned conditionally")  # a random relation may be local
-CITING = _words("assumption assumptions condition conditions")  # with a number, they stand outside the result
-SPOKEN_REMARKS = _words("for if when whenever where with provided")  # at a chain's end, they go on with the sentence
-CONNECTIVES = _words("so hence thus therefore then note observe we")  # what "Let …" introduces ends before one
-LETTING = _words("let fix take consider given define set put write")
+OF_EVENTS = word_set(
+    "probability event events conditioning conditioned conditionally"
+)  # a random relation may be local
+CITING = word_set("assumption assumptions condition conditions")  # with a number, they stand outside the result
+SPOKEN_REMARKS = word_set("for if when whenever where with provided")  # at a chain's end, they go on with the sentence
+CONNECTIVES = word_set("so hence thus therefore then note observe we")  # what "Let …" introduces ends before one
+LETTING = word_set("let fix take consider given define set put write")
 
 # What the word before a relation makes of it.
-EVERY = _words("all every any each arbitrary")
-NAMING = _words(
+EVERY = word_set("all every any each arbitrary")
+NAMING = word_set(
     "let letting set setting put putting define defining defined write writing denote denoting where with here take "
     "taking choose choosing pick picking introduce introducing abbreviate abbreviating consider"
 )
-RANGING = EVERY | _words("for given fix fixing take taking consider pick choose let")
-PLUGGING = _words(
+RANGING = EVERY | word_set("for given fix fixing take taking consider pick choose let")
+PLUGGING = word_set(
     "with at to for take taking set setting put putting choose choosing pick picking letting choice substitute "
     "substituting plug plugging insert inserting"
 )
-APPLYING = _words("apply applying applied use using invoke invoking")  # their "with a = x" is about another result
-REDEFINING = _words("redefine redefining redefined reassign")
-SUPPOSING = _words("suppose supposing assume assuming")  # their relation may come much later
-CONDITIONAL = (NAMING | RANGING | PLUGGING | SUPPOSING) - {"to", "here", "write"} | _words(
+APPLYING = word_set("apply applying applied use using invoke invoking")  # their "with a = x" is about another result
+REDEFINING = word_set("redefine redefining redefined reassign")
+SUPPOSING = word_set("suppose supposing assume assuming")  # their relation may come much later
+CONDITIONAL = (NAMING | RANGING | PLUGGING | SUPPOSING) - {"to", "here", "write"} | word_set(
     "case if when whenever unless provided some such satisfying say were once require requires requiring impose"
 )
-TRANSPARENT = _words(
-    "that and or in by a an the point points vector vectors number fixed -"
-)  # the word before still counts
+# Across these, the word before still counts.
+TRANSPARENT = word_set("that and or in by a an the point points vector vectors number fixed -")
 # A relation such as "t = 0" is a step, and no condition, only after one of these.
-ASSERTING = _words(
+ASSERTING = word_set(
     "since because as so hence thus therefore then have has get gets gives give yields yield obtain implies imply "
     "that follows find now also finally moreover clearly shows consequently particular whence ie , : know see "
     "conclude deduce observe note notice recall indeed obviously means contradicts contradicting but forces"
 )
-JUSTIFYING = _words("since because by as")  # so is an inequality that opens a sentence, before one of these
-USING = _words(
-    "using use used uses by from fact assumption hypothesis bound inequality estimate"
-)  # so is an inequality after one of these
-SUBSTITUTING = _words("gives give yields yield shows leads")  # "t = 1" before one of these is a condition
+JUSTIFYING = word_set("since because by as")  # so is an inequality that opens a sentence, before one of these
+# So is an inequality after one of these.
+USING = word_set("using use used uses by from fact assumption hypothesis bound inequality estimate")
+SUBSTITUTING = word_set("gives give yields yield shows leads")  # "t = 1" before one of these is a condition

@@ -1,12 +1,13 @@
 """A passage as sentences, each a list of words, formulas and references."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from verify.reader import displays
 from verify.reader.notation import DISPLAYS, GAPS, REFERENCES, RELATIONS, SIGNS, SPACING, STYLES, TEXTS, UNSEEN
+from verify.reader.rows import top_level, trimmed
 from verify.reader.tokens import (
     PARAGRAPH,
     Fault,
@@ -70,11 +71,21 @@ class Maths:
 Item = Word | Reference | Maths
 
 
+def word_of(item: Item | None) -> str:
+    """Empty for anything but a word."""
+    return item.text if isinstance(item, Word) else ""
+
+
+def outline(said: Iterable[Item]) -> str:
+    """The words, with $ for each formula and reference."""
+    return " ".join(word_of(item) or "$" for item in said)
+
+
 def sentences(tokens: Tokens) -> list[list[Item]]:
     found: list[list[Item]] = [[]]
     follows_formula = may_end = False  # with no full stop, if a capital letter comes next
     for item in items(tokens):
-        text = item.text if isinstance(item, Word) else ""
+        text = word_of(item)
         if text in _STOPS or (
             (may_end or (follows_formula and text in STARTERS)) and text and item.token.text[0].isupper()
         ):
@@ -221,8 +232,8 @@ def _remark_items(tokens: Tokens) -> Iterator[Item]:
 
     def flushed() -> Iterator[Item]:
         if any(not token.is_blank and token.text not in ("(", ")", ",", ".", *SPACING) for token in formula):
-            inside = displays.trimmed(formula) or formula
-            if len(inside) > 2 and inside[0].text == "(" and list(displays.top_level(inside)) == [0]:
+            inside = trimmed(formula) or formula
+            if len(inside) > 2 and inside[0].text == "(" and list(top_level(inside)) == [0]:
                 inside = inside[1:-1]
             yield Maths(tuple(inside), inside[0])
         formula.clear()

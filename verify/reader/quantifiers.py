@@ -8,6 +8,7 @@ from verify.reader.assertions import Assertions, with_naturals
 from verify.reader.chance import surely
 from verify.reader.formulas import Node
 from verify.reader.notation import INDEX_LETTERS, ORDERS
+from verify.reader.passages import where
 from verify.reader.scope import typed_at
 from verify.reader.syntax import Body, Clause, has_relation, is_before, subjects_in, subjects_of
 from verify.reader.tokens import NotUnderstood, unsupported
@@ -163,7 +164,7 @@ class Quantifiers(Assertions):
     def _is_within_event(self, body: Body, probability: Node) -> bool:
         """Whether one event has all the cases of "for all", or each case has the probability."""
         first = body.clauses[0].subjects[0].token
-        lead = min(first, probability.token, key=lambda token: (token.line, token.column))
+        lead = min(first, probability.token, key=where)
         outside = [is_before(node.token, lead) for node in body.ranges]
         if all(outside) or ranging.free_letters(probability).issuperset(self.bound_names(body.ranges)):
             return False

@@ -6,25 +6,23 @@ from itertools import pairwise
 
 from verify.reader import parsing
 from verify.reader.adverbs import without_adverbs, without_ellipses
-from verify.reader.ambiguities import has_pause, require_plain_any, require_plain_denial
+from verify.reader.ambiguities import exists_for_each, has_pause, require_plain_any, require_plain_denial
 from verify.reader.antecedents import Antecedents
 from verify.reader.describing import ASIDE, SAID, Group
 from verify.reader.paraphrases import paraphrased
 from verify.reader.parsing import Tree
 from verify.reader.phrases import PHRASES
-from verify.reader.phrasing import formula_of, formulas_in, source, spoken, units
+from verify.reader.phrasing import source, spoken, units
 from verify.reader.predicates import ITEMS, Predicates
-from verify.reader.prose import Item, Maths, Word
+from verify.reader.prose import Item, Maths, outline
 from verify.reader.syntax import Body, Clause, Sentence, is_before
 from verify.reader.tokens import MAX_SENTENCE_ITEMS, NotUnderstood, Unread, unsupported
-
-__all__ = ["Body", "Clause", "Sentence", "formula_of", "formulas_in", "parse_sentence", "spoken", "units"]
 
 _METHOD_NAMES = [" ".join(words) for words, (terminal, _) in PHRASES.items() if terminal == "METHOD"]
 
 
 def antecedents_for(items: Sequence[Item]) -> Antecedents:
-    text = " ".join(item.text if isinstance(item, Word) else "$" for item in items)
+    text = outline(items)
     has_method = any(f" {name} " in f" {text} " for name in _METHOD_NAMES)
     return Antecedents([source(item.tokens) for item in spoken(items) if isinstance(item, Maths)], has_method)
 
@@ -116,9 +114,7 @@ class _Builder(Predicates):
             return [_fixed(outer), *groups]
         for group in groups:
             if group.witness:
-                raise NotUnderstood(
-                    "not supported: something that exists for each value", group.witness, unsupported=True
-                )
+                raise exists_for_each(group.witness)
             if group is groups[0] or _bound(outer) & _free(group):
                 group.ranges, group.guards = outer.ranges + group.ranges, outer.guards + group.guards
         return [Group(outer.token, outer.entries), *groups]

@@ -177,12 +177,10 @@ def with_convergence(claim: Term) -> Term:
     """To claim something of a limit is to claim that there is one."""
     match claim.op, claim.args:
         case Op.AND, parts:
-            return build.all_of(dict.fromkeys(each for part in parts for each in _conjuncts(with_convergence(part))))
+            return build.all_of(
+                dict.fromkeys(each for part in parts for each in build.conjuncts(with_convergence(part)))
+            )
         case Op.FORALL | Op.IMPLIES, (first, body):
             return Term(claim.op, (first, with_convergence(body)))
     limits = [part.args[0] for part in claim.subterms() if part.op is Op.LIMIT and part.free <= claim.free]
     return build.all_of([*map(build.converges, limits), claim])
-
-
-def _conjuncts(formula: Term) -> tuple[Term, ...]:
-    return formula.args if formula.op is Op.AND else (formula,)

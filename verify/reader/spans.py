@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from verify.properties import constant_value
 from verify.reader.tokens import Token
-from verify.terms import Op, Term
+from verify.terms import Op, Term, build
 
 Spans = Mapping[Term, tuple[Term, Term, Token]]
 
@@ -26,11 +26,9 @@ def overrun(formulas: Sequence[Term], spans: Spans) -> Iterator[Term]:
         yield from _overrun(formula, known, spans, set())
 
 
-def _bounds(formula: Term) -> Iterator[Term]:
-    if formula.op is Op.AND:
-        yield from (each for part in formula.args for each in _bounds(part))
-    elif formula.op in (Op.LE, Op.GE):
-        yield formula if formula.op is Op.LE else formula.args[1] <= formula.args[0]
+def _bounds(formula: Term) -> list[Term]:
+    weak = [each for each in build.conjuncts(formula) if each.op in (Op.LE, Op.GE)]
+    return [each if each.op is Op.LE else each.args[1] <= each.args[0] for each in weak]
 
 
 def _overrun(term: Term, known: frozenset[Term], spans: Spans, seen: set[Term]) -> Iterator[Term]:

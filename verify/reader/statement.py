@@ -11,7 +11,7 @@ from verify.reader.conclusions import Conclusion, Conclusions
 from verify.reader.listing import is_remark, only_concludes, unlisted, with_equality_cases
 from verify.reader.phrases import ADDING
 from verify.reader.phrasing import formulas_in
-from verify.reader.prose import Item, Word, sentences
+from verify.reader.prose import Item, Word, sentences, word_of
 from verify.reader.qualities import EXTENDED, FINITE, OF_SETS, SET_LETTERS, meanings
 from verify.reader.ranging import free_letters
 from verify.reader.scope import Scope
@@ -20,8 +20,6 @@ from verify.reader.syntax import Body, Sentence, subjects_of
 from verify.reader.tokens import Fault, NotUnderstood, Token, Tokens, Unread, argument, doubt, option, unsupported
 from verify.reader.wording import CONCLUDING, STARTERS
 from verify.terms import Op, Term, build
-
-__all__ = ["Conclusion", "Statement", "read_statement"]
 
 _DERIVATIVES = (Op.GRADIENT, Op.JACOBIAN)
 
@@ -53,14 +51,6 @@ class _Parsed(NamedTuple):
 def read_statement(tokens: Tokens, start: Token, scope: Scope, assumed: Sequence[Tokens] = ()) -> Statement:
     """Every sentence of `assumed` is a hypothesis, with or without a word such as "assume"."""
     return _Reader(scope, Statement(start)).read(tokens, assumed)
-
-
-def _first_word(items: Sequence[Item]) -> str:
-    return items[0].text if isinstance(items[0], Word) else ""
-
-
-def _is_footnote(item: Item) -> bool:
-    return isinstance(item, Word) and item.text == "\\footnote"
 
 
 def _footnotes(tokens: Tokens) -> Iterator[tuple[Token, list[list[Item]]]]:
@@ -123,7 +113,7 @@ class _Reader:
         return self.statement
 
     def _parse(self, tokens: Tokens, assumed: Sequence[Tokens]) -> list[_Parsed]:
-        own = unlisted([[item for item in items if not _is_footnote(item)] for items in sentences(tokens)])
+        own = unlisted([[item for item in items if word_of(item) != "\\footnote"] for items in sentences(tokens)])
         outside = [each.items for passage in assumed for each in unlisted(sentences(passage), opener="assume")]
         own = with_equality_cases(own)
         while len(own) > 1 and is_remark(own[-1].items):
@@ -182,8 +172,7 @@ class _Reader:
             *(node for clause in clauses for node in clause.subjects),
             *(n for body in bodies for n in body.ranges),
         ]
-        links = [link for node in nodes for part in node.parts("formula") for link in names.links(part)]
-        typed = {names.name_of(left) for left, sign, _ in links if sign.text in (":", "⊂")}
+        typed = {names.name_of(left) for left, sign, _ in names.links_in(*nodes) if sign.text in (":", "⊂")}
         for clause in clauses:
             for subject in subjects_of(clause):
                 said.setdefault(names.name_of(subject.parts("product")[-1]) or "", set()).update(
@@ -201,15 +190,15 @@ class _Reader:
     def _unread(self, error: Unread, parsed: _Parsed, later: Sequence[Sequence[Item]]) -> None:
         """A claim can be proved without a hypothesis, but not when some of it is missing, or the input is broken."""
         items = parsed.items
-        leads_on = _first_word(items) in STARTERS or any(_first_word(each) == "then" for each in later)
-        concludes = any(isinstance(item, Word) and item.text in CONCLUDING for item in items)
+        leads_on = word_of(items[0]) in STARTERS or any(word_of(each[0]) == "then" for each in later)
+        concludes = not CONCLUDING.isdisjoint(map(word_of, items))
         self.has_concluded |= concludes or not (later and leads_on)
         is_broken = not (isinstance(error, NotUnderstood) or error.fault.unsupported)
         if (self.has_concluded or is_broken) and self.statement.fault is None:
             self.statement.fault = error.fault
         if self.has_concluded:
             self.conclusions.unread.append(Conclusion(parsed.label, items[0].token, fault=error.fault))
-        is_listed_claim = parsed.label and concludes and _first_word(items) not in STARTERS - {"then"}
+        is_listed_claim = parsed.label and concludes and word_of(items[0]) not in STARTERS - {"then"}
         is_further_claim = self.conclusions.found and only_concludes(items)
         if not ((is_listed_claim or is_further_claim) and error.fault.unsupported):  # no hypothesis of the others
             self.statement.unread.append(error.fault)
@@ -217,7 +206,7 @@ class _Reader:
     def _sentence(self, sentence: Sentence, parsed: _Parsed, later: Sequence[_Parsed]) -> None:
         is_last = not later
         is_followed = bool(later) and isinstance(later[0].sentence, Sentence) and bool(later[0].sentence.claims)
-        is_added = any(isinstance(item, Word) and item.text in ADDING for item in parsed.items)
+        is_added = not ADDING.isdisjoint(map(word_of, parsed.items))
         if sentence.claim is None:
             for command in (each for each in sentence.commands if each.mood == "if"):
                 raise NotUnderstood("this “if” has no “then”", command.token)
@@ -230,8 +219,8 @@ class _Reader:
                     raise unsupported("a hypothesis after a conclusion", command.token)
                 self.statement.hypotheses += [(formula, command.token) for formula in formulas]
             return
-        goes_on = is_followed and _first_word(later[0].items) in ADDING
-        is_setting = _first_word(parsed.items) == "we" and is_followed and _first_word(later[0].items) == "then"
+        goes_on = is_followed and word_of(later[0].items[0]) in ADDING
+        is_setting = word_of(parsed.items[0]) == "we" and is_followed and word_of(later[0].items[0]) == "then"
         if (is_setting or not sentence.is_announced) and not is_last and not goes_on and not self.has_concluded:
             raise NotUnderstood("cannot tell whether this is assumed or claimed", sentence.claim.token)
         if not self.has_concluded:

@@ -11,12 +11,11 @@ from verify.reader.facts import Link
 from verify.reader.formulas import Node
 from verify.reader.introductions import Introductions, subject_names
 from verify.reader.notation import ORDERS
-from verify.reader.prose import Item, Maths, Word
-from verify.reader.sentences import formula_of, formulas_in, parse_sentence
+from verify.reader.phrasing import formula_of, formulas_in
+from verify.reader.prose import Item, Maths, Word, word_of
+from verify.reader.sentences import parse_sentence
 from verify.reader.tokens import NotUnderstood, Token, Unread
-from verify.terms import Op, Term, build, substitute
-
-_ORDERS = (Op.LE, Op.LT, Op.GE, Op.GT)
+from verify.terms import Op, Term, build, ops, substitute
 
 
 class Suppositions:
@@ -43,7 +42,7 @@ class Suppositions:
         if claim is None or not cues.starting(wording.RESTRICTING, items) or not isinstance(last, Maths):
             return items
         symbols = [self.scope.symbols.get(name) for name in cues.letters(items)]
-        bounded = {symbol for each in self.introductions.hypotheses if each.op in _ORDERS for symbol in each.free}
+        bounded = {symbol for each in self.introductions.hypotheses if each.op in ops.ORDERS for symbol in each.free}
         is_free = all(
             each in claim.free - bounded and not self._is_natural(each) for each in symbols if each is not None
         )
@@ -94,10 +93,8 @@ class Suppositions:
                 raise NotUnderstood("this remark is not understood", item.token)
             if isinstance(item, Maths) and item.relations:
                 links += self.facts.links(formula_of(item))
-            elif isinstance(item, Maths) and cues.word(items[at - 1]) not in ("some", "fixed"):
-                sign = next(
-                    wording.SIGN_WORDS[text] for text in map(cues.word, items[at:]) if text in wording.SIGN_WORDS
-                )
+            elif isinstance(item, Maths) and word_of(items[at - 1]) not in ("some", "fixed"):
+                sign = next(wording.SIGN_WORDS[text] for text in map(word_of, items[at:]) if text in wording.SIGN_WORDS)
                 links.append(
                     Link(formula_of(item), Node("RELATION", item.token, sign), Node("number", item.token, "0"))
                 )
@@ -126,7 +123,7 @@ class Suppositions:
             if found := self._index(index, at):
                 value, said = found
                 context = self.introductions.context
-                bounds = [each for each in context if each.free == {index} and each.op in _ORDERS]
+                bounds = [each for each in context if each.free == {index} and each.op in ops.ORDERS]
                 said += [substitute(each, {index: value}) for each in (build.natural(index), *bounds, target)]
                 is_fixed = target.free <= {index}.union(*(each.free for each in context))
                 is_alone = value is index or all(index not in each.free or each.free == {index} for each in context)

@@ -11,21 +11,18 @@ from itertools import groupby, islice
 
 from verify.reader import names
 from verify.reader.passages import Layout, where
+from verify.reader.phrasing import spoken
 from verify.reader.prose import Item, Maths, Word, items, sentences
 from verify.reader.references import Context
-from verify.reader.sentences import spoken
 from verify.reader.tokens import Fault, Token, Tokens, doubt, spelling
+from verify.reader.wording import word_set
 
 MOST_NAMED = 2  # the nearest such sentences
 
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
 # A sentence with one of these may state a hypothesis, even if it has no formula.
-_ANNOUNCING = _words("assume assumption assumptions")  # unless it only introduces an assumption environment
-STANDING = _ANNOUNCING | _words(
+_ANNOUNCING = word_set("assume assumption assumptions")  # unless it only introduces an assumption environment
+STANDING = _ANNOUNCING | word_set(
     "assumed assuming suppose supposed throughout henceforth hereafter convention conventions standing restrict "
     "tacitly implicitly sequel"
 )
@@ -39,16 +36,16 @@ _STANDING_PHRASES = re.compile(
 )
 _SIGNPOST = re.compile(r" in this \w+ (, )?we (will |shall |now )?(prove|show|derive|establish|present|bound|state) ")
 # With one of these, it may do so for the symbols that it mentions.
-_DESCRIBING = _words(
+_DESCRIBING = word_set(
     "let letting fix fixing set setting put putting define defining defined take taking write where is are be has "
     "have satisfies satisfy denote denotes consider given means stands"
 )
 _SETTING = re.compile(
     r" (?:the )?(?:\w+ ){0,2}(convex|concave|smooth|positive|nonnegative|symmetric) (?:case|setting) "
 )
-_NOTATION = _words("write written denote denotes denoted notation stands")
+_NOTATION = word_set("write written denote denotes denoted notation stands")
 _LOOKING_BACK = re.compile(r"(?<! from) here | above | throughout ")
-_CONTINUING = _words("where provided assuming with whenever")  # as the first word after a result
+_CONTINUING = word_set("where provided assuming with whenever")  # as the first word after a result
 
 
 @dataclass(frozen=True)

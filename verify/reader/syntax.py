@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from verify.reader import names
 from verify.reader.formulas import Node
 from verify.reader.notation import ORDERS
+from verify.reader.passages import where
 from verify.reader.tokens import Token
 
 
@@ -86,12 +87,17 @@ def subjects_in(node: Node) -> list[Node]:
     return found
 
 
+def tail_of(node: Node) -> list[str]:
+    """What a declaration says after its subject, as the ": H → ℝ" of "f : H → ℝ"."""
+    return [str(part) for part in node.parts("formula")[-1].parts("chain")[1:]]
+
+
 def has_relation(node: Node) -> bool:
     return any(part.kind == "chain" for part in node.parts("formula"))
 
 
 def is_before(first: Token, second: Token) -> bool:
-    return (first.line, first.column) < (second.line, second.column)
+    return where(first) < where(second)
 
 
 def subjects_of(clause: Clause) -> list[Node]:
