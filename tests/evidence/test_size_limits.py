@@ -18,10 +18,10 @@ def test_a_huge_report_is_refused(tmp_path):
 
 
 @pytest.mark.parametrize("is_fixed", [False, True])
-def test_an_instance_has_a_small_dimension(is_fixed):
-    space = Space("H", 77 if is_fixed else None)
-    found = certify(Goal((), norm(identity(space)(zero(space))) > 0), Instance({space: 77}, {}))
+def test_an_instance_has_the_certifiers_limit_on_its_dimension(is_fixed):
+    space = Space("H", 277 if is_fixed else None)
+    found = certify(Goal((), norm(identity(space)(zero(space))) > 0), Instance({space: 277}, {}))
     record = counterexample_record(found)
-    assert Archive({"k": json.loads(record.text)}).counterexample("k").dimension == 77
-    with pytest.raises(BadEvidence, match="dimension above the limit"):
-        Archive({"k": json.loads(record.text.replace("77", "10000"))}).counterexample("k")
+    assert Archive({"k": json.loads(record.text)}).counterexample("k").dimension == 277
+    with pytest.raises(BadEvidence, match="dimension above 1000"):
+        Archive({"k": json.loads(record.text.replace("277", "10000"))}).counterexample("k")

@@ -1,9 +1,9 @@
 """Names that read as one symbol, and as no other."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable
+from unicodedata import bidirectional, category, decomposition
 
 from verify.certifier import Counterexample, Sequence, cases, on_outcomes
 from verify.evidence.reading import BadEvidence, quoted
@@ -26,12 +26,8 @@ _CALLED = frozenset({*ELEMENTARY_NAMES, "max", "min", "inf", "arccos", "ball", "
 
 def _is_letter(character: str) -> bool:
     """Not one that is raised, draws nothing, or turns the direction of its line."""
-    is_plain = unicodedata.category(character) in ("Lu", "Ll", "Lo") and character not in BLANK_LETTERS
-    return is_plain and unicodedata.bidirectional(character) == "L" and "<super>" not in _parts(character)
-
-
-def _parts(character: str) -> str:
-    return unicodedata.decomposition(character)
+    is_plain = category(character) in ("Lu", "Ll", "Lo") and character not in BLANK_LETTERS
+    return is_plain and bidirectional(character) == "L" and "<super>" not in decomposition(character)
 
 
 def _require_word(name: str) -> None:
@@ -39,7 +35,8 @@ def _require_word(name: str) -> None:
     word = name.lstrip("_")
     allowed = "0123456789" + _MARKS + (_IN_AN_INDEX if "_" in word else "")
     fits = (
-        _is_letter(c) or c in allowed or _ACCENT.match(c) or re.match("<sub> 00[3-7][0-9A]", _parts(c)) for c in word
+        _is_letter(c) or c in allowed or _ACCENT.match(c) or re.match("<sub> 00[3-7][0-9A]", decomposition(c))
+        for c in word
     )
     if not (word and _is_letter(word[0]) and all(fits)) or re.search(r"\*[^\W_]", word):
         raise BadEvidence(f"the name {quoted(name)} would be read as a formula")

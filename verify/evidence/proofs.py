@@ -1,8 +1,9 @@
 """The kernel's certificates, as a table whose last row is the whole proof."""
 
+from functools import partial
 from typing import Any
 
-from verify.evidence.reading import BadEvidence, earlier, expect, quoted, rational, read_table
+from verify.evidence.reading import BadEvidence, all_earlier, earlier, expect, quoted, rational, read_table
 from verify.evidence.tables import TableReader, TableWriter, children_first
 from verify.kernel import Citation, Combination, Inference, Multiple, Product, Proof, premises_of
 
@@ -39,8 +40,7 @@ def write_proof(root: Proof, tables: TableWriter) -> list[Row]:
 def read_proof(record: object, tables: TableReader) -> Proof:
     nodes: list[Proof] = []
 
-    def proofs(indices: object) -> tuple[Proof, ...]:
-        return tuple(earlier(nodes, index) for index in expect(indices, list))
+    proofs = partial(all_earlier, nodes)
 
     def node(row: list[Any]) -> Proof:
         match row:

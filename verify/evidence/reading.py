@@ -5,6 +5,7 @@ import re
 import reprlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from flint import fmpq, fmpz
@@ -18,7 +19,6 @@ MAX_VARIABLES = 1_000  # free in one term
 MAX_NAME = 200  # characters
 MAX_DIGITS = 50_000  # of a numerator or denominator
 MAX_COUNT = 10_000  # a dimension, or any other whole number that is no coefficient
-MAX_DIMENSION = 256  # of a space in an instance: the certifier makes matrices of that order
 # A table of n rows can hold a term of 2ⁿ symbols, so these count a shared subterm each time that it occurs.
 MAX_SHOWN_SIZE = 100_000  # in a statement or an instance, which are printed
 MAX_PROOF_SIZE = 10_000_000
@@ -103,6 +103,12 @@ def earlier(rows: Sequence[Value], index: object) -> Value:
     return rows[index]
 
 
+def all_earlier(rows: Sequence[Value], indices: object) -> tuple[Value, ...]:
+    """Most of a record is such lists, so a good number costs no call."""
+    end = len(rows)
+    return tuple([rows[i] if type(i) is int and 0 <= i < end else earlier(rows, i) for i in expect(indices, list)])
+
+
 def name(value: object) -> str:
     text = expect(value, str)
     if len(text) > MAX_NAME:
@@ -118,9 +124,14 @@ def count(value: object, least: int) -> int:
 
 
 def rational(value: object) -> fmpq:
-    match = _RATIONAL.fullmatch(expect(value, str))
+    return _rational(expect(value, str))
+
+
+@lru_cache(maxsize=1 << 8)
+def _rational(text: str) -> fmpq:
+    match = _RATIONAL.fullmatch(text)
     if match is None:
-        raise BadEvidence(f"{quoted(value)} is not a whole number or a fraction")
+        raise BadEvidence(f"{quoted(text)} is not a whole number or a fraction")
     if max(map(len, match.groups("1"))) > MAX_DIGITS:
         raise BadEvidence(f"a number has more than {MAX_DIGITS:,} digits")
     return fmpq(fmpz(match[1]), fmpz(match[2] or "1"))

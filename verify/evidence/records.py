@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from verify.certifier import Counterexample, Instance, NotCertified, certify
+from verify.certifier import Counterexample, NotCertified, certify
 from verify.evidence import reading
 from verify.evidence.instances import read_instance, write_value
 from verify.evidence.proofs import read_proof, write_proof
@@ -14,7 +14,7 @@ from verify.evidence.reading import BadEvidence, at, expect, field, quoted
 from verify.evidence.tables import TableReader, TableWriter, children_first
 from verify.kernel import Rejected, Theorem, check
 from verify.results import Record
-from verify.terms import FORMULA, Hypothesis, Lemma, Space, Step
+from verify.terms import FORMULA, Hypothesis, Lemma, Step
 
 FORMAT = 1
 KEY_LENGTH = 20  # hexadecimal digits. A key only names a record: no verdict rests on it.
@@ -83,8 +83,6 @@ class Archive:
             tables = TableReader(record, reading.MAX_SHOWN_SIZE)
             goal = tables.goal(field(record, "goal", dict))
             instance = read_instance(field(record, "instance", dict), tables)
-            if any(_dimension(space, instance) > reading.MAX_DIMENSION for space in tables.spaces):
-                raise BadEvidence(f"its instance has a dimension above the limit of {reading.MAX_DIMENSION}")
             try:
                 return certify(goal, instance)
             except NotCertified as error:
@@ -133,10 +131,6 @@ class Archive:
         if (found := field(self._records[key], "kind", str)) != kind:
             raise BadEvidence(f"it is a {quoted(found)} record, where a {kind} is needed")
         return self._records[key]
-
-
-def _dimension(space: Space, instance: Instance) -> int:
-    return max(space.dimension or 0, instance.dimensions.get(space, 0))
 
 
 def _place(key: str) -> str:

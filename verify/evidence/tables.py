@@ -7,7 +7,17 @@ from functools import lru_cache
 from typing import Any, TypeVar, get_args
 
 from verify.evidence import reading
-from verify.evidence.reading import BadEvidence, count, earlier, expect, field, name, quoted, rational, read_table
+from verify.evidence.reading import (
+    BadEvidence,
+    all_earlier,
+    count,
+    earlier,
+    field,
+    name,
+    quoted,
+    rational,
+    read_table,
+)
 from verify.properties import PROPERTIES
 from verify.terms import OUTCOMES, Goal, Op, Sort, Space, Term, euclidean
 from verify.terms.sorts import spaces_of, square_integrable_space
@@ -20,6 +30,7 @@ _OP_NAMES = {op: stored for stored, op in OPS.items()}
 _SORT_NAMES = {kind: stored for stored, kind in SORTS.items()}
 _WITH_SORT = frozenset({Op.ZERO, Op.IDENTITY, Op.WHOLE})
 _WITH_NAME = frozenset({Op.NAMED, Op.ELEMENTARY, Op.HAS})
+_WITH_DATA = _WITH_SORT | _WITH_NAME | {Op.VARIABLE, Op.NUMBER}
 _EUCLIDEAN = re.compile(r"ℝ(\^?[\d⁰¹²³⁴⁵⁶⁷⁸⁹]+)?")
 _MAX_NESTED_SPACES = 8
 
@@ -113,17 +124,13 @@ class TableReader:
         return earlier(self._terms, index)
 
     def several(self, indices: object) -> tuple[Term, ...]:
-        return tuple(map(self.term, expect(indices, list)))
+        return all_earlier(self._terms, indices)
 
     def space(self, index: object) -> Space:
         sort = earlier(self._sorts, index)
         if not isinstance(sort, Space):
             raise BadEvidence(f"sorts[{index}] is not a space")
         return sort
-
-    @property
-    def spaces(self) -> list[Space]:
-        return [sort for sort in self._sorts if isinstance(sort, Space)]
 
     def goal(self, stored: object) -> Goal:
         return Goal(self.several(field(stored, "hypotheses", list)), self.term(field(stored, "conclusion", int)))
@@ -150,12 +157,12 @@ class TableReader:
         op = OPS.get(row[0]) if row and isinstance(row[0], str) else None
         if op is None:
             raise BadEvidence(f"{quoted(row)} is not a construct that this release knows")
-        data, rest = self._data(op, row[1:])
-        args = self.several(rest)
+        data, rest = self._data(op, row[1:]) if op in _WITH_DATA else (None, row[1:])
+        args = all_earlier(self._terms, rest)
         depth, size = 1, 1
         for arg in args:
             below, within = self._extents[arg]
-            depth, size = max(depth, below + 1), size + within
+            depth, size = below + 1 if below >= depth else depth, size + within
         if depth > reading.MAX_DEPTH:
             raise BadEvidence(f"a term is nested more than {reading.MAX_DEPTH:,} deep")
         if size > self._largest:

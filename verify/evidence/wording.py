@@ -1,8 +1,12 @@
 """What a statement's text must say, so that no term can pass for another."""
 
+from collections.abc import Callable
+from functools import lru_cache
+
 from verify.evidence.names import require_clear_names
 from verify.evidence.reading import BadEvidence
 from verify.printing import declarations, text
+from verify.printing.layout import KNOWN_FORMULAS, symbols_in
 from verify.printing.statements import Printer
 from verify.terms import FORMULA, OUTCOMES, Family, Lemma, Map, Op, Step, Subset, Term
 from verify.terms.ops import BINDERS
@@ -21,14 +25,20 @@ def symbols(lemma: Lemma, step: Step | None) -> tuple[str, ...]:
     said = declarations(own)
     lines = [line for line in meant if line not in said]
     stated = {hypothesis.args[0] for hypothesis in goal.hypotheses if hypothesis.op is Op.DEFINED}
-    parts = dict.fromkeys(part for formula in formulas for part in formula.subterms())
+    parts = symbols_in(formulas)
     lines += [text(Term(Op.DEFINED, (part,))) for part in parts if part.op is Op.NAMED and part not in stated]
     # Each formula is printed alone, where two symbols can have one name.
-    together = Printer(formulas)
+    together = _texts(frozenset(Printer(formulas).names.items()))
     for formula in formulas:
-        if (full := together.text(formula)) != (alone := text(formula)):
+        if (full := together(formula)) != (alone := text(formula)):
             lines.append(f"“{alone}” stands for “{full}”")
     return tuple(dict.fromkeys(lines))
+
+
+@lru_cache(maxsize=8)
+def _texts(names: frozenset[tuple[Term, str]]) -> Callable[[Term], str]:
+    """Most steps of a lemma have the same names, and repeat its hypotheses."""
+    return lru_cache(KNOWN_FORMULAS)(Printer.with_names(dict(names)).text)
 
 
 def _apart(conclusion: Term) -> Term:

@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable
 from enum import IntEnum, auto
+from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple, Self
 
 from verify.printing.symbols import kind_of, plain_name, symbol_name
@@ -12,6 +14,7 @@ from verify.terms.build import domain_of, fresh, function, is_sequence
 
 # Shared parts can make a text exponentially longer than its term. This is more than a replayed statement may have.
 MAX_PRINTED_SYMBOLS = 120_000
+KNOWN_FORMULAS = 1 << 10  # that are remembered, since the steps of a lemma repeat its hypotheses
 
 
 class Level(IntEnum):
@@ -38,11 +41,27 @@ class Text(NamedTuple):
         return self.text if self.level >= level else f"({self.text})"
 
 
+@lru_cache(KNOWN_FORMULAS)
+def _symbols_of(term: Term) -> tuple[Term, ...]:
+    wanted = Op.VARIABLE, Op.NAMED
+    return tuple(part for part in term.subterms() if part.op in wanted)
+
+
+def symbols_in(terms: Iterable[Term]) -> list[Term]:
+    """The variables, free or bound, and the definitions, in the order in which they first occur."""
+    return list(dict.fromkeys(chain.from_iterable(map(_symbols_of, terms))))
+
+
+def _stems(names: dict[Term, str]) -> dict[Term, str]:
+    """The x of each sequence (x_k)."""
+    return {symbol: name[1:].removesuffix("_k)") for symbol, name in names.items() if name.endswith("_k)")}
+
+
 class Layout(ABC):
     """`names` has the symbols in scope. A definition that is not among them is written out."""
 
     def __init__(self, terms: list[Term]) -> None:
-        parts = list(dict.fromkeys(part for term in terms for part in term.subterms()))
+        parts = symbols_in(terms)
         free = frozenset().union(*(term.free for term in terms))
         self.free = [part for part in parts if part in free]
         self.names: dict[Term, str] = {}
@@ -58,11 +77,15 @@ class Layout(ABC):
                 self.names |= {variable: plain_name(variable.name) for variable in variables}
             else:
                 self.names |= {v: f"({plain_name(v.name)} {kind_of(v.sort)})" for v in variables}
-        self.stems = {  # the x of x_k
-            symbol: name[1:].removesuffix("_k)") for symbol, name in self.names.items() if name.endswith("_k)")
-        }
+        self.stems = _stems(self.names)
         self.outcome: Term | None = None  # the one that goes without saying
         self._sizes: dict[Term, int] = {}
+
+    @classmethod
+    def with_names(cls, names: dict[Term, str]) -> Self:
+        printer = cls([])
+        printer.names, printer.stems = names, _stems(names)
+        return printer
 
     def text(self, term: Term, level: Level = Level.OPEN) -> str:
         return self._show(term).at(level)
@@ -98,7 +121,7 @@ class Layout(ABC):
         inner.names = {symbol: name for symbol, name in self.names.items() if bound not in symbol.free}
         inner.stems = {symbol: stem for symbol, stem in self.stems.items() if symbol in inner.names}
         inner.outcome = None if self.outcome is bound else self.outcome
-        taken = {inner.names.get(part) for part in binder.subterms()}
+        taken = {inner.names.get(part) for part in _symbols_of(binder)}
         name = symbol_name(bound.name, bound.sort)
         while name in taken:
             name += "′"

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from verify.terms import OUTCOMES, REAL, Family, Map, Operator, Sort, Space, Subset
 
@@ -14,6 +15,7 @@ RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 LOWERED = str.maketrans("-0123456789", "₋₀₁₂₃₄₅₆₇₈₉")
 
 
+@lru_cache(maxsize=1 << 12)
 def symbol_name(name: str, sort: Sort = REAL) -> str:
     """`lambda_F` as λ_F, `x_0` as x₀, and a vector's `x_star` as x*. On anything else a star has its own meaning."""
     if is_set_apart(name):
