@@ -1,12 +1,13 @@
 """Sharing between goals changes no result, and goals of any size get an answer in little memory."""
 
+import math
 import tracemalloc
 
 import numpy as np
 import pytest
 
 from verify import properties as p
-from verify.refuter import Settings, hunt, run_trials, sharing
+from verify.refuter import Settings, hunt, run_trials, search, sharing, shrinking
 from verify.refuter.arithmetic import FLOATS, Floats
 from verify.refuter.problem import problems
 from verify.refuter.sampler import Sampler
@@ -139,6 +140,33 @@ def test_a_large_space_is_tested_or_refused(dimension, testable):
     claim = goal(inner(a, c) <= norm(a) * norm(c))
     assert run_trials(claim, Settings()).admissible == Settings().trials * testable
     assert ("too large" in hunt(claim, Settings(), 0.2).note) != testable
+
+
+def test_a_false_claim_about_a_large_space_is_refuted():
+    a, c = (b.variable(name, euclidean(300)) for name in "ac")
+    assert run_trials(goal(inner(a, c) <= norm(a) * norm(c) / 2), Settings()).counterexample
+
+
+def test_an_infimum_over_a_large_space_is_refused_at_once():
+    a = b.variable("a", euclidean(1000))
+    trials = hunt(goal(b.infimum(b.function(a, norm(a) ** 4 + exp(norm(a)))) >= 1), Settings(), 1)
+    assert (trials.run, trials.note) == (0, "cannot be tested: its instances are too large")
+
+
+def test_a_counterexample_is_not_certified_again_once_the_time_is_up(monkeypatch):
+    calls, certified = [], search.certified
+    monkeypatch.setattr(search, "certified", lambda *args: calls.append(args) or certified(*args))
+    monkeypatch.setattr(search, "monotonic", lambda: math.inf if calls else 0)
+    monkeypatch.setattr(shrinking, "monotonic", lambda: math.inf)
+    assert hunt(STEPS[4], Settings(), 60).counterexample
+    assert len(calls) == 1
+
+
+def test_a_sequence_is_not_taken_for_a_function():
+    a = b.variable("a_", Map(REAL, REAL))
+    assert run_trials(goal(forall([t], a(t) >= s), b.limit(a) >= s), Settings()).counterexample is None
+    renamed = goal(b.infimum(b.named("c_", a)) <= a(0))
+    assert "a sequence is used as a function" in run_trials(renamed, Settings()).note
 
 
 def test_dimensions_that_are_too_large_leave_the_others_to_be_tested():

@@ -25,6 +25,8 @@ SMALL_MATRIX = 6  # columns, up to which a loop over the trials beats a call of 
 SEPARATED = 1e-3  # the cubic formula loses digits as two eigenvalues meet
 KNOWN_NUMBERS = 1 << 12  # whose conversions are remembered
 
+SEQUENCE_AS_FUNCTION = "a sequence is used as a function of a real number"
+
 
 class Untestable(Exception):
     """The goal holds a construct that cannot be evaluated."""

@@ -27,6 +27,8 @@ TIGHT_SHARE = 0.5  # of the trials have the best constant in every property, and
 REDRAWN_VARIABLES = 3  # on average, when a trial is bred from an admissible one
 EDGE_SHARE = 0.25
 UNIFORM_SHARE = 0.7  # of the trials choose all terms of a sequence by the same genes, after the first
+MANY_DIMENSIONS = 16  # beyond which random vectors are all but orthogonal, and no random function is extremal
+PLANAR_SHARE = 0.5  # of such trials use two coordinates, and the same profile for all
 OPEN_ODDS = 50  # of the closed sets here, only the whole space is open
 SET_ODDS = np.array([2, 4, 2, 1, 4, 2])  # by kind
 
@@ -179,7 +181,17 @@ class Layout:
             by_gene[targets] = np.where(uniform < UNIFORM_SHARE * FACES, by_gene[sources], by_gene[targets])
         for function, region in self._edges:  # a profile's genes came from the pool, so their dice are unused
             _bend_at_edges(rolls[function.start + 1] ^ rolls[region.start], rows[:, function], rows[:, region])
+        if self.frame.widest > MANY_DIMENSIONS:
+            self._into_plane(rows, (style < PLANAR_SHARE * FACES).nonzero()[0])
         return rows
+
+    def _into_plane(self, rows: Array, chosen: Array) -> None:
+        for recipe, columns in self._with_role(Role.POINT, Role.FUNCTION):
+            own, n = rows[:, columns], self.frame.dimension(domain_of(recipe.variable))
+            if n > MANY_DIMENSIONS and recipe.role is Role.POINT:
+                own[chosen, 1 + 2 :] = 0  # after the branch
+            elif n > MANY_DIMENSIONS:
+                own[chosen, : n * PROFILE_GENES] = np.tile(own[chosen, :PROFILE_GENES], n)
 
     def crossed(self, throw: int, parents: Array, fresh: Array) -> Array:
         """Copies of the parents, with some variables from the fresh rows."""

@@ -18,6 +18,7 @@ from verify.refuter import fitting, infima, nearest, quadrature, series
 from verify.refuter.arithmetic import (
     FLOATS,
     HUGE,
+    SEQUENCE_AS_FUNCTION,
     Array,
     Floats,
     TooLarge,
@@ -27,7 +28,7 @@ from verify.refuter.arithmetic import (
     sizes,
     transposed,
 )
-from verify.refuter.families import SLOPE, VALUE, Boxes
+from verify.refuter.families import SLOPE, VALUE, Boxes, Maps
 from verify.terms import REAL, Map, Op, Operator, Space, Term, is_opaque, unnamed
 from verify.terms.build import fresh, is_sequence
 from verify.terms.sorts import Sort, spaces_of
@@ -100,10 +101,14 @@ class Scope:
             self._inner[key]._room = self._room  # since it is kept
         return self._inner[key]
 
+    def require_room(self, numbers: int) -> None:
+        """For so many in each trial."""
+        if self.points * numbers > self.arithmetic.room:
+            raise TooLarge
+
     def on_new_axis(self, points: Array) -> Array:
         """Points of shape (point, coordinate), as the values of a variable bound here."""
-        if self.points * points.size > self.arithmetic.room:
-            raise TooLarge
+        self.require_room(points.size)
         return points.reshape(len(points), *[1] * (self.depth + 1), -1, 1)
 
     def knows(self, variable: Term) -> bool:
@@ -115,6 +120,11 @@ class Scope:
             if self.outer is not None and term.free.isdisjoint(self.given):
                 return self.outer.value(term)
             found = self._values[term] = self._evaluate(term)
+        return found
+
+    def maps(self, f: Term) -> Maps:
+        if not isinstance(found := self.value(f), Maps):
+            raise Untestable(SEQUENCE_AS_FUNCTION)
         return found
 
     def size(self, term: Term) -> Array:
@@ -179,7 +189,8 @@ class Scope:
                     return value(applied(f, point))
                 if is_sequence(unnamed(f)):
                     return self.estimated(term, *series.looked_up(value(f), value(point)))
-                return product(value(f).mixing, value(f).profiles(VALUE, value(point)[..., 0])[..., None])
+                maps = self.maps(f)
+                return product(maps.mixing, maps.profiles(VALUE, value(point)[..., 0])[..., None])
             case Op.LAMBDA | Op.COMPOSE, _ if isinstance(term.sort, Map):
                 return fitting.fitted(self, term)
             case Op.APPLY | Op.COMPOSE, (a, b):
@@ -188,7 +199,7 @@ class Scope:
                 if is_sequence(f):
                     raise Untestable("a sequence has no derivative")
                 if is_opaque(f):
-                    jacobian = value(f).mixing * value(f).profiles(SLOPE, value(point)[..., 0])[..., None, :]
+                    jacobian = self.maps(f).mixing * self.maps(f).profiles(SLOPE, value(point)[..., 0])[..., None, :]
                 else:  # undefined where the function is
                     jacobian = value(derivative(f, point)) + 0 * value(applied(f, point))
                 return transposed(jacobian) if term.op is Op.GRADIENT else jacobian
@@ -246,7 +257,7 @@ class Scope:
         if f.op is Op.AT:
             exact = self.value(f.args[0]).infimum(series.whole_number(self.value(f.args[1])))
         else:
-            exact = self.value(f).infimum()
+            exact = self.maps(f).infimum()
         unknown, least = np.isnan(exact.astype(float)), np.where(exact > -HUGE, exact, np.nan)
         if not unknown.any() or not infima.is_explicit(f):
             return least
@@ -270,8 +281,7 @@ class Scope:
             case Op.WHOLE, _:
                 return Boxes.whole(self.dimension(region.data))
             case Op.IMAGE, (f, source):
-                boxes: Boxes = self.value(f).image(self.value(source))
-                return boxes
+                return self.maps(f).image(self.value(source))
             case Op.SEGMENT, (start, end):
                 a, b = self.value(start), self.value(end)
             case Op.BALL, (centre, radius):
@@ -288,7 +298,7 @@ class Scope:
             case Op.APPLY | Op.GRADIENT | Op.JACOBIAN, (f, point) if isinstance(f.sort, Map):
                 if not is_opaque(f):
                     return error(applied(f, point) if term.op is Op.APPLY else derivative(f, point))
-                maps = self.value(f)
+                maps = self.maps(f)
                 if term.op is not Op.APPLY:
                     return (maps.steepness + size) * error(point) + epsilon * maps.steepness
                 rounding = epsilon * (maps.steepness * of(point) + maps.height)
@@ -309,7 +319,7 @@ class Scope:
             case Op.ELEMENTARY, (a,):
                 return error(a) * (1 / of(a) if term.data == "log" else size if term.data == "exp" else 1 + size)
             case Op.INFIMUM, (f,):
-                return epsilon * sizes((abs(self.value(f).constant) + self.value(f).scale)[..., None])
+                return epsilon * sizes((abs(self.maps(f).constant) + self.maps(f).scale)[..., None])
         return sum(map(error, term.args))
 
 

@@ -53,6 +53,7 @@ def _quadratic(scope: Scope, f: Term) -> Maps:
     A real function of one variable may also have a kink at zero.
     """
     n, u = scope.dimension(domain_of(f)), fresh("u", domain_of(f), f)
+    scope.require_room(2 * n * n)
     checks = np.outer(FIT_CHECKS, 1 + np.arange(n))
     points = scope.on_new_axis(scope.arithmetic.array(np.vstack([np.zeros(n), np.eye(n), -np.eye(n), checks])))
     trials = max((len(given) for given in scope.given.values() if isinstance(given, np.ndarray)), default=1)
@@ -69,7 +70,8 @@ def _quadratic(scope: Scope, f: Term) -> Maps:
     expected = slopes @ far + (centre + curvatures @ (far * far) / 2 if real else 0)
     expected = expected if kink is None else expected + kink * abs(far)
     misfit = sizes(values[2 * n + 1 :] - expected).max(axis=0)
-    spoiled = np.where(misfit <= 1e6 * scope.arithmetic.epsilon * sizes(values).max(axis=0), 0, np.nan)
+    excess = misfit - 1e6 * scope.arithmetic.epsilon * sizes(values).max(axis=0)  # NaN if a value has overflowed
+    spoiled = np.where(excess <= 0, 0, np.nan)
     slopes, one = slopes + spoiled, slopes[:, 0] * 0 + 1 + spoiled[:, 0]
     if real:
         maps = Maps.quadratics(

@@ -263,7 +263,7 @@ def _best_constant(scope: Scope, name: str, subject: Term, domain: Term | None) 
     if domain is not None and name == "UC" and not is_opaque(subject) and codomain_of(subject).values:
         return _least_kernel_eigenvalue(scope, subject, domain)
     if domain is not None:
-        return scope.value(subject).best(name, scope.value(domain))
+        return scope.maps(subject).best(name, scope.value(domain))
     matrix = scope.value(subject)
     least = scope.arithmetic.eigenvalues((matrix + transposed(matrix)) / 2)[0]
     return np.where(sizes(least) > SAFETY * scope.arithmetic.epsilon * sizes(matrix), least, least * 0)
@@ -293,7 +293,7 @@ def _is_subgradient(scope: Scope, f: Term, point: Term, slope: Term, domain: Ter
     found = between & (best_constant(scope, "convex", f, whole(domain_of(f))) >= 0)
     if scope.depth or found.all():
         return found
-    least = scope.value(f).tilted(g).image(scope.value(domain)).low.min(axis=0)[..., None]
+    least = scope.maps(f).tilted(g).image(scope.value(domain)).low.min(axis=0)[..., None]
     here = f(point) - inner(slope, point)
     is_least = scope.value(here) - least <= SAFETY * scope.error(here)
     return found | (is_least & (between | (unnamed(domain).op is not Op.WHOLE)))
@@ -307,7 +307,7 @@ def _has(scope: Scope, formula: Term) -> Truth:
             fits = (value > 0) & (value - best <= slack * best) if name in FROM_ABOVE else best - value <= slack * best
             return Truth(fits & is_attainable(name, best), np.False_)  # a wave's constants are only bounds
         case "differentiable", _ if is_opaque(subject):
-            kinked = np.False_ if is_sequence(subject) else scope.value(subject).has_kink
+            kinked = np.False_ if is_sequence(subject) else scope.maps(subject).has_kink
             return Truth(~kinked, kinked)
         case "continuously differentiable", _:
             return truth(scope, differentiable(subject))
@@ -324,11 +324,11 @@ def _has(scope: Scope, formula: Term) -> Truth:
             inside = truth(scope, member(point, domain)).true
             return Truth(inside & _is_subgradient(scope, subject, point, slope, domain), np.False_)
         case "bounded below", _:
-            return Truth(np.isfinite(sizes(scope.value(infimum(subject)))), scope.value(subject).infimum() <= -HUGE)
+            return Truth(np.isfinite(sizes(scope.value(infimum(subject)))), scope.maps(subject).infimum() <= -HUGE)
         case "convex", (domain,):
             return _exactly(best_constant(scope, "convex", subject, domain) >= 0)
         case "minimizer", (point, domain):
-            least = scope.value(subject).image(scope.value(domain)).low.min(axis=0)[..., None]
+            least = scope.maps(subject).image(scope.value(domain)).low.min(axis=0)[..., None]
             lowest = scope.value(subject(point)) - least <= SAFETY * scope.error(subject(point))
             return _exactly(lowest & truth(scope, member(point, domain)).true)
         case "positive semidefinite", _:

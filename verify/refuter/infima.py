@@ -29,6 +29,7 @@ def is_explicit(f: Term) -> bool:
 def least_found(scope: Scope, f: Term) -> tuple[Array, Array]:
     """The value, or NaN, and its error."""
     u, n = fresh("u", domain_of(f), f), scope.dimension(domain_of(f))
+    scope.require_room(len(STEPS) * (2 * n + 1) * n)  # all steps together, which bounds the time too
     moves = scope.on_new_axis(scope.arithmetic.array(np.vstack([np.zeros(n), np.eye(n), -np.eye(n)])))
     point, falls = 0 * moves[:1], []
     for step in STEPS:

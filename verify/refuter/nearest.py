@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from verify.refuter.arithmetic import Array, Untestable, dot, sizes
-from verify.refuter.families import SLOPE, Maps
+from verify.refuter.families import SLOPE
 from verify.terms import Op, Term, unnamed
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ def projection(scope: Scope, region: Term, point: Term) -> tuple[Array, Array]:
 
 def prox(scope: Scope, f: Term, step: Term, point: Term) -> tuple[Array, Array]:
     """Solves t + step·φ′(t) = p, whose left side rises piece by piece."""
-    maps: Maps = scope.value(f)
+    maps = scope.maps(f)
     size, p, divide = scope.value(step)[..., 0], scope.value(point)[..., 0], scope.arithmetic.divide
     kink, a, b = 0 if maps.kink is None else maps.kink, maps.first_knot, maps.last_knot
     before, after = (a + size * (maps.slope + maps.middle * a + way * kink) for way in (-1, 1))
@@ -62,7 +62,7 @@ def prox(scope: Scope, f: Term, step: Term, point: Term) -> tuple[Array, Array]:
 
 def slopes(scope: Scope, f: Term, point: Term) -> tuple[Array, Array]:
     """From the left and from the right, along each coordinate."""
-    maps: Maps = scope.value(f)
+    maps = scope.maps(f)
     t = scope.value(point)[..., 0]
     if maps.kink is None:
         slope = maps.profiles(SLOPE, t)[..., None]

@@ -25,20 +25,20 @@ def placed(scope: Scope, variable: Term, aims: Sequence[Term], point: Array, sec
                 if unnamed(region).op is not Op.WHOLE:
                     return moved_into(scope, region, point, second)
             case Op.HAS, (f, x, region) if aim.data == "minimizer" and x is variable and x not in f.free | region.free:
-                return _least(scope.value(f), scope.value(region), point)
+                return _least(scope.maps(f), scope.value(region), point)
             case Op.HAS, (f, x, g, region) if aim.data == "subgradient" and variable not in f.free | region.free:
                 if g is variable and g not in x.free:
                     return nearest.clipped(point, *nearest.slopes(scope, f, x))
                 if x is variable and x not in g.free:
-                    return _least(scope.value(f).tilted(scope.value(g)), scope.value(region), point)
+                    return _least(scope.maps(f).tilted(scope.value(g)), scope.value(region), point)
             case Op.EQ, (left, right) if (
                 left.args[1:] == (variable,) and variable not in left.args[0].free | right.free
             ):
                 f, everywhere = left.args[0], Boxes.whole(1)
                 if left.op is Op.APPLY and isinstance(f.sort, Map) and unnamed(right).op is Op.INFIMUM:
-                    return _critical(scope.value(f), everywhere, point, VALUE)
+                    return _critical(scope.maps(f), everywhere, point, VALUE)
                 if left.op is Op.GRADIENT and (right.op is Op.ZERO or constant_value(right) == 0):
-                    return _critical(scope.value(f), everywhere, point, SLOPE)
+                    return _critical(scope.maps(f), everywhere, point, SLOPE)
     return None
 
 

@@ -196,7 +196,7 @@ def _lower_bound(hypothesis: Term) -> tuple[Term, Term, bool] | None:
     if large.op is not Op.APPLY or large.args[1] is not variables[0] or variables[0] in small.free:
         return None
     f = large.args[0]
-    return (small, f, strict) if f.op is Op.VARIABLE and isinstance(f.sort, Map) else None
+    return (small, f, strict) if f.op is Op.VARIABLE and isinstance(f.sort, Map) and not is_sequence(f) else None
 
 
 def _above_infimum(hypothesis: Term) -> Term | None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from verify.certifier.instance import MAX_DIMENSION
 from verify.refuter import families, genes
 from verify.refuter.arithmetic import FLOATS, Array, Floats, Mask, TooLarge
 from verify.refuter.drawing import Layout
@@ -19,7 +20,6 @@ from verify.terms import Space, Term
 from verify.terms.sorts import spaces_of
 
 PILOTS = (64, 512)  # trials spent on the hypotheses that have no link to the conclusion, until they are met
-MAX_DIMENSION = 1024
 MAX_ENTRIES = 10_000  # of an operator or a Jacobian
 MAX_GENES = 20_000  # of a trial
 BATCH_GENES = 1_000_000

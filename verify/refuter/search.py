@@ -197,7 +197,7 @@ class Search:
             if self.is_over or monotonic() > end:
                 return
             if self._is_certified(sampler, row):
-                self.counterexample = self._shrunk(sampler, row)
+                self._shrink(sampler, row)
 
     def tightest(self) -> CloseLook | None:
         """The simplest of the tightest, as mpmath finds it. A failure that floats took for a tie is certified."""
@@ -244,7 +244,7 @@ class Search:
                 continue
             for row in self._variants(sampler, batch.rows[i], closer.broken[0]):
                 if self._is_certified(sampler, row):
-                    self.counterexample = self._shrunk(sampler, row)
+                    self._shrink(sampler, row)
                     return
             self.attempts -= 1
             self._rejected = self._rejected if batch.outcome.tied[i] else (sampler, batch.rows[i])
@@ -257,23 +257,23 @@ class Search:
             yield shrink(sampler, row, self.deadline + SHRINKING_GRACE)
 
     def _is_certified(self, sampler: Sampler, row: Array) -> bool:
+        """If so, it is now the counterexample."""
         try:
-            certified(self.goal, sampler, row)
+            self.counterexample = certified(self.goal, sampler, row)
         except NotCertified:
             return False
         return True
 
-    def _shrunk(self, sampler: Sampler, row: Array) -> Counterexample:
-        is_certified = partial(self._is_certified, sampler)
-        if row[sampler.layout.kinds].any():  # no single change turns a spline into the quadratic that would do
+    def _shrink(self, sampler: Sampler, row: Array) -> None:
+        """From the counterexample's row. Each simpler one that is certified takes its place."""
+        is_certified, deadline = partial(self._is_certified, sampler), self.deadline + SHRINKING_GRACE
+        # No single change turns a spline into the quadratic that would do.
+        if row[sampler.layout.kinds].any() and monotonic() < deadline:
             plain = sampler.plain(self.rng, PLAIN_TRIALS)
             plain = plain[_first_few(sampler, sampler.assess(plain).broken)]
             row = next(filter(is_certified, plain[np.argsort(cost(sampler, plain))][:ATTEMPTS_PER_BATCH]), row)
-        seen = sampler.assess(row[None]).broken[0]
-        quick = shrink(sampler, row, self.deadline + SHRINKING_GRACE) if seen else row
-        row = (
-            quick
-            if seen and is_certified(quick)
-            else shrink_with_care(sampler, row, is_certified, self.deadline + SHRINKING_GRACE)
-        )
-        return certified(self.goal, sampler, row)
+        if sampler.assess(row[None]).broken[0]:
+            quick = shrink(sampler, row, deadline)
+            if np.array_equal(quick, row) or is_certified(quick):
+                return
+        shrink_with_care(sampler, row, is_certified, deadline)

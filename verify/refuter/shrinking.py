@@ -47,8 +47,10 @@ def _simpler(sampler: Sampler, row: Array, among: Array) -> tuple[Array, Array]:
 def shrink(sampler: Sampler, row: Array, deadline: float) -> Array:
     """By floats alone, many changes at once."""
     for _ in range(MAX_ROUNDS):
+        if monotonic() > deadline:
+            break
         rows, changed = _simpler(sampler, row, np.arange(len(row)))
-        if not len(rows) or monotonic() > deadline or not (good := sampler.assess(rows).broken).any():
+        if not len(rows) or not (good := sampler.assess(rows).broken).any():
             break
         # Try the best change to each gene, piled one upon another, and take the highest pile that still fails.
         piles = [row]
@@ -58,16 +60,17 @@ def shrink(sampler: Sampler, row: Array, deadline: float) -> Array:
     return row
 
 
-def shrink_with_care(sampler: Sampler, row: Array, is_certified: Callable[[Array], bool], deadline: float) -> Array:
-    """Each change that floats do not rule out goes to the certifier."""
+def shrink_with_care(sampler: Sampler, row: Array, is_certified: Callable[[Array], bool], deadline: float) -> None:
+    """Each change that floats do not rule out goes to `is_certified`, and the last that it accepts is the simplest."""
     checks = 0
     for gene in np.flatnonzero(row)[:MAX_CHECKS]:
+        if monotonic() > deadline:
+            return
         if len(rows := _simpler(sampler, row, gene[None])[0]):
             outcome = sampler.assess(rows)
             for candidate in rows[outcome.broken | outcome.tied]:
                 if (checks := checks + 1) > MAX_CHECKS or monotonic() > deadline:
-                    return row
+                    return
                 if is_certified(candidate):
                     row = candidate
                     break
-    return row

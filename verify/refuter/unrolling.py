@@ -11,7 +11,7 @@ from verify.certifier import Recurrence
 from verify.certifier.calculus import applied
 from verify.certifier.indices import MAX_OFFSET, integer, is_over_naturals, offset, solutions
 from verify.properties import constant_value
-from verify.refuter.arithmetic import Untestable
+from verify.refuter.arithmetic import SEQUENCE_AS_FUNCTION, Untestable
 from verify.refuter.parts import operands, parts_of
 from verify.terms import REAL, Family, Goal, Map, Op, Term, as_term, body_at, substitute, unnamed
 from verify.terms.build import (
@@ -137,7 +137,7 @@ class Unrolling:
         sequences = (t for t in subterms if t.op is Op.VARIABLE and is_sequence(t) and t not in plan.members)
         waiting = sorted(sequences, key=lambda x: (x in plan.slopes, x.name))
         if not all(each.as_functions.isdisjoint(waiting) for each in uses):
-            raise Untestable("a sequence is used as a function of a real number")
+            raise Untestable(SEQUENCE_AS_FUNCTION)
         for h in case.hypotheses if waiting else ():
             for found, relations in (plan.rules, (Op.EQ,)), (plan.tight, (Op.LE, Op.GE)):
                 for x, rule in _recurrences(h, relations):
