@@ -1,38 +1,47 @@
 """A sum that may start below zero must be defined at its negative indices too."""
 
+from pathlib import Path
+
 import pytest
+from flint import fmpq
 
-from verify.kernel import Theorem
-from verify.properties import conditions
-from verify.prover import Prover
-from verify.terms import Hypothesis, Lemma
-from verify.terms.build import any_of, equal, finite_sum, function, natural, sequence, variable
+from verify.certifier import Instance, NotCertified, certify
+from verify.engine import replay
+from verify.properties import conditions, demanded, granted, is_below_zero
+from verify.terms import Goal, Op
+from verify.terms.build import any_of, defined, finite_sum, function, integral, natural, sequence, variable
 
-i, k, n = map(variable, "ikn")
+i, k, n, t = map(variable, "iknt")
 a = sequence("a")
 
 
-def lemma(body, first, *given):
-    total = finite_sum(function(i, body), first, n)
-    return Lemma("sum", tuple(map(Hypothesis, (natural(k), natural(n), *given))), equal(total, total))
+def total(body, first):
+    return finite_sum(function(i, body), first, n)
 
 
-def is_proved(statement):
-    return isinstance(Prover(()).prove(statement, None, thorough=False, seconds=20), Theorem)
-
-
-@pytest.mark.parametrize(
-    ("body", "proved"), [(1 / (i + 1), False), (1 / (i + 3), True), (a(i + 1), False), (a(i + 2), True)]
-)
-def test_a_proof_must_show_that_each_term_is_defined(body, proved):
-    assert is_proved(lemma(body, -2)) is proved
+def test_a_counterexample_must_define_each_term():
+    instance = Instance({}, {n: (fmpq(1),)})
+    assert certify(Goal((defined(total(1 / (i + 3), -2)),), n < 0), instance).left == "1"
+    with pytest.raises(NotCertified, match="the hypothesis"):
+        certify(Goal((defined(total(1 / (i + 1), -2)),), n < 0), instance)
 
 
 def test_a_sequence_asks_for_a_first_index_that_is_not_negative():
-    assert Prover(()).open_conditions(lemma(a(i), n - k), None)[-1] is any_of([n - k >= 0, n < n - k])
-    assert Prover(()).open_conditions(lemma(a(i), n - k, k <= n), None) == ()
-    assert is_proved(lemma(a(i), n - k))
+    assert list(filter(is_below_zero, conditions(total(a(i), n - k)))) == [any_of([n - k >= 0, n < n - k])]
 
 
 def test_a_sum_from_a_natural_number_has_no_further_condition():
-    assert conditions(finite_sum(function(i, a(i)), k, n)) == (natural(k), natural(n + 1))
+    assert conditions(total(a(i), k)) == (natural(k), natural(n + 1))
+
+
+@pytest.mark.parametrize("value", [total(1 / (i + 1), n - k), integral(function(t, total(1 / (i + t), -k)), 0, 1)])
+def test_a_proof_neither_uses_nor_shows_these_conditions(value):
+    assert sum(map(is_below_zero, conditions(value))) == 1
+    for formula in (value <= 1, any_of([value <= 1, n <= 1])):
+        assert not any(term.op is Op.LT for read in (granted, demanded) for term in read(formula).subterms())
+
+
+def test_a_stored_report_on_such_sums_still_replays():
+    found = replay(Path(__file__).with_name("negative_indices.json"), jobs=1)
+    assert found
+    assert [each.verdict for each in found.results] == ["proved"] * 3 + ["refuted"] * 2

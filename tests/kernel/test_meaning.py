@@ -4,8 +4,7 @@ import pytest
 from flint import fmpq
 
 from verify.kernel import Combination, Inference, Product, Rejected, check
-from verify.properties import conditions, has_prox, lipschitz, meaning
-from verify.properties.definedness import demanded, granted
+from verify.properties import conditions, demanded, granted, has_prox, lipschitz, meaning
 from verify.terms import OUTCOMES, REAL, Goal, Map, Op, Space, as_term
 from verify.terms.build import (
     OUTCOME,

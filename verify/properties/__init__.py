@@ -2,10 +2,11 @@
 
 definitions  each property (LG, PL, convex…) and each kind of set, defined once
 definedness  the conditions that a division, root, infimum, gradient or integral brings with it
+readings     a formula with its conditions, as a counterexample and as a proof must take it
 null_sets    which almost-sure statements a proof may use at every outcome
 """
 
-from verify.properties.definedness import asserted, claimed, conditions, constant_value, demanded, granted, meaning
+from verify.properties.definedness import conditions, constant_value, is_below_zero
 from verify.properties.definitions import (
     PROPERTIES,
     Property,
@@ -36,6 +37,7 @@ from verify.properties.definitions import (
     subgradient,
     unfold,
 )
+from verify.properties.readings import asserted, claimed, demanded, granted, meaning
 
 __all__ = [
     "PROPERTIES",
@@ -59,6 +61,7 @@ __all__ = [
     "granted",
     "has_projection",
     "has_prox",
+    "is_below_zero",
     "linear",
     "lipschitz",
     "meaning",

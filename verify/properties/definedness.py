@@ -2,10 +2,6 @@
 
 A hypothesis asserts these conditions. A conclusion is claimed only where they hold. Outside them
 a term denotes some unknown value, about which nothing can be proved.
-
-Where a condition ranges over a bound variable, authors differ: "|f(u) − f(w)|/‖u − w‖ ≤ c for all u, w"
-does not assert u ≠ w. So each verdict takes the reading that is harder for it. A counterexample must meet
-`asserted` and break `claimed`. A proof may use only `granted`, and must show `demanded`.
 """
 
 from collections.abc import Iterator
@@ -21,10 +17,8 @@ from verify.properties.definitions import (
     has_prox,
     square_integrable,
 )
-from verify.properties.null_sets import with_countably_many
-from verify.terms import OUTCOMES, Goal, Map, Op, Term, is_opaque, unnamed, value_at
+from verify.terms import OUTCOMES, Map, Op, Term, is_opaque, unnamed, value_at
 from verify.terms.build import (
-    TRUE,
     all_of,
     any_of,
     converges,
@@ -33,7 +27,6 @@ from verify.terms.build import (
     forall,
     fresh,
     has_mean,
-    implies,
     integrable,
     is_sequence,
     member,
@@ -46,8 +39,6 @@ from verify.terms.build import (
 from verify.terms.ops import BINDERS
 
 MAX_CONSTANT_BITS = 100_000
-
-_COMPOUND = frozenset({Op.AND, Op.OR, Op.NOT, Op.IMPLIES, Op.FORALL, Op.EXISTS})
 
 
 @lru_cache(maxsize=1 << 14)
@@ -193,6 +184,16 @@ def _at_negatives(f: Term, first: Term, last: Term) -> list[Term]:
     return [has_none if c is natural(index) else forall([i], c, within) for c in varying]
 
 
+def is_below_zero(condition: Term) -> bool:
+    """Whether it comes from `_at_negatives`, under whatever ranges and guards surround the sum."""
+    match condition.op, [part.op for part in condition.args]:
+        case Op.OR, [Op.GE, Op.LT]:
+            return True
+        case Op.IMPLIES, [Op.AND, _] if [guard.op for guard in condition.args[0].args] == [Op.NATURAL, Op.LT, Op.LE]:
+            return True
+    return condition.op in (Op.FORALL, Op.IMPLIES) and is_below_zero(condition.args[1])
+
+
 def _power_conditions(base: Term, exponent: Term) -> list[Term]:
     value = constant_value(exponent)
     if value is None:
@@ -201,130 +202,3 @@ def _power_conditions(base: Term, exponent: Term) -> list[Term]:
     if value.q == 1:
         return [] if value >= 0 else [unequal(base, 0)]
     return [base >= 0 if value > 0 else base > 0]
-
-
-def asserted(formula: Term) -> Term:
-    """The formula as a hypothesis: it is defined, and it holds."""
-    return _guarded(formula, assert_conditions=True)
-
-
-def claimed(formula: Term) -> Term:
-    """The formula as a conclusion: it holds wherever it is defined."""
-    return _guarded(formula, assert_conditions=False)
-
-
-def _guarded(formula: Term, *, assert_conditions: bool) -> Term:
-    def same(part: Term) -> Term:
-        return _guarded(part, assert_conditions=assert_conditions)
-
-    match formula.op, formula.args:
-        case Op.AND, parts:
-            return Term(Op.AND, tuple(map(same, parts)))
-        case Op.OR, parts:
-            # An undefined alternative is not a true one.
-            return Term(Op.OR, tuple(map(asserted, parts)))
-        case Op.NOT, (part,):
-            return negation(_guarded(part, assert_conditions=not assert_conditions))
-        case Op.IMPLIES, (premise, conclusion):
-            return implies(asserted(premise), same(conclusion))
-        case Op.FORALL, (bound, body):
-            return forall([bound], same(body))
-        case Op.EXISTS, (bound, body):
-            # A witness must make the body defined.
-            return Term(Op.EXISTS, (bound, asserted(body)))
-    needed = conditions(formula)
-    core = TRUE if formula.op is Op.DEFINED else formula
-    if not needed:
-        return core
-    return all_of([*needed, core]) if assert_conditions else implies(all_of(needed), core)
-
-
-@lru_cache(maxsize=1 << 12)
-def granted(formula: Term) -> Term:
-    """As `asserted`, but a universal statement holds only for the values that make it defined."""
-    return with_countably_many(_granted(formula, frozenset()), is_given=True)
-
-
-def _granted(formula: Term, bound: frozenset[Term]) -> Term:
-    match formula.op, formula.args:
-        case Op.AND | Op.OR, parts:
-            return Term(formula.op, tuple(_granted(part, bound) for part in parts))
-        case Op.IMPLIES, (premise, conclusion):
-            return implies(asserted(premise), _granted(conclusion, bound))
-        case Op.FORALL, (variable, body):
-            return forall([variable], _granted(body, bound | {variable}))
-        case Op.EXISTS, (variable, body):
-            return Term(Op.EXISTS, (variable, _granted(body, bound - {variable})))
-        case Op.NOT, (part,) if part.op in (Op.OR, Op.EXISTS):
-            return asserted(formula)  # it denies only the alternatives that are defined
-        case Op.NOT, (part,) if part.op in _COMPOUND:
-            return formula if asserted(formula) is formula else _granted(_opposite(part), bound)
-        case Op.DEFINED, _:
-            return asserted(formula)
-    local = [condition for condition in conditions(formula) if not bound.isdisjoint(condition.free)]
-    others = [condition for condition in conditions(formula) if condition not in local]
-    # Whoever runs a proximal method says that each of its steps exists, where the rest of the step is defined.
-    steps = [condition for condition in local if _is_step_of(condition, formula, bound)]
-    guards = [condition for condition in local if condition not in steps]
-    stated = all_of([*steps, formula])
-    return all_of([*others, implies(all_of(guards), stated) if guards else stated])
-
-
-def _is_step_of(condition: Term, formula: Term, bound: frozenset[Term]) -> bool:
-    """Whether the formula is x_{k+1} = prox(…), and the condition is that this prox exists and varies only with k."""
-    if formula.op is not Op.EQ:
-        return False
-    left, right = formula.args[0], unnamed(formula.args[1])
-    if left.op is not Op.APPLY or not is_sequence(left.args[0]) or right.op is not Op.PROX:
-        return False
-    return condition is has_prox(*right.args[:2]) and condition.free & bound <= left.free
-
-
-def _opposite(compound: Term) -> Term:
-    """The negation of an ∧, ⇒, ∀ or ¬, moved inward by one level."""
-    match compound.op, compound.args:
-        case Op.AND, parts:
-            return Term(Op.OR, tuple(map(negation, parts)))
-        case Op.IMPLIES, (premise, conclusion):
-            return all_of([premise, negation(conclusion)])
-        case Op.FORALL, (variable, body):
-            return Term(Op.EXISTS, (variable, negation(body)))
-    return compound.args[0]
-
-
-@lru_cache(maxsize=1 << 12)
-def demanded(formula: Term) -> Term:
-    """As `claimed`, but that a function's formula is defined throughout its range has to be shown."""
-    return with_countably_many(_demanded(formula), is_given=False)
-
-
-def _demanded(formula: Term) -> Term:
-    match formula.op, formula.args:
-        case Op.AND, parts:
-            return Term(Op.AND, tuple(map(_demanded, parts)))
-        case Op.IMPLIES, (premise, conclusion):
-            return implies(granted(premise), _demanded(conclusion))
-        case Op.FORALL, (variable, body):
-            return forall([variable], _demanded(body))
-        case Op.NOT, (part,) if part.op in _COMPOUND:
-            return negation(granted(part))
-        case Op.OR | Op.EXISTS | Op.DEFINED, _:
-            return claimed(formula)
-    ranging = [condition for condition in conditions(formula) if _is_demanded(condition)]
-    assumed = [condition for condition in conditions(formula) if condition not in ranging]
-    shown = all_of([*ranging, formula])
-    return implies(all_of(assumed), shown) if assumed else shown
-
-
-def _is_demanded(condition: Term) -> bool:
-    """A condition over a range, unless it asks only that a derivative or an expectation exists."""
-    core = condition
-    while core.op in (Op.FORALL, Op.IMPLIES):
-        core = core.args[1]
-    return core is not condition and core.op not in (Op.HAS, Op.HAS_MEAN, Op.DIFFERENTIABLE_AT)
-
-
-@lru_cache(maxsize=1 << 12)
-def meaning(goal: Goal) -> Term:
-    """The one formula that a proof of the goal must show."""
-    return implies(Term(Op.AND, tuple(map(granted, goal.hypotheses))), demanded(goal.conclusion))

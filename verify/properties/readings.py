@@ -1,0 +1,153 @@
+"""A formula together with its conditions, as a hypothesis and as a conclusion.
+
+Where a condition ranges over a bound variable, authors differ: "|f(u) − f(w)|/‖u − w‖ ≤ c for all u, w"
+does not assert u ≠ w. So each verdict takes the reading that is harder for it. A counterexample must meet
+`asserted` and break `claimed`. A proof may use only `granted`, and must show `demanded`.
+
+Stored certificates state `meaning` term for term, so any change to it makes them fail.
+"""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from verify.properties.definedness import conditions, is_below_zero
+from verify.properties.definitions import has_prox
+from verify.properties.null_sets import with_countably_many
+from verify.terms import Goal, Op, Term, unnamed
+from verify.terms.build import TRUE, all_of, forall, implies, is_sequence, negation
+
+_COMPOUND = frozenset({Op.AND, Op.OR, Op.NOT, Op.IMPLIES, Op.FORALL, Op.EXISTS})
+
+Conditions = Callable[[Term], tuple[Term, ...]]
+
+
+def _in_proofs(relation: Term) -> tuple[Term, ...]:
+    """A proof holds whatever a sum's terms are at negative indices, so it neither uses nor shows their conditions."""
+    return tuple(condition for condition in conditions(relation) if not is_below_zero(condition))
+
+
+def asserted(formula: Term, needs: Conditions = conditions) -> Term:
+    """The formula as a hypothesis: it is defined, and it holds."""
+    return _guarded(formula, needs, assert_conditions=True)
+
+
+def claimed(formula: Term, needs: Conditions = conditions) -> Term:
+    """The formula as a conclusion: it holds wherever it is defined."""
+    return _guarded(formula, needs, assert_conditions=False)
+
+
+def _guarded(formula: Term, needs: Conditions, *, assert_conditions: bool) -> Term:
+    def same(part: Term) -> Term:
+        return _guarded(part, needs, assert_conditions=assert_conditions)
+
+    match formula.op, formula.args:
+        case Op.AND, parts:
+            return Term(Op.AND, tuple(map(same, parts)))
+        case Op.OR, parts:
+            # An undefined alternative is not a true one.
+            return Term(Op.OR, tuple(asserted(part, needs) for part in parts))
+        case Op.NOT, (part,):
+            return negation(_guarded(part, needs, assert_conditions=not assert_conditions))
+        case Op.IMPLIES, (premise, conclusion):
+            return implies(asserted(premise, needs), same(conclusion))
+        case Op.FORALL, (bound, body):
+            return forall([bound], same(body))
+        case Op.EXISTS, (bound, body):
+            # A witness must make the body defined.
+            return Term(Op.EXISTS, (bound, asserted(body, needs)))
+    needed = needs(formula)
+    core = TRUE if formula.op is Op.DEFINED else formula
+    if not needed:
+        return core
+    return all_of([*needed, core]) if assert_conditions else implies(all_of(needed), core)
+
+
+@lru_cache(maxsize=1 << 12)
+def granted(formula: Term) -> Term:
+    """As `asserted`, but a universal statement holds only for the values that make it defined."""
+    return with_countably_many(_granted(formula, frozenset()), is_given=True)
+
+
+def _granted(formula: Term, bound: frozenset[Term]) -> Term:
+    match formula.op, formula.args:
+        case Op.AND | Op.OR, parts:
+            return Term(formula.op, tuple(_granted(part, bound) for part in parts))
+        case Op.IMPLIES, (premise, conclusion):
+            return implies(asserted(premise, _in_proofs), _granted(conclusion, bound))
+        case Op.FORALL, (variable, body):
+            return forall([variable], _granted(body, bound | {variable}))
+        case Op.EXISTS, (variable, body):
+            return Term(Op.EXISTS, (variable, _granted(body, bound - {variable})))
+        case Op.NOT, (part,) if part.op in (Op.OR, Op.EXISTS):
+            return asserted(formula, _in_proofs)  # it denies only the alternatives that are defined
+        case Op.NOT, (part,) if part.op in _COMPOUND:
+            return formula if asserted(formula, _in_proofs) is formula else _granted(_opposite(part), bound)
+        case Op.DEFINED, _:
+            return asserted(formula, _in_proofs)
+    local = [condition for condition in _in_proofs(formula) if not bound.isdisjoint(condition.free)]
+    others = [condition for condition in _in_proofs(formula) if condition not in local]
+    # Whoever runs a proximal method says that each of its steps exists, where the rest of the step is defined.
+    steps = [condition for condition in local if _is_step_of(condition, formula, bound)]
+    guards = [condition for condition in local if condition not in steps]
+    stated = all_of([*steps, formula])
+    return all_of([*others, implies(all_of(guards), stated) if guards else stated])
+
+
+def _is_step_of(condition: Term, formula: Term, bound: frozenset[Term]) -> bool:
+    """Whether the formula is x_{k+1} = prox(…), and the condition is that this prox exists and varies only with k."""
+    if formula.op is not Op.EQ:
+        return False
+    left, right = formula.args[0], unnamed(formula.args[1])
+    if left.op is not Op.APPLY or not is_sequence(left.args[0]) or right.op is not Op.PROX:
+        return False
+    return condition is has_prox(*right.args[:2]) and condition.free & bound <= left.free
+
+
+def _opposite(compound: Term) -> Term:
+    """The negation of an ∧, ⇒, ∀ or ¬, moved inward by one level."""
+    match compound.op, compound.args:
+        case Op.AND, parts:
+            return Term(Op.OR, tuple(map(negation, parts)))
+        case Op.IMPLIES, (premise, conclusion):
+            return all_of([premise, negation(conclusion)])
+        case Op.FORALL, (variable, body):
+            return Term(Op.EXISTS, (variable, negation(body)))
+    return compound.args[0]
+
+
+@lru_cache(maxsize=1 << 12)
+def demanded(formula: Term) -> Term:
+    """As `claimed`, but that a function's formula is defined throughout its range has to be shown."""
+    return with_countably_many(_demanded(formula), is_given=False)
+
+
+def _demanded(formula: Term) -> Term:
+    match formula.op, formula.args:
+        case Op.AND, parts:
+            return Term(Op.AND, tuple(map(_demanded, parts)))
+        case Op.IMPLIES, (premise, conclusion):
+            return implies(granted(premise), _demanded(conclusion))
+        case Op.FORALL, (variable, body):
+            return forall([variable], _demanded(body))
+        case Op.NOT, (part,) if part.op in _COMPOUND:
+            return negation(granted(part))
+        case Op.OR | Op.EXISTS | Op.DEFINED, _:
+            return claimed(formula, _in_proofs)
+    ranging = [condition for condition in _in_proofs(formula) if _is_demanded(condition)]
+    assumed = [condition for condition in _in_proofs(formula) if condition not in ranging]
+    shown = all_of([*ranging, formula])
+    return implies(all_of(assumed), shown) if assumed else shown
+
+
+def _is_demanded(condition: Term) -> bool:
+    """A condition over a range, unless it asks only that a derivative or an expectation exists."""
+    core = condition
+    while core.op in (Op.FORALL, Op.IMPLIES):
+        core = core.args[1]
+    return core is not condition and core.op not in (Op.HAS, Op.HAS_MEAN, Op.DIFFERENTIABLE_AT)
+
+
+@lru_cache(maxsize=1 << 12)
+def meaning(goal: Goal) -> Term:
+    """The one formula that a proof of the goal must show."""
+    return implies(Term(Op.AND, tuple(map(granted, goal.hypotheses))), demanded(goal.conclusion))
