@@ -104,3 +104,10 @@ def test_a_double_integral_is_enclosed_within_the_limit(monkeypatch):
 def test_the_corners_of_a_box_are_not_listed_in_a_high_dimension():
     cube = Region((((fmpq(0), fmpq(1)),) * 50,))
     assert "dimension" in refusal(x < 0, b.subset(D, b.ball(b.zero(H), 50)), dimension=50, values={D: cube})
+
+
+def test_a_long_vector_counts_as_many_evaluations(monkeypatch):
+    monkeypatch.setattr(evaluation, "MAX_EVALUATIONS", 100)
+    y = b.variable("y", H)
+    assert "is true" in refusal(norm(y + y) >= 0, dimension=8, values={y: (fmpq(1),) * 8})
+    assert "too long" in refusal(norm(y + y) >= 0, dimension=800, values={y: (fmpq(1),) * 800})

@@ -35,6 +35,7 @@ INNER_STRIPS = 16  # for an integral that is enclosed again on each strip of ano
 
 MAX_INDEX = 2000  # of a sequence or a sum
 MAX_EVALUATIONS = 200_000  # of subterms at one instance, which bounds sums within sums
+ENTRIES_PER_EVALUATION = 8  # a longer vector or matrix counts as several
 MAX_TERM_BITS = 4000  # a longer term of a recurrence becomes a ball
 
 _ONE = fmpq(1)
@@ -86,6 +87,7 @@ class Scope:
                 if not scope.cell:
                     raise
                 raise NotCertified("a polynomial has an irrational coefficient") from None
+            self.root._evaluations += sum(map(len, value)) // ENTRIES_PER_EVALUATION
             scope._known[term] = tuple(tuple(numbers.within_limits(settled(x)) for x in row) for row in value)
         return scope._known[term]
 
