@@ -109,5 +109,5 @@ def test_the_corners_of_a_box_are_not_listed_in_a_high_dimension():
 def test_a_long_vector_counts_as_many_evaluations(monkeypatch):
     monkeypatch.setattr(evaluation, "MAX_EVALUATIONS", 100)
     y = b.variable("y", H)
-    assert "is true" in refusal(norm(y + y) >= 0, dimension=8, values={y: (fmpq(1),) * 8})
-    assert "too long" in refusal(norm(y + y) >= 0, dimension=800, values={y: (fmpq(1),) * 800})
+    assert "is true" in refusal(norm(y + y) >= norm(y), dimension=8, values={y: (fmpq(1),) * 8})
+    assert "too long" in refusal(norm(y + y) >= norm(y), dimension=800, values={y: (fmpq(1),) * 800})
