@@ -6,8 +6,7 @@ from functools import lru_cache
 from verify.properties import unfold
 from verify.terms import Goal, Op, Term, body_at, unnamed
 from verify.terms.build import conjuncts, defined, fresh
-
-OPPOSITE = {Op.LE: Op.GT, Op.LT: Op.GE, Op.GE: Op.LT, Op.GT: Op.LE, Op.EQ: Op.NE, Op.NE: Op.EQ}
+from verify.terms.ops import OPPOSITE
 
 # No single point witnesses the failure of these.
 _NOT_UNFOLDED = (

@@ -10,7 +10,7 @@ from flint import arb, fmpq, fmpq_mpoly
 from verify.certifier import bounds, numbers
 from verify.certifier.calculus import applied, derivative, without_root
 from verify.certifier.instance import Function, Functions, Instance, Profile, Sequence
-from verify.certifier.intervals import LINE, ZERO, Box, Quadratic, finite
+from verify.certifier.intervals import LINE, ONE, ZERO, Box, Quadratic, finite
 from verify.certifier.matrices import (
     Matrix,
     Vector,
@@ -37,8 +37,6 @@ MAX_INDEX = 2000  # of a sequence or a sum
 MAX_EVALUATIONS = 200_000  # of subterms at one instance, which bounds sums within sums
 ENTRIES_PER_EVALUATION = 8  # a longer vector or matrix counts as several
 MAX_TERM_BITS = 4000  # a longer term of a recurrence becomes a ball
-
-_ONE = fmpq(1)
 
 
 class Scope:
@@ -105,12 +103,12 @@ class Scope:
         except Split:
             if count > 1 or codomain_of(f) != REAL:
                 raise NotCertified("a function given by a formula has several pieces") from None
-            return Function((_joined(dict(on_cells((LINE,), lambda cell: (cell[0][0], on(cell)[0])))),), ((_ONE,),))
+            return Function((_joined(dict(on_cells((LINE,), lambda cell: (cell[0][0], on(cell)[0])))),), ((ONE,),))
         rows = [row for x in value if (row := separated(x, count))]
         if rows and codomain_of(f) == REAL:
-            return Function(tuple(map(Profile, rows[0])), ((_ONE,) * count,))
+            return Function(tuple(map(Profile, rows[0])), ((ONE,) * count,))
         if len(rows) == len(value) and all(c == 0 == a for row in rows for c, _, a in row):
-            return Function((Profile((ZERO, _ONE, ZERO)),) * count, tuple(tuple(b for _, b, _ in r) for r in rows))
+            return Function((Profile((ZERO, ONE, ZERO)),) * count, tuple(tuple(b for _, b, _ in r) for r in rows))
         raise NotCertified("a function given by a formula is neither linear nor a sum of quadratics")
 
     def _evaluate(self, term: Term) -> Matrix:
@@ -125,7 +123,7 @@ class Scope:
             case Op.ZERO, _:
                 return ((ZERO,),) * size(term.data)
             case Op.IDENTITY, _:
-                return diagonal([_ONE] * size(term.data))
+                return diagonal([ONE] * size(term.data))
             case Op.ADD, (a, b):
                 return added(value(a), value(b))
             case Op.SUB, (a, b):
@@ -276,7 +274,7 @@ class Scope:
         try:
             if not isinstance(lower, fmpq) or not isinstance(length, fmpq):
                 raise NotCertified("the limits are irrational")
-            parts = list(on_cells(((ZERO, _ONE),), exactly))
+            parts = list(on_cells(((ZERO, ONE),), exactly))
         except NotCertified:
             is_inner = any(isinstance(x, arb) for value in self.bound.values() for x in value)
             count = INNER_STRIPS if is_inner else INTEGRAL_STRIPS

@@ -5,20 +5,17 @@ They hold wherever the formula is defined.
 
 from collections.abc import Callable, Mapping
 
-from flint import fmpq
-
 from verify.certifier.calculus import applied
 from verify.certifier.indices import integer
-from verify.certifier.intervals import LINE, ZERO, Box, Interval, hull, interval_sum, smallest_size, times
+from verify.certifier.intervals import LINE, ONE, ZERO, Box, Interval, hull, interval_sum, smallest_size, times
 from verify.certifier.numbers import Number, elementary, ends, integer_power
 from verify.terms import REAL, Op, Term, is_opaque
 
-_ONE = fmpq(1)
 _NONNEGATIVE: Interval = (ZERO, None)
 _VALUES: dict[str, Interval] = {
-    **dict.fromkeys(("sin", "cos", "tanh"), (-_ONE, _ONE)),
+    **dict.fromkeys(("sin", "cos", "tanh"), (-ONE, ONE)),
     **dict.fromkeys(("exp", "sqrt"), _NONNEGATIVE),
-    "cosh": (_ONE, None),
+    "cosh": (ONE, None),
 }
 MAX_EXPONENT = 64
 
@@ -40,9 +37,9 @@ class Extent:
             case Op.ADD, parts:
                 return interval_sum(map(self.of, parts))
             case Op.SUB, (a, b):
-                return interval_sum([self.of(a), times(-_ONE, self.of(b))])
+                return interval_sum([self.of(a), times(-ONE, self.of(b))])
             case Op.NEG, (a,):
-                return times(-_ONE, self.of(a))
+                return times(-ONE, self.of(a))
             case Op.MUL | Op.INNER, (a, b) if a is b:
                 return _NONNEGATIVE
             case Op.MUL, (a, b):

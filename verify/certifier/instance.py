@@ -7,7 +7,7 @@ from functools import cached_property
 from flint import fmpq
 
 from verify.certifier.indices import MAX_OFFSET, integer, offset
-from verify.certifier.intervals import ZERO, Box, Interval, Quadratic
+from verify.certifier.intervals import ONE, ZERO, Box, Interval, Quadratic
 from verify.certifier.matrices import Matrix, Vector
 from verify.certifier.numbers import NotCertified, Number, Surd
 from verify.terms import REAL, Family, Map, Op, Operator, Sort, Space, Subset, Term, substitute
@@ -31,15 +31,14 @@ class Wave:
     attains: tuple[bool, bool] = (False, False)  # its infimum, its supremum
 
 
-_ONE = fmpq(1)
-_UNIT, _POSITIVE = (-_ONE, _ONE), (ZERO, None)
+_UNIT, _POSITIVE = (-ONE, ONE), (ZERO, None)
 
 WAVES = {
     "bell": Wave(
         "1/(1 + t²)",
         lambda t, of: of("reciprocal", 1 + t * t),
         lambda t, of: -2 * t * of("reciprocal", (1 + t * t) * (1 + t * t)),
-        values=(ZERO, _ONE),
+        values=(ZERO, ONE),
         slopes=(fmpq(-13, 20), fmpq(13, 20)),  # 3√3/8 = 0.6495…
         curvatures=(fmpq(-2), fmpq(1, 2)),
         attains=(False, True),
@@ -51,7 +50,7 @@ WAVES = {
         lambda t, of: of("tanh", t),
         lambda t, of: of("reciprocal", of("cosh", t) * of("cosh", t)),
         values=_UNIT,
-        slopes=(ZERO, _ONE),
+        slopes=(ZERO, ONE),
         curvatures=(fmpq(-77, 100), fmpq(77, 100)),  # 4/(3√3) = 0.7698…
     ),
     "log-cosh": Wave(
@@ -60,7 +59,7 @@ WAVES = {
         lambda t, of: of("tanh", t),
         values=_POSITIVE,
         slopes=_UNIT,
-        curvatures=(ZERO, _ONE),
+        curvatures=(ZERO, ONE),
         attains=(True, False),
     ),
     "softplus": Wave(
@@ -68,7 +67,7 @@ WAVES = {
         lambda t, of: of("log", 1 + of("exp", t)),
         lambda t, of: of("reciprocal", 1 + of("exp", -t)),
         values=_POSITIVE,
-        slopes=(ZERO, _ONE),
+        slopes=(ZERO, ONE),
         curvatures=(ZERO, fmpq(1, 4)),
     ),
 }

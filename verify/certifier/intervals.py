@@ -11,7 +11,7 @@ Box = tuple[Interval, ...]
 Quadratic = tuple[fmpq, fmpq, fmpq]  # the coefficients of 1, t and t²
 
 LINE: Interval = (None, None)
-ZERO = fmpq(0)
+ZERO, ONE = fmpq(0), fmpq(1)
 
 
 def hull(parts: Iterable[Interval]) -> Interval:

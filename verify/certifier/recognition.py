@@ -40,7 +40,7 @@ def spelled_property(formula: Term) -> Term | None:
             statement = make(subject, constant, on=domain)
         except IllTyped:
             continue
-        if (meaning := unfold(statement)) is not None and _implies(opened([*conjuncts(meaning)][-1]), written):
+        if (meaning := unfold(statement)) is not None and _implies(opened(conjuncts(meaning)[-1]), written):
             return statement
     return None
 

@@ -12,11 +12,10 @@ from flint import fmpq
 
 from verify.certifier import bounds
 from verify.certifier.calculus import applied
-from verify.certifier.cases import OPPOSITE
 from verify.certifier.evaluation import MAX_INDEX, Scope
 from verify.certifier.indices import MAX_OFFSET, offset, solutions
 from verify.certifier.instance import Functions, Recurrence, Sequence
-from verify.certifier.intervals import LINE, ZERO, Box, Interval, hull, largest_size
+from verify.certifier.intervals import LINE, ONE, ZERO, Box, Interval, hull, largest_size
 from verify.certifier.matrices import Vector, total
 from verify.certifier.numbers import NotCertified, ends, sign
 from verify.certifier.polynomials import Split, monomials, unknowns
@@ -25,13 +24,12 @@ from verify.certifier.universal import Ranges, Truth, holds_throughout
 from verify.properties import asserted, conditions, convex
 from verify.terms import REAL, Op, Term, as_term, substitute, unnamed
 from verify.terms.build import FALSE, TRUE, all_of, ball, conjuncts, domain_of, equal, fresh, member, norm
-from verify.terms.ops import BINDERS, ORDERS
+from verify.terms.ops import BINDERS, OPPOSITE, ORDERS
 
 WINDOW = 2 * MAX_OFFSET  # a recurrence looks back no further
 WIDENINGS = (1, 2, 4, 32, 1024)  # radii to try, as multiples of how far a sequence moves within the window
 FAR_INDEX = fmpq(10**18)  # for limits; a spline that bends beyond it is declined
 
-_ONE = fmpq(1)
 
 Radii = Mapping[Term, fmpq]  # how far a sequence with a recurrence can still move
 
@@ -207,7 +205,7 @@ class _Tail:
                 if sign(q - 1) == 0:
                     return as_term(1)
                 power = self._unknown(unnamed(base) ** k, (_powers(sign(q), sign(q * q - 1)),), whole)
-                self.bases[power] = _ONE if sign(q * q - 1) >= 0 else ZERO
+                self.bases[power] = ONE if sign(q * q - 1) >= 0 else ZERO
                 return base**c * power
         term = Term(term.op, tuple(self._far(arg, radii, whole) for arg in term.args), term.data)
         if term.op is Op.IMPLIES and FALSE in conjuncts(term.args[0]):
@@ -222,5 +220,5 @@ class _Tail:
 def _powers(direction: int, growth: int) -> Interval:
     """Where qᵏ lies, from the signs of q and of q² − 1."""
     if growth <= 0:
-        return ZERO if direction >= 0 else -_ONE, _ONE
-    return (_ONE, None) if direction > 0 else LINE
+        return ZERO if direction >= 0 else -ONE, ONE
+    return (ONE, None) if direction > 0 else LINE

@@ -6,7 +6,6 @@ from contextlib import suppress
 from flint import fmpq
 
 from verify.certifier import bounds, infima, nearest, sets, tails
-from verify.certifier.cases import OPPOSITE
 from verify.certifier.evaluation import Scope
 from verify.certifier.indices import index_first, is_over_naturals
 from verify.certifier.instance import Instance
@@ -18,7 +17,7 @@ from verify.certifier.universal import differentiability, holds_throughout, orde
 from verify.properties import differentiable, unfold
 from verify.terms import Op, Term, is_opaque, unnamed
 from verify.terms.build import adjoint, equal, forall, integral, negation
-from verify.terms.ops import ORDERS
+from verify.terms.ops import OPPOSITE, ORDERS
 
 
 def scope_of(instance: Instance) -> Scope:

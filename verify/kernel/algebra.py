@@ -20,11 +20,10 @@ from verify.kernel.polynomial import ONE, ZERO, Polynomial, Quotient, factorise
 from verify.properties import self_adjoint
 from verify.terms import REAL, Map, Op, Operator, Space, Term, body_at, is_opaque, unnamed, value_at
 from verify.terms.build import codomain_of, domain_of, elementary, fresh, jacobian
-from verify.terms.ops import BINDERS, RELATIONS
+from verify.terms.ops import BINDERS, OPPOSITE, RELATIONS
 
 PLACEHOLDER = "#"
 _HALF = Quotient.number(fmpq(1, 2))
-_NEGATED = {Op.LE: Op.GT, Op.LT: Op.GE, Op.GE: Op.LT, Op.GT: Op.LE, Op.EQ: Op.NE, Op.NE: Op.EQ}
 _KNOWN_VALUES = {("exp", ZERO): ONE, ("log", ONE): ZERO, ("sin", ZERO): ZERO, ("cos", ZERO): ONE}
 
 
@@ -35,7 +34,7 @@ def comparison(formula: Term) -> tuple[Op, Term] | None:
     relation = formula.args[0] if negated else formula
     if relation.op not in RELATIONS or not isinstance(relation.args[0].sort, Space):
         return None
-    op = _NEGATED[relation.op] if negated else relation.op
+    op = OPPOSITE[relation.op] if negated else relation.op
     left, right = relation.args
     if op in (Op.LE, Op.LT):
         return Op.GE if op is Op.LE else Op.GT, right - left

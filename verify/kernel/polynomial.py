@@ -160,7 +160,6 @@ class Quotient:
         return Quotient(Polynomial.of((), value))
 
     @staticmethod
-    @lru_cache(maxsize=1 << 12)
     def atom(index: int) -> Quotient:
         return Quotient(Polynomial.of((index,)))
 

@@ -147,7 +147,6 @@ def _is_demanded(condition: Term) -> bool:
     return core is not condition and core.op not in (Op.HAS, Op.HAS_MEAN, Op.DIFFERENTIABLE_AT)
 
 
-@lru_cache(maxsize=1 << 12)
 def meaning(goal: Goal) -> Term:
     """The one formula that a proof of the goal must show."""
     return implies(Term(Op.AND, tuple(map(granted, goal.hypotheses))), demanded(goal.conclusion))

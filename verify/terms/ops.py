@@ -100,6 +100,7 @@ ELEMENTARY_NAMES = ("sqrt", "exp", "log", "sin", "cos", "sinh", "cosh", "tanh")
 BINDERS = frozenset({Op.LAMBDA, Op.FORALL, Op.EXISTS})
 ORDERS = frozenset({Op.LE, Op.LT, Op.GE, Op.GT})
 RELATIONS = ORDERS | {Op.EQ, Op.NE}
+OPPOSITE = {Op.LE: Op.GT, Op.LT: Op.GE, Op.GE: Op.LT, Op.GT: Op.LE, Op.EQ: Op.NE, Op.NE: Op.EQ}
 
 
 @lru_cache(maxsize=1 << 12)

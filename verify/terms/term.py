@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import Any, NoReturn
 from weakref import WeakValueDictionary
 
@@ -129,11 +128,6 @@ def as_term(value: Operand) -> Term:
         return value
     if isinstance(value, bool) or not isinstance(value, int | fmpq):
         raise IllTyped(f"{value!r} is not an exact number or a term")
-    return _integer(value) if isinstance(value, int) else Term(Op.NUMBER, (), fmpq(value))
-
-
-@lru_cache(maxsize=1 << 8)
-def _integer(value: int) -> Term:
     return Term(Op.NUMBER, (), fmpq(value))
 
 
