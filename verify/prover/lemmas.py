@@ -114,15 +114,23 @@ class Prover:
         return tuple(remaining)
 
     def _follows(self, progress: Progress, step: int | None, goal: Goal) -> bool:
-        """Unchecked, since it decides only whether the report names a condition."""
+        """The kernel is not asked, since this decides only whether the report names a condition."""
         with suppress(OutOfTime, TooLarge, RecursionError):
             search = Search(time.monotonic() + CONDITION_SECONDS)
             if side(context_of(search, progress.lemma, goal, {}), goal.conclusion):
                 return True
         with suppress(OutOfTime, TooLarge, RecursionError):
-            search = Search(time.monotonic() + CONDITION_SECONDS, tools=self._tools(progress.lemma, ()))
-            context = context_of(search, progress.lemma, goal, progress.likely(step) or progress.usable(step))
-            return bool(side(context, goal.conclusion) or goals.prove(context, goal.conclusion, depth=0))
+            while True:  # again, without a lemma that could not be proved
+                search = Search(time.monotonic() + CONDITION_SECONDS, tools=self._tools(progress.lemma, ()))
+                context = context_of(search, progress.lemma, goal, progress.likely(step) or progress.usable(step))
+                if not (proof := side(context, goal.conclusion) or goals.prove(context, goal.conclusion, depth=0)):
+                    break
+                cited = filter(None, (self._shelf.cited(progress.lemma, name) for name in cited_names(proof)))
+                outcomes = (self._establish(lemma, search.deadline) for lemma in cited)
+                if (
+                    failure := next((each for each in outcomes if isinstance(each, Failure)), None)
+                ) is not INSUFFICIENT:
+                    return failure is None
         return False
 
     def _tools(self, lemma: Lemma, reasons: Sequence[Reason], *, every: bool = False) -> list[Tool]:
