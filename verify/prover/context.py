@@ -12,7 +12,7 @@ from verify.kernel import Inference, Proof
 from verify.kernel.algebra import Algebra, comparison
 from verify.kernel.atoms import Atoms
 from verify.kernel.logic import expansion
-from verify.kernel.polynomial import Polynomial, Quotient
+from verify.kernel.polynomial import Polynomial, Quotient, TooLarge
 from verify.properties import convex_set, differentiable, self_adjoint
 from verify.prover import derive
 from verify.prover.lebesgue import inner_products, speaks_of_classes
@@ -57,6 +57,17 @@ class Search:
         if left <= 0:
             raise OutOfTime
         return left
+
+    def within(self, seconds: float, attempt: Callable[[], Proof | None]) -> Proof | None:
+        """An attempt that is given up after so long, or if it grows too large, while the search goes on."""
+        deadline, self.deadline = self.deadline, min(self.deadline, time.monotonic() + seconds)
+        try:
+            return attempt()
+        except (OutOfTime, TooLarge):
+            return None
+        finally:
+            self.deadline = deadline
+            self.tick()
 
     def fresh(self, name: str, sort: Sort) -> Term:
         """No reader makes a name with this mark."""

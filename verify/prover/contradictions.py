@@ -11,6 +11,7 @@ from verify.kernel.logic import in_coordinates
 from verify.kernel.polynomial import Quotient
 from verify.prover import derive, rows
 from verify.prover.arithmetic import FEW_PRODUCTS, LINEAR, MULTIPLES, PRODUCTS, fact_rows
+from verify.prover.auxiliary import at_new_points, by_discriminants
 from verify.prover.averages import add_identities, add_indicators, with_averages
 from verify.prover.cases import by_cases, disjunctions, signs_under_bars
 from verify.prover.conditions import Deeper, side
@@ -18,6 +19,7 @@ from verify.prover.context import Context
 from verify.prover.explicit import by_formula, by_real_powers, on_box
 from verify.prover.integrals import integral_facts
 from verify.prover.linear import linear_in
+from verify.prover.long_squares import by_long_squares
 from verify.prover.mentions import Mentions
 from verify.prover.monotonicity import by_derivative
 from verify.prover.norms import add_norm_facts
@@ -29,6 +31,9 @@ from verify.terms import REAL, Op, Space, Term, euclidean
 from verify.terms.build import FALSE, basis_vector, conjuncts, domain_of, equal
 from verify.terms.build import inner as inner_product
 
+MAX_DEPTH = 3  # of case splits and auxiliary goals; below 0, only the quick attempts are made
+LONG_SQUARES_SECONDS = 2.0
+NEW_POINTS_SECONDS = 1.0
 FEW_FACTS = 6
 MANY_FACTS = 150  # with more, products of three fill the linear program before the useful ones come
 LINEAR_ONLY = -2  # the depth at which no products are tried
@@ -118,6 +123,10 @@ def _attempts(context: Context, focus: Sequence[Proof], depth: int, prove: Deepe
         add_norm_facts(wide, focus)
         yield refute(wide, focus, MULTIPLES)
         yield refute(wide, focus, PRODUCTS)
+    if context.search.thorough and depth == MAX_DEPTH:  # not again in each case and auxiliary goal
+        yield context.search.within(LONG_SQUARES_SECONDS, partial(by_long_squares, context.child(), focus))
+        for attempt in (by_discriminants, at_new_points):
+            yield context.search.within(NEW_POINTS_SECONDS, partial(attempt, context, focus))
     if context.search.thorough:
         small = [stage for stage in stages if len(stage.relations) <= MANY_FACTS]
         yield from (refute(stage, focus, effort) for effort in (HIGHER, HIGHEST) for stage in small)

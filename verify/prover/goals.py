@@ -17,7 +17,7 @@ from verify.prover.arithmetic import (
 )
 from verify.prover.conditions import by_both_sides, by_identity, by_shape, side
 from verify.prover.context import Context
-from verify.prover.contradictions import LINEAR_ONLY, find_contradiction
+from verify.prover.contradictions import LINEAR_ONLY, MAX_DEPTH, find_contradiction
 from verify.prover.formulas import by_criterion, is_explicit, with_infima, with_positive_roots
 from verify.prover.induction import by_induction, induction_variable
 from verify.prover.instances import choices
@@ -29,8 +29,6 @@ from verify.prover.saturation import has_reasons, instantiate, use_cited, use_co
 from verify.prover.witnesses import by_failing_instance
 from verify.terms import REAL, Op, Term, as_term, body_at, substitute
 from verify.terms.build import FALSE, domain_of, forall, infimum, zero
-
-MAX_DEPTH = 3  # of case splits and auxiliary goals; below 0, only the quick attempts are made
 
 
 def prove(context: Context, goal: Term, depth: int = MAX_DEPTH) -> Proof | None:

@@ -5,7 +5,7 @@ from functools import reduce
 from itertools import filterfalse
 from typing import Any
 
-from flint import fmpq
+from flint import fmpq, fmpq_mat
 
 from verify.kernel.atoms import Atoms
 from verify.kernel.polynomial import ONE, UNIT, ZERO, Monomial, Polynomial, Quotient
@@ -72,3 +72,15 @@ def cleared(values: Sequence[Quotient]) -> list[Polynomial]:
     """The values times their least common denominator."""
     common = reduce(lambda lcm, value: lcm * Quotient.of(lcm, value.denominator).denominator, values, UNIT)
     return [(value * Quotient(common)).numerator for value in values]
+
+
+def null_space(matrix: fmpq_mat) -> dict[int, list[fmpq]]:
+    """For each column that depends on those before it, the vanishing sum in which it has weight 1."""
+    reduced, rank = matrix.rref()
+    pivots = {next(j for j, entry in enumerate(row) if entry): row for row in reduced.tolist()[:rank]}
+    columns = range(matrix.ncols())
+    return {
+        free: [-pivots[j][free] if j in pivots else fmpq(int(j == free)) for j in columns]
+        for free in columns
+        if free not in pivots
+    }
