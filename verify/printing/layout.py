@@ -117,9 +117,7 @@ class Layout(ABC):
 
     def _inside(self, bound: Term, binder: Term) -> Self:
         """The printer for a binder's body. A definition that depends on the bound variable loses its name there."""
-        inner = type(self)([])
-        inner.names = {symbol: name for symbol, name in self.names.items() if bound not in symbol.free}
-        inner.stems = {symbol: stem for symbol, stem in self.stems.items() if symbol in inner.names}
+        inner = self.with_names({symbol: name for symbol, name in self.names.items() if bound not in symbol.free})
         inner.outcome = None if self.outcome is bound else self.outcome
         taken = {inner.names.get(part) for part in _symbols_of(binder)}
         name = symbol_name(bound.name, bound.sort)

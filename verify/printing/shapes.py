@@ -100,8 +100,8 @@ class _Shaper(Printer):
         return super()._construct(term)
 
     def _on_one_line(self, term: Term) -> str:
-        printer = Printer([])
-        printer.names, printer.stems, printer.outcome = self.names, self.stems, self.outcome
+        printer = Printer.with_names(self.names)
+        printer.outcome = self.outcome
         return printer.text(term)
 
     def _script(self, value: Term, mark: str, digits: dict[int, int]) -> str:

@@ -22,18 +22,21 @@ scoring      how a batch fares against the conclusion
 sharing      what other cases and steps have already built
 drawing      where each variable's genes lie, and how rows are drawn
 recipes      how each variable gets its value
-problem      the order of the variables, and what each must meet
+problem      the variables of a case, and what each must meet
+ordering     which variable comes first
 demands      which functions and sets are worth drawing
 unrolling    sequences up to a horizon
 scalars, points, equations   choosing one variable
 parts        the subterms of formulas, remembered
 genes        dice, numbers and profiles, and how genes are varied
 formulas, evaluation   formulas and terms on a batch
+probes       the points at which a quantifier is judged
 series, quadrature, infima   sums, limits, integrals and infima on a batch
 fitting      a formula as a member of the families
 forms        the worst direction of a quadratic form on L²
 nearest      projections, proximal points and subgradients on a batch
-families     functions and sets on a batch, with their best constants
+families     functions on a batch, with their best constants
+boxes        sets on a batch
 arithmetic   floats and mpmath behind one interface
 """
 

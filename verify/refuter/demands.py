@@ -8,8 +8,8 @@ from verify.certifier.universal import ordered
 from verify.properties import constant_value
 from verify.refuter.families import NEED_DERIVATIVE
 from verify.refuter.formulas import WITH_CONSTANT
-from verify.refuter.parts import all_parts
-from verify.refuter.problem import Problem, unguarded
+from verify.refuter.parts import all_parts, unguarded
+from verify.refuter.problem import Problem
 from verify.terms import REAL, Map, Op, Term, is_opaque, unnamed
 from verify.terms.build import conjuncts
 from verify.terms.ops import ORDERS

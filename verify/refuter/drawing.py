@@ -11,14 +11,15 @@ from zlib import crc32
 
 import numpy as np
 
-from verify.refuter import families, genes
+from verify.refuter import boxes, families, genes
 from verify.refuter.arithmetic import Array, Mask
 from verify.refuter.demands import is_open, properties
 from verify.refuter.evaluation import Frame
 from verify.refuter.families import PROFILE_GENES
 from verify.refuter.formulas import WITH_CONSTANT
 from verify.refuter.genes import FACES
-from verify.refuter.problem import Problem, fingerprint, unguarded
+from verify.refuter.parts import unguarded
+from verify.refuter.problem import Problem, fingerprint
 from verify.refuter.recipes import WITHOUT_GENES, Recipe, Role, corners, recipes
 from verify.terms import Term, unnamed
 from verify.terms.build import codomain_of, domain_of
@@ -212,16 +213,16 @@ def _is_constant(recipe: Recipe) -> bool:
 
 def _set_urn(problem: Problem, region: Term) -> Array:
     names, odds = {h.data for h in properties(problem, region)}, SET_ODDS.copy()
-    odds[[families.WHOLE, families.HALF]] *= "bounded set" not in names
-    odds[[families.TWO_POINTS, families.TWO_BOXES]] *= "convex set" not in names
-    odds[families.WHOLE] *= OPEN_ODDS if is_open(problem, region) else 1
+    odds[[boxes.WHOLE, boxes.HALF]] *= "bounded set" not in names
+    odds[[boxes.TWO_POINTS, boxes.TWO_BOXES]] *= "convex set" not in names
+    odds[boxes.WHOLE] *= OPEN_ODDS if is_open(problem, region) else 1
     return np.repeat(np.arange(len(odds)), odds)
 
 
 def _bend_at_edges(luck: Array, function: Array, region: Array) -> None:
     """In some rows, let a function be tame on a box and change just outside, where its properties end."""
     chosen = (luck < EDGE_SHARE * FACES).nonzero()[0]
-    region[chosen, 0] = families.BOX
+    region[chosen, 0] = boxes.BOX
     first, second, _ = corners(region)[:, chosen]
     profiles = function[:, : PROFILE_GENES * first.shape[1]].reshape(len(region), -1, PROFILE_GENES)
     profiles[chosen, :, 0], profiles[chosen, :, 4], profiles[chosen, :, 5] = families.TWO_KNOTS, first, second

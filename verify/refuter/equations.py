@@ -8,6 +8,7 @@ import numpy as np
 from verify.certifier.indices import solutions
 from verify.refuter.arithmetic import Array
 from verify.refuter.evaluation import Scope
+from verify.refuter.parts import unguarded
 from verify.terms import Op, Term, as_term
 from verify.terms.build import function, zero
 
@@ -63,3 +64,9 @@ def _linear(term: Term, v: Term) -> tuple[Term, Term] | None:
         if v not in factor.free and (term.op is Op.MUL or inside is term.args[0]) and (line := _linear(inside, v)):
             return (factor * line[0], factor * line[1]) if term.op is Op.MUL else (line[0] / factor, line[1] / factor)
     return None
+
+
+@lru_cache(maxsize=1 << 12)
+def equation_for(entry: Term, aims: tuple[Term, ...]) -> tuple[Term, ...]:
+    """The first aim that gives the entry, without its guards."""
+    return tuple(body for body in map(unguarded, aims) if body.op is Op.EQ and entry in dict(solutions(body)))[:1]

@@ -28,7 +28,8 @@ from verify.refuter.arithmetic import (
     sizes,
     transposed,
 )
-from verify.refuter.families import SLOPE, VALUE, Boxes, Maps
+from verify.refuter.boxes import Boxes
+from verify.refuter.families import SLOPE, VALUE, Maps
 from verify.terms import REAL, Map, Op, Operator, Space, Term, is_opaque, unnamed
 from verify.terms.build import fresh, is_sequence
 from verify.terms.sorts import Sort, spaces_of

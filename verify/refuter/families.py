@@ -1,4 +1,4 @@
-"""The certifier's functions and sets, many at a time, with the best constant of each property."""
+"""The certifier's functions, many at a time, with the best constant of each property."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
@@ -9,6 +9,7 @@ import numpy as np
 from verify.certifier import WAVES
 from verify.certifier.instance import Wave
 from verify.refuter.arithmetic import FAR, HUGE, Array, Floats, Untestable, sizes, stacked, transposed
+from verify.refuter.boxes import Boxes
 
 VALUE, SLOPE, CURVATURE = range(3)
 
@@ -17,10 +18,6 @@ QUADRATIC, HUBER, ONE_KNOT, TWO_KNOTS, FIRST_WAVE = range(5)
 PROFILE_KINDS = FIRST_WAVE + 2 * len(WAVES)
 PROFILE_GENES = 8  # kind, constant, slope, middle curvature, two knots, left and right curvature (or amplitude)
 KINK_GENE = 7  # where kinks are allowed, a profile with one knot has a kink of this weight there
-
-# The first gene of a set. Three corners follow.
-WHOLE, BOX, WIDE, HALF, TWO_POINTS, TWO_BOXES = range(6)
-WIDE_FACTOR = 10
 
 FROM_ABOVE = ("UC", "strongly convex", "PL", "coercive")  # a smaller constant asks for less
 NEED_DERIVATIVE = ("smooth", "bounded derivative", "UC", "PL")
@@ -49,35 +46,6 @@ _USES = np.array(  # 1 for the kinds that have a feature, since a product is far
     ],
     dtype=float,
 )
-
-
-@dataclass(frozen=True, eq=False)
-class Boxes:
-    """A union of boxes for each trial. The corners have shape (box, trial, coordinate)."""
-
-    low: Array
-    high: Array
-
-    @staticmethod
-    def whole(dimension: int) -> "Boxes":
-        return Boxes(np.full((1, 1, dimension), -FAR), np.full((1, 1, dimension), FAR))
-
-    @staticmethod
-    def decode(kind: Array, a: Array, b: Array, c: Array) -> "Boxes":
-        """One box if no trial has two."""
-        is_whole, is_wide, two_points, two_boxes = (kind == each for each in (WHOLE, WIDE, TWO_POINTS, TWO_BOXES))
-        low: Array = np.where((kind == BOX) | two_boxes, np.minimum(a, b), a)
-        high: Array = np.where(two_points, a, np.maximum(a, b))
-        low = np.where(is_whole, a * 0 - FAR, np.where(is_wide, -WIDE_FACTOR * (1 + abs(a)), low))
-        high = np.where(is_whole | (kind == HALF), a * 0 + FAR, np.where(is_wide, WIDE_FACTOR * (1 + abs(b)), high))
-        if not np.count_nonzero(two_points | two_boxes):
-            return Boxes(low[None], high[None])
-        start = np.where(two_points, b, np.where(two_boxes, c, low))
-        end = np.where(two_points, b, np.where(two_boxes, c + high - low, high))
-        return Boxes(stacked([low, start]), stacked([high, end]))
-
-    def hull(self) -> "Boxes":
-        return Boxes(self.low.min(axis=0, keepdims=True), self.high.max(axis=0, keepdims=True))
 
 
 @dataclass(frozen=True, eq=False)

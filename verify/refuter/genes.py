@@ -6,7 +6,8 @@ import numpy as np
 
 from verify.refuter import families
 from verify.refuter.arithmetic import FLOATS, HUGE, Array
-from verify.refuter.families import FIRST_WAVE, KINK_GENE, PROFILE_GENES, PROFILE_KINDS, Boxes, Maps, is_attainable
+from verify.refuter.boxes import Boxes
+from verify.refuter.families import FIRST_WAVE, KINK_GENE, PROFILE_GENES, PROFILE_KINDS, Maps, is_attainable
 
 SIMPLE = (0.0, 1.0, -1.0, 2.0, -2.0, 0.5, -0.5, 3.0, -3.0, 4.0, -4.0, 0.25, -0.25)  # the simplest first
 SIMPLE_ODDS = (28, 24, 20, 10, 8, 10, 8, 2, 2, 1, 1, 1, 1)

@@ -1,6 +1,7 @@
 """The two schedules: a quick one for every goal, and a long one for goals that are still open."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, cycle, groupby
@@ -274,7 +275,8 @@ def _lower_dimension(search: Search, samplers: list[Sampler]) -> None:
             search.counterexample = None
             if search.is_over:
                 break
-            _round(search, sampler, persistent=False)
+            with suppress(TooLarge):
+                _round(search, sampler, persistent=False)
             if search.counterexample:
                 return
     search.counterexample = found

@@ -28,3 +28,7 @@ def operands(term: Term, ops: Container[Op]) -> list[Term]:
             else:
                 found.append(part)
     return found
+
+
+def unguarded(formula: Term) -> Term:
+    return formula.args[1] if formula.op is Op.IMPLIES else formula

@@ -8,9 +8,10 @@ from verify.certifier.universal import ordered
 from verify.properties import constant_value
 from verify.refuter import nearest
 from verify.refuter.arithmetic import HUGE, Array, dot, product, stacked, transposed, without_nan
+from verify.refuter.boxes import Boxes
 from verify.refuter.evaluation import Scope
-from verify.refuter.families import SLOPE, VALUE, Boxes, Maps
-from verify.refuter.formulas import moved_into
+from verify.refuter.families import SLOPE, VALUE, Maps
+from verify.refuter.probes import moved_into
 from verify.terms import Map, Op, Term, unnamed
 from verify.terms.build import adjoint
 

@@ -26,8 +26,9 @@ from verify.certifier.instance import Value
 from verify.certifier.matrices import Vector
 from verify.certifier.numbers import Number
 from verify.refuter.arithmetic import HUGE, KNOWN_NUMBERS, Array, Digits, TooLarge
+from verify.refuter.boxes import Boxes
 from verify.refuter.evaluation import Scope
-from verify.refuter.families import Boxes, Maps
+from verify.refuter.families import Maps
 from verify.refuter.sampler import Sampler
 from verify.terms import Goal, Operator, Term
 

@@ -11,9 +11,10 @@ import numpy as np
 from verify.certifier.outcomes import WEIGHTS, embeddings
 from verify.refuter import equations, points, scalars
 from verify.refuter.arithmetic import Array, sizes, stacked
+from verify.refuter.boxes import Boxes
 from verify.refuter.demands import demands, quadratic_forms
 from verify.refuter.evaluation import Scope
-from verify.refuter.families import PROFILE_GENES, Boxes, Maps, Members
+from verify.refuter.families import PROFILE_GENES, Maps, Members
 from verify.refuter.formulas import truth
 from verify.refuter.problem import Problem
 from verify.refuter.series import Table

@@ -12,7 +12,8 @@ from verify.properties import constant_value
 from verify.refuter.arithmetic import FAR, HUGE, Array, Floats, picked, sizes
 from verify.refuter.evaluation import Scope
 from verify.refuter.families import FROM_ABOVE
-from verify.refuter.formulas import WITH_CONSTANT, best_constant, fraction, over_probes, probing, truth
+from verify.refuter.formulas import WITH_CONSTANT, best_constant, truth
+from verify.refuter.probes import fraction, over_probes, probing
 from verify.terms import REAL, Op, Term
 from verify.terms.build import conjuncts, domain_of, whole
 from verify.terms.ops import ORDERS
