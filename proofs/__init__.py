@@ -1,4 +1,15 @@
-"""The bundled library. A result may use only those before it."""
+"""The bundled library. A result may use only those before it.
+
+A file's docstring says how its result differs from the print. An erratum stands beside the result that repairs it.
+
+definitions          the paper's setting
+prop12 … prop25, thm11, thm20, zero_lg   the paper's results on gradient descent, and `rate`, which its theorems share
+thm20_sharp          Theorem 20 within a smaller ball
+networks             the paper's results on networks and losses over a probability measure
+lecture, stochastic  the lecture's results on gradient descent, and on stochastic gradients
+examples             functions that are given by a formula
+toolbox              general lemmas
+"""
 
 from .examples import EXAMPLES
 from .lecture import LECTURE

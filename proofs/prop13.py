@@ -3,13 +3,13 @@
 A bounded set that is not empty lies in a ball about any of its points x₀, and the empty set needs no proof.
 """
 
-from verify.symbolic import BG, LG, Lemma, ball, grad, member, norm, reals, subset
+from verify.symbolic import BG, LG, Lemma, ball, grad, member, norm, real, subset
 
 from .definitions import H, L_f, f
 
 D = H.subset("D")
 x, x_0 = H.vectors("x x_0")
-(R,) = reals("R")
+R = real("R")
 
 prop13 = Lemma("prop13", "LG on a bounded set gives BG")
 prop13.assume(LG(f, L_f, on=D), member(x_0, D), subset(D, ball(x_0, R)))

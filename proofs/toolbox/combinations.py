@@ -32,3 +32,5 @@ strong_regularised.claim(strongly_convex(regularised, a))
 lipschitz_composition = Lemma("lipschitz-composition", "A composition of Lipschitz functions", standard=True)
 lipschitz_composition.assume(lipschitz(f, K), lipschitz(F, K_F))
 lipschitz_composition.claim(lipschitz(f @ F, K * K_F))
+
+COMBINATIONS = (smooth_sum, convex_sum, strong_sum, smooth_regularised, strong_regularised, lipschitz_composition)

@@ -71,3 +71,5 @@ floor = f(x) - norm(grad(f, x)) ** 2 / (2 * mu)
 strong_is_pl.have(floor <= f(y))
 strong_is_pl.have(bounded_below(f), by=cite("infimum", f=f, c=floor))
 strong_is_pl.have(floor <= inf(f), by=cite("infimum", f=f, c=floor))
+
+CONVEXITY = (strong_is_convex, convex_tangent, strong_tangent, jensen, growth, strong_is_pl)

@@ -68,3 +68,5 @@ geometric.have(
     by=cite(short_steps, x_=x, p_=function(i, rho * r**i), C=rho, r=r),
 )
 geometric.have(f(limit(x)) <= m, by=cite(value_at_limit, f=f, x_=x, m=m, C=C, r=q))
+
+LIMITS = (ball_convex, short_steps, value_at_limit, geometric)

@@ -46,3 +46,5 @@ lipschitz_gradient.claim(BG(f, K))
 ascent = grad(f, u)
 psi = function(t, f(u + t * ascent) - K * norm(ascent) * t)
 lipschitz_gradient.have(norm(ascent) ** 2 <= K * norm(ascent), by=cite("one-sided-derivative", phi=psi, a=0, b=1))
+
+MEAN_VALUE = (mean_value_bound, taylor, lipschitz_gradient)

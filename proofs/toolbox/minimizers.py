@@ -37,3 +37,5 @@ fermat = Lemma("fermat", "The gradient vanishes at a minimizer", standard=True)
 fermat.assume(minimizer(x_star, f), differentiable(f))
 fermat.claim(eq(grad(f, x_star), 0))
 fermat.have(norm(grad(f, x_star)) ** 2 <= 0, by=cite(optimality, y=x_star - grad(f, x_star)))
+
+MINIMIZERS = (minimum_value, optimality, fermat)

@@ -52,3 +52,5 @@ step = x - s * A(x)
 positive_cocoercive.have(inner(A(A(x)), A(x)) <= norm(A) * n)
 positive_cocoercive.have(inner(A(step), step) >= 0)
 positive_cocoercive.have(n * s - norm(A) / 2 * n * s**2 <= xx / 2)
+
+OPERATORS = (coercive_is_positive, coercive_norm, conditioning, energy, positive_cocoercive)

@@ -67,3 +67,5 @@ strong_two_point = two_point(
 cocoercivity = Lemma("cocoercivity", "The gradient of a smooth convex function is co-coercive", standard=True)
 cocoercivity.assume(LG(f, L), convex(f))
 cocoercivity.claim(norm(change) ** 2 <= L * inner(change, y - x), by=convex_two_point)
+
+SMOOTHNESS = (descent, gradient_gap, curvature, smooth_two_point, convex_two_point, strong_two_point, cocoercivity)
