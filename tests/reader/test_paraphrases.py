@@ -196,3 +196,59 @@ def test_a_claim_from_zero_starts_the_method_at_zero(read):
 def test_an_unsupported_further_claim_leaves_the_first_in_full_context(read, further, is_doubted):
     first = read(rf"{AB} Then $a \le b$. {further} $\det(a) \ge 0$.").entry.readings[0].parts[0]
     assert bool(first.doubts) == is_doubted
+
+
+PAIR = r"Let $f, g : H \to \mathbb{R}$"
+CLOSED = r"Let $C \subset H$ be a closed convex set"
+
+
+@pytest.mark.parametrize(
+    ("written", "said"),
+    [
+        (r"Let $f(x) = x^4$ for $x \in \mathbb{R}$. Then $f$ is convex.", "f := x ↦ x⁴"),
+        (r"Consider the quadratic $q(x, y) = x y$ on $\mathbb{R}^2$. Then $q$ is convex.", "q is convex"),
+        (r"Prove that the map $t \mapsto t^2$ is convex on $\mathbb{R}$.", "f̂ := t ↦ t²"),
+        (r"Let $f(x) = x^2$. Then $f$ has a $2$-Lipschitz derivative.", "f is 2-smooth"),
+        (r"Let $f(x) = x^2$. Then $f$ attains its minimum at $x = 1$.", "1 minimizes f"),
+        (rf"{PAIR} be smooth with constants $K$ and $L$, respectively. Then $K \le L$.", "g is L-smooth"),
+        (rf"{F} satisfy the following: (i) $f$ is convex; (ii) $f(0) = 0$. Then $f(0) \le 0$.", "f(0) = 0"),
+        (rf"{F} be convex on the whole space; call its minimizer $z$. Then $f(z) \le 0$.", "z minimizes f"),
+        (rf"{F} be convex and whose gradient is $L$-Lipschitz. Then $L \ge 0$.", "f is L-smooth"),
+        (rf"{SMOOTH} Then $\|\nabla f(x)\| \le L$ everywhere.", "‖∇f(x)‖ ≤ L"),
+        (rf"{SMOOTH} Let $\eta > 0$, and let $(x_k)$ evolve according to {RULE}. Then $L \ge 0$.", STEP),
+        (r"Let $(a_k)$ be a nonincreasing real sequence. Then $a_1 \le a_0$.", "for all k ∈ ℕ: a_{k+1} ≤ a_k"),
+        (r"Define a sequence recursively by $s_0 = 0$ and $s_{n+1} = s_n + 1$. Then $s_1 = 1$.", "s₀ = 0"),
+        (rf"{CLOSED} containing the origin. Then $C$ is convex.", "0 ∈ C"),
+        (
+            rf"{CLOSED} of diameter at most $D$. Then $D \ge 0$.",
+            "for all u\u0302, v\u0302 ∈ C: ‖u\u0302 − v\u0302‖ ≤ D",
+        ),
+        (rf"{CLOSED} and $x, y$ two points of $C$. Then $\|x\| \le \|y\|$.", "y ∈ C"),
+        (rf"{CLOSED}, and let $P$ be the projection onto it. Then $P(0) \in C$.", "proj_C(0) ∈ C"),
+        (r"Let $A$ be a linear operator on a Hilbert space $H$. Then $\|A\| \ge 0$.", "‖A‖ ≥ 0"),
+        (r"Let $x, y \in H$ be distinct. Then $\|x - y\| > 0$.", "x ≠ y"),
+        (r"If $p$ and $q$ are nonnegative and sum to one, then $p q \le 1$.", "p + q = 1"),
+        (r"Let $a$ be a nonpositive number. Then $a$ never exceeds $1$.", "a ≤ 1"),
+        (r"Let $a > 0$. Under these assumptions, $a \ge 0$.", "a ≥ 0"),
+        (r"It holds for all $a > 0$ that $a^2 > 0$.", "a² > 0"),
+        (r"Let $X$ be a real random variable with mean $m$. Then $\mathbb{E}[X^2] \ge m^2$.", "m := 𝔼[X]"),
+        (r"For a random variable $X$ taking values in $[0, 1]$, we have $\mathbb{E}[X] \le 1$.", "X ≤ 1 almost surely"),
+    ],
+)
+def test_a_statement_is_read_completely(read, written, said):
+    result = read(written)
+    assert said in [*result.hypotheses, *result.claims]
+    assert not result.doubts
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        r"Under these assumptions, $a^2 > 0$ for all $a \in \mathbb{R}$.",
+        r"Let $X, Y$ be independent real random variables. Then $\mathbb{E}[X Y] = \mathbb{E}[X] \mathbb{E}[Y]$.",
+        r"Let $g$ be a stochastic gradient with $\mathbb{E}[\|g\|^2] = 1$. Then $\|\mathbb{E}[g]\| \le 1$.",
+        rf"{CLOSED} of diameter $D$. Then $D \ge 0$.",
+    ],
+)
+def test_what_the_words_may_add_leaves_the_context_partial(read, written):
+    assert read(written).doubts

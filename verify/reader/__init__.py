@@ -58,13 +58,14 @@ facts         relations, declarations and definitions
 sequences     recurrences, and indices with no written range
 
 Statements
-wording       data: words that start or end a sentence
+wording       data: words that start or end a sentence, or name a property
 phrases       data: the phrases of statements
 qualities     data: what each adjective and noun means
 listing       lists and closing remarks
 adverbs       what is taken out of a sentence, and what its author left out
 methods       methods that are named in words, as recurrences
 paraphrases   data: turns of phrase, and the plainer words that replace them
+excerpts      the parts of a formula that those quote
 ambiguities   wording with two meanings, which is refused
 phrasing      words and formulas as terminals
 parsing       the grammar of sentences (sentence.peg)
@@ -82,6 +83,7 @@ statement     hypotheses and the claim
 
 Proofs
 proof_wording data: the phrases of proofs, and `cues` for finding them
+situations    words that may narrow a proof with no formula
 argument      cases, inductions and contradictions
 suppositions  what each of those supposes
 branches      the assumptions in force at one point

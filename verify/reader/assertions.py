@@ -12,7 +12,7 @@ from verify.reader.qualities import meanings
 from verify.reader.scope import Scope, typed_at
 from verify.reader.sequences import Sequences
 from verify.reader.syntax import Clause, has_relation, subjects_of
-from verify.reader.tokens import NotUnderstood, Unread
+from verify.reader.tokens import NotUnderstood, Token, Unread
 from verify.terms import Map, Op, Operator, Term, build, ops
 
 
@@ -21,6 +21,7 @@ class Assertions:
         self.scope, self.facts = scope, Facts(scope)
         self.descriptions = Descriptions(self.facts)
         self.sequences = Sequences(self.facts)
+        self.parameters: dict[str, Token] = {}  # the x of each definition f(x) = …
 
     def links(self, clause: Clause) -> list[Link]:
         return [link for node in clause.subjects if has_relation(node) for link in self.facts.links(node)]
@@ -73,6 +74,7 @@ class Assertions:
         name, at = definition.name, definition.link.left.token
         if name in self.scope.spaces:
             raise Unread(f"{name} is a space already", at)
+        self.parameters |= dict.fromkeys(definition.parameters, at)
         value, known = self.facts.value(definition), self.scope.symbols.get(name)
         with typed_at(at):
             if known is not None and (

@@ -177,7 +177,7 @@ class Clauses(Quantifiers):
         body = self._with_fixed_conditions(body)
         plain = self._unquantified(body)
         quantified = [clause for clause in body.clauses if clause not in plain]
-        if body.mood == "define" and len(quantified) == 1 and not body.guards and self._defines_pointwise(body):
+        if len(quantified) == 1 and not body.guards and self._defines_pointwise(body):
             plain, quantified = body.clauses, []
         elif body.ranges and not quantified:
             self.bound_names(body.ranges)
@@ -253,6 +253,8 @@ class Clauses(Quantifiers):
         links = [link for clause in body.clauses for link in self.links(clause)]
         definition = self.facts.definition(links[0]) if len(links) == len(body.ranges) == 1 else None
         if definition is None or list(definition.parameters) != self.bound_names(body.ranges):
+            return False
+        if body.mood != "define" and (body.mood != "let" or definition.name in self.scope.symbols):
             return False
         ranges = self.facts.links(body.ranges[0]) if has_relation(body.ranges[0]) else []
         return all(link.sign.text == "∈" and self.facts.expressions.space(link.right) for link in ranges)

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from verify.reader.antecedents import OF_FUNCTIONS, Antecedents
+from verify.reader.antecedents import LETTER, OF_FUNCTIONS, Antecedents
+from verify.reader.excerpts import SPACE
 from verify.reader.formulas import Node
 from verify.reader.parsing import Tree
 from verify.reader.phrases import CONSTANTS_OF, FORMULAS, KINDRED, MEASURED, RELATED, RELATIONAL
@@ -16,7 +17,7 @@ from verify.reader.tokens import NotUnderstood, Token
 SAID, GIVEN, ASIDE = "said", "given", "aside"
 # With one of these, "where x* is …" can only be a gloss.
 _DEFINITE = {"least", "minimizer", "projection", "infimum", "minimum", *CONSTANTS_OF}
-_APPLIED = re.compile(r"[^()+-]+\((\w|\\\w+ (\{\w\})?)\)")  # f(x), where f is meant
+_APPLIED = re.compile(r"[^()+-]+\((\w|\\\w+ (\{\w\})?|\w(_\d)?(,\w(_\d)?)+)\)")  # f(x), where f is meant
 _SELF_EXPLAINING = re.compile(r"(\\in |∈|=).*(\\partial |∂|arg|proj|\\[Pp]i _|Π_|\\inf )")
 _WEIGHT = re.compile(r"(\\in |∈)[\[(]0,1[\])]|^0(\\leq? |[<≤]).+(\\leq? |[<≤])1$")
 _PROJECTOR = re.compile(
@@ -52,6 +53,12 @@ class Words:
         return {each.meaning for each in self.qualities if each.is_known}
 
 
+def _only_restricts(words: Words) -> bool:
+    """As in "the function f(x) = x³ on [0, 1]", where no property takes the set."""
+    where = words.complements.get("on")
+    return where is not None and words.meanings <= {"function", "objective"} and not re.fullmatch(SPACE, where)
+
+
 class Describing:
     is_claiming = False
 
@@ -73,7 +80,10 @@ class Describing:
             preposition = complement.unit
             if preposition.meaning in found.complements:
                 raise NotUnderstood(f"“{preposition.meaning}” is said twice", preposition.token)
-            found.complements[preposition.meaning] = self.object(group, role, complement.children[1])
+            target = complement.children[1]
+            is_the_set = preposition.meaning == "onto" and target.one("PRONOUN")
+            named = self.antecedents.region(target.unit.token) if is_the_set else self.object(group, role, target)
+            found.complements[preposition.meaning] = named
         for constants in tree.all("constants") if tree else ():
             self.give_constants(group, role, [found], constants)
         return found
@@ -138,6 +148,8 @@ class Describing:
         if (is_function or any("on" in each.complements and not each.qualities for each in description)) and all(
             _APPLIED.fullmatch(each) for unit in subjects for each in unit.subjects
         ):
+            if any(unit.terminal == "EQUATION" for unit in subjects) and any(map(_only_restricts, description)):
+                raise NotUnderstood("not supported: a formula for a function on a set", at, unsupported=True)
             self.describe(group, role, [unit for unit in subjects if unit.terminal != "TERM"] or subjects, [])
             subjects = [written(each.partition("(")[0], at) for unit in subjects for each in unit.subjects]
         role = GIVEN if role == ASIDE and said & _DEFINITE else role
@@ -176,8 +188,11 @@ class Describing:
         for point in [other] if meaning == "has fixed point" else subjects if meaning == "fixed point" else ():
             self.describe(group, role, [point], [Words([Quality("vector", at)])], singular=True)
         self.describe(group, role, [other], [])
+        formula = RELATED[meaning]
+        if meaning == "mean" and len(named) == 1 and re.fullmatch(LETTER, other.source):
+            formula = r"<other> = \mathbb{E}[<subject>]"  # which defines the letter, if it is new
         for each in named:
-            group.add(role, Clause((written(RELATED[meaning], at, subject=each, other=other.subjects[0]).node,)))
+            group.add(role, Clause((written(formula, at, subject=each, other=other.subjects[0]).node,)))
 
     def _plain(self, words: Words, subjects: Sequence[Unit]) -> Words:
         """Without the words that only name what a formula says."""

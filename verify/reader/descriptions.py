@@ -256,6 +256,8 @@ class Descriptions:
             is_real = meaning not in ("number", "objective") or isinstance(sort, Operator) or values == REAL
             if not isinstance(sort, NOUNS[meaning]) or not is_real:
                 raise unknown
+            if self._where(phrase) and meanings([phrase]) <= NOUNS.keys() and value not in self.scope.domains:
+                raise NotUnderstood("this set is not understood: write f : C \\to \\mathbb{R}", quality.token)
             is_placed = meaning in PLACED or (meaning in OF_NUMBERS and sort == REAL)
             if meaning in OF_NUMBERS and not is_placed and "in" in phrase.complements and not said & set(PLACED):
                 raise unknown

@@ -265,7 +265,9 @@ class Facts:
         elif (point.sort == REAL and regions.is_interval(domain)) or len(regions.sides(domain)) > 1:
             yield from regions.bounds(point, domain, self.expressions.term)
         else:
-            yield build.member(point, self.set(domain))
+            region = self.set(domain)
+            is_origin = point is as_term(0) and build.domain_of(region) != REAL
+            yield build.member(build.zero(build.domain_of(region)) if is_origin else point, region)
 
     def _counting(self, number: Term, domain: Node) -> Iterator[Term]:
         if domain.scripts and not (domain.is_name("N") and [names.suffix(each) for each in domain.scripts] == ["_0"]):

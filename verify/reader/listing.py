@@ -14,6 +14,7 @@ from verify.reader.phrases import (
     EQUIVALENT,
     FURTHER,
     HEDGING,
+    MEETING_LIST,
     REMARKING,
 )
 from verify.reader.phrasing import formula_unit, source, spoken, written
@@ -23,6 +24,7 @@ from verify.reader.tokens import Unread
 _LISTS = ("enumerate", "itemize", "description", "compactitem", "compactenum", "inparaenum")
 _LABEL = re.compile(r"[a-h]|[ivx]{1,4}|[a-z]?\d{1,2}")
 _ORDER_OF = re.compile(r"(?<![A-Za-z\\])(O|\\mathcal \{?O\}?|𝒪)\(")
+_INTRODUCING = re.compile(r"(let|consider|suppose|assume)(?!.* (for|if|then|every|each|any|all|there) ).*")
 _ENTRY, _END = "\\item", "\\end"
 
 
@@ -177,6 +179,9 @@ def _spelt_out(lead: list[Item], entries: Sequence[Written], opener: str) -> lis
         return [Written(_trimmed(lead[: turns[0]])), *_spelt_out(lead[turns[0] :], entries, opener)]
     if ASSUMING_LIST.fullmatch(outline(lead)):
         lead = [Word("assume", lead[0].token)]
+    elif (met := MEETING_LIST.search(outline(lead))) and _INTRODUCING.fullmatch(met.string[: met.start()]):
+        declared = Written(_trimmed(lead[: -met[0].count(" ")]))
+        return [declared, *_spelt_out([], entries, "assume")]
     lead = lead or [Word(opener, entries[0].items[0].token)]
     return [Written(lead + entry.items, entry.label) for entry in entries]
 

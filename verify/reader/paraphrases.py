@@ -2,16 +2,17 @@
 
 A pattern is a regular expression over a sentence's words, with one space after each. A capital stands for a formula:
 T has no relation, R could declare a symbol, E is an equation, F is any other relation, and M is any of them.
-In a replacement, <1> is the first group. Within $…$ it is that formula's text, and <1:name> is one of its `_PARTS`.
+In a replacement, <1> is the first group. Within $…$ it is that formula's text, and <1:name> is one of its `excerpts`.
 A formula that lacks the part is left as it was written, with the words around it.
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
-from verify.reader.notation import COUNTING_LETTERS, ORDERS
-from verify.reader.phrasing import Unit, formula_unit, written
+from verify.reader.excerpts import PARTS
+from verify.reader.phrases import REFERRING_BACK
+from verify.reader.phrasing import formula_unit, written
 from verify.reader.prose import Item, Maths, Word
 from verify.reader.tokens import Unread
 
@@ -25,7 +26,8 @@ _NAME = (
     "empirical|risk|total|composite|averaged|displacement|increment|logistic|softplus|sigmoid|huber|hinge|trial|"
     "candidate|intermediate|reflected|reflection|lineari[sz]ation|remainder|factor|rate|richardson|landweber|"
     "tikhonov|forward|successor|velocity|moving|exponential|running|recurrence|rule|single|gradient mapping|"
-    "sgd|stochastic gradient (?:step|update)|(?:first|second) moment|estimate|updated"
+    "sgd|stochastic gradient (?:step|update)|(?:first|second) moment|estimate|updated|"
+    "(?:arithmetic|geometric|harmonic) mean|product|quotient|polynomial|cubic|quartic"
 )
 _PLAIN = "function|functional|objective|loss|cost|point|vector|gradient|step|update|iterate|iteration|average|sum|map"
 _NAMED = rf"(?:(?:{_PLAIN}) )*(?:{_NAME}) (?:(?:{_NAME}|{_PLAIN}|momentum|method|buffer) )*"
@@ -37,6 +39,9 @@ _PROGRESS = (
 )
 _ADJECTIVES = r"(?:T - |(?!and [TREF]|then |with |for |on |is |are |not )[a-z]+ )+"
 _NUMBERS = r"(?:(?:positive|nonnegative|non negative|real) )*(?:numbers|reals|scalars)"
+
+_SET = r"(?:an? )?(?:(?:non ?empty|closed|convex|bounded|compact|and|,) )+(?:set )?"
+_MONOTONE = (("increasing", r"\le"), ("decreasing", r"\ge"))
 
 _PARAPHRASES = {
     # Names
@@ -59,7 +64,31 @@ _PARAPHRASES = {
     ),
     r"(?<=then )the (?:pl|polyak lojasiewicz) (?:inequality|condition) (?=holds : F )": "the inequality",
     r"(?:proximal|proximity) (?:map|mapping|operator) satisfies (F)": "following holds : <1:proximal>",
+    r"call (its (?:unique |global )*(?:minimi[sz]er|infimum|minimum value)) (M)": "let <2> be <1>",
+    r"(?<=space )(T )?(?:, )?(?:equipped |endowed )?with (?:the |an )?(?:inner product|scalar product|norm) S"
+    r"(?: and (?:the |its )?(?:induced |associated |corresponding )?norm S)?": "<1>",
+    # Functions that a formula gives
+    rf"^((?:show|prove|verify) that |then )?the (?:map|mapping|function) ([TRF]) (is {_ADJECTIVES})on (T)(?= $)": (
+        r"given $\hat f : <4:space> \to \mathbb{R}$ defined by $\hat f(<2:variable>) = <2:image>$ , $\hat f$ <3>"
+    ),
+    r"((?:attains|achieves) (?:its|a) (?:global )?minimum at) (E)": "<1> $<2:place>$",
+    r"(T) be (an? (?:[a-z]+ )*linear (?:[a-z]+ )*operator) on (?:(?:a|the) (?:real )?hilbert space )?(T)": (
+        r"$<1:only> : <3:space> \to <3:space>$ be <2>"
+    ),
     # Words that only join
+    f"^{REFERRING_BACK}": "then",
+    r"^(?:prove|show|verify|establish) the (?:following )?(?:inequality|bound|estimate|identity)(?: :)?(?= [FE])": (
+        "then"
+    ),
+    r"(?:it holds|we have) (?:, )?(for (?:all|every|each|any) [TR](?: and (?:all )?[TR])?) (?:, )?that": (
+        "<1> , we have"
+    ),
+    r"the (?:(?:quadratic|linear|lipschitz|three point|one step|gradient|upper|lower) )+(?:bound|inequality|identity)"
+    r"(?= [FE])": "the inequality",
+    r"(obeying|satisfying) the (?:recursion|recurrence|inequality|bound|condition|relation)(?= [FE])": "<1>",
+    r"on (?:all|the whole) of (T)": "on <1>",
+    r"(convex|differentiable|smooth) on the (?:whole|entire) space(?! M)": "<1>",
+    r"and whose (?=gradient is )": "and its",
     r"^(?:, )?and (with|choose|let|fix|take|set|suppose|assume)": "<1>",
     r"^(?:let|suppose|assume) (choose|pick|fix|take|set)": "<1>",
     r"^say(?: that)? (?=M (?:is|are|has) )": "suppose",
@@ -69,6 +98,7 @@ _PARAPHRASES = {
     r"(assume|suppose) (M) to be": "<1> <2> is",
     r", (R) , (with (?:an? |the )?(?:unique |global )*(?:minimum|minimi[sz]er) (?:at )?M)": "<2> , <1:bound>",
     # Steps
+    r"(?:every|each) (?:iteration|step) of gradient descent": "gradient descent",
     r"by (?:an?|one|a single) gradient step (?:of (?:size|length)|with step size)": (
         "by one step of gradient descent with step size"
     ),
@@ -93,12 +123,28 @@ _PARAPHRASES = {
     rf"{_PROGRESS}{_THAT_IS}(?=F)": "satisfies",
     r"the (?:function|objective) values satisf(?:ies|y) (?=F)": "we have",
     r"(?:an?|one|each|every) gradient step satisfies (F)": "we have <1:stepped>",
-    r"(?:the sequence )?(T) is (?:monotonically )?(?:nonincreasing|non increasing)": r"$<1:next> \le <1:term>$ "
-    r"for all $<1:index>$",
-    r"(?:the sequence )?(T) is (?:monotonically )?(?:nondecreasing|non decreasing)": r"$<1:next> \ge <1:term>$ "
-    r"for all $<1:index>$",
+    rf"(?<=then )(?:its gradient|T) is (?:co ?coercive|strongly monotone) {_THAT_IS}(?=F)": "we have",
+    # Sequences
+    **{
+        rf"(?:the sequence )?(T) is (?:monotonically )?non ?{way}": rf"$<1:next> {sign} <1:term>$ for all $<1:index>$"
+        for way, sign in _MONOTONE
+    },
+    **{
+        rf"(T) be (an? (?:[a-z]+ )*?)(?:, )?non ?{way} (?:, )?((?:[a-z]+ )*?sequence(?: of {_NUMBERS})?)": (
+            rf"<1> be <2> <3> , and assume $<1:next> {sign} <1:term>$ for all $<1:index>$"
+        )
+        for way, sign in _MONOTONE
+    },
+    r"define (?:a|the) sequence (?:recursively |inductively )?by (?=E)": "let",
+    r"(T) (?:evolves? according to|follows? the (?:recursion|recurrence|update rule|update|rule)) (?=E)": (
+        "<1> is defined by"
+    ),
+    r"after (R) (?:iterations|steps)(?= , [FE]| , we | we | [FE])": "for <1:count>",
     # Quantifiers and conditions
     r"(?:no matter how|however) (R) is chosen": "for all <1>",
+    r"(?:regardless|irrespective) of (?:the choice of )?(R)": "for all <1>",
+    r"(F) everywhere(?= $)": "<1> for all $<1:argument>$",
+    r"for (R) arbitrary": "for all <1>",
     r"no matter what (R) is": "for all <1>",
     r"(T) is where it (?:attains|achieves) its minimum": "<1> is its minimizer",
     r"(with|where|infimum|suppose|assume|(?:suppose|assume) that) ([RF])": r"<1> $<2:infimum>^* = \inf <2:infimum>$",
@@ -130,13 +176,37 @@ _PARAPHRASES = {
     r"(R) (?:are|be) orthogonal(?: vectors)?(?= $| ,| then| and)": r"<1> and $\langle <1:first>, <1:second> "
     r"\rangle = 0$",
     r"(R) (?:are|be) at distance at most (T)": r"<1> and $\|<1:first> - <1:second>\| \le <2>$",
-    r"(R) (?:sum|add up) to (?:one|1)": "<1> and $<1:first> + <1:second> = 1$",
+    r"(R) (?:(?:be |are )?weights |that |which )*(?:sum|summing|add up|adding up) to (?:one|1)": (
+        "<1> and $<1:first> + <1:second> = 1$"
+    ),
+    rf"(T) and (T) ((?:are|be) {_ADJECTIVES})(?:and|that|which) (?:sum|add up) to (?:one|1)": (
+        "<1> and <2> <3> and $<1:only> + <2:only> = 1$"
+    ),
+    r"(R) (?:are|be) (?:two )?distinct(?: points| vectors| numbers)?(?= $| ,| then| and let)": (
+        r"<1> and $<1:first> \ne <1:second>$"
+    ),
+    r"(?:two )?distinct (?:points |vectors |numbers )?(R)": r"<1> with $<1:first> \ne <1:second>$",
+    r"(R) (be|are) (smooth|strongly convex|lipschitz(?: continuous)?) with (?:parameters|constants) ([TR]) and ([TR]) "
+    r"(?:, )?respectively": "<1> , $<1:first>$ <2> <3> with constant <4> and $<1:second>$ <2> <3> with constant <5>",
     r"(R) (?:are|be) related by (E)": "<1> satisfy <2>",
     r"(R) (be|are) (smooth|strongly convex|lipschitz(?: continuous)?) with (?:parameters|constants) (T)(?! and T| , T)"
     r"(?: (?:, )?respectively)?": (
         "<1> , $<1:first>$ <2> <3> with constant $<4:first>$ and $<1:second>$ <2> <3> with constant $<4:second>$"
     ),
+    # Sets
+    r"(?<=then )the (?:euclidean |orthogonal )?projection onto (T)(?= is )": r"$\Pi_{<1:only>}$",
+    rf"([TR]) ((?:be|is) {_SET})(?:of|with) diameter (?:at most|bounded by) (T)": (
+        r"<1> <2> , and assume $\|\hat u - \hat v\| \le <3>$ for all $\hat u, \hat v \in <1:only>$"
+    ),
+    rf"([TR]) ((?:be|is) {_SET})(?:containing|that contains|which contains) the origin": (
+        r"<1> <2> with $0 \in <1:only>$"
+    ),
+    r"(?:its|the) set of minimi[sz]ers is non ?empty": "it attains its minimum",
     # Numbers and matrices
+    r"(?:never exceeds|(?:does not|cannot) exceed) (?=T)": "is at most",
+    r"(at most|at least|than|equal to|different from) zero": "<1> $0$",
+    r"(at most|at least|than|equal to) one(?= $| ,| and| then)": "<1> $1$",
+    r"with (?:its )?gradients? bounded (?:in norm )?by": "whose gradient is bounded by",
     r"(gradient (?:of T )?is) bounded in norm by": "<1> bounded by",
     r"(M) equals (T)": "<1> is equal to <2>",
     r"(?<!of )(T) (?:is|lies) within (?:distance )?(T) of (T)": r"$\|<1> - (<3>)\| \le <2>$",
@@ -151,6 +221,9 @@ _PARAPHRASES = {
     r"whose eigenvalues (?:all )?lie) in (T)": r"<1> be <2> such that $(<3:low>) I \preceq <1:only> \preceq "
     r"(<3:high>) I$",
     # Randomness
+    r"stochastic gradient (with|such that|satisfying) (E)": "random vector <1> <2:mean>",
+    r"whose (?:mean|expectation) is": "with mean",
+    r"an? (T) - valued (random (?:variable|vector))": "a <2> in <1>",
     r"stochastic gradient (?:estimate |estimator )?(?=[TR] is unbiased )": "random vector",
     r"be (?:an? )?unbiased (?:estimator|estimate) of": "be a random vector with mean",
     r"be (?:an? )?unbiased stochastic gradient of (T) at (T)": r"be a random vector with mean $\nabla <1>(<2>)$",
@@ -166,52 +239,6 @@ def _compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![^ ])(?:{pattern.replace('M', '[TREF]')})(?:(?<= )| )")
 
 
-def _of_pair(position: int) -> Callable[[Unit], str | None]:
-    return lambda unit: (
-        unit.subjects[position] if len(unit.subjects) == 2 and not re.search("dots|…|times|×", unit.source) else None
-    )
-
-
-def _group(pattern: str) -> Callable[[Unit], str | None]:
-    return lambda unit: match[1] if (match := re.fullmatch(pattern, unit.source)) else None
-
-
-# a_k or f(x_k)
-_SEQUENCE = re.compile(r"(?P<f>(?:\\[a-z]+ |\w)\()?(?:\\[a-zA-Z]+ |\w)_\{?(?P<index>[knt])\}?(?(f)\))")
-
-
-def _of_sequence(part: str) -> Callable[[Unit], str | None]:
-    def found(unit: Unit) -> str | None:
-        term = re.sub(r"^(?:\(|\\\{)(.+)(?:\)|\\\})$", r"\1", unit.source)
-        if (match := _SEQUENCE.fullmatch(term)) is None:
-            return None
-        return {"term": term, "index": match["index"], "next": re.sub(r"_\{?(\w)\}?", r"_{\1+1}", term)}[part]
-
-    return found
-
-
-def _bounded_below(unit: Unit) -> str | None:
-    """The f of "f* > −∞", "inf f > −∞" or "f* = inf f > −∞"."""
-    star = r"(?:\^\{?(?:\*|\\star |\\ast )\}?)"
-    pattern = rf"(?:\\inf (?=\w>))?(?P<f>[fFJ]|\\ell )(?:{star}(?::?=\\inf (?P=f))?|(?<=\\inf \w))>-(?:\\infty |∞)"
-    return match["f"] if (match := re.fullmatch(pattern, unit.source)) else None
-
-
-_PARTS: dict[str, Callable[[Unit], str | None]] = {
-    "": lambda unit: unit.source,
-    "only": lambda unit: unit.subjects[0] if len(unit.subjects) == 1 else None,
-    "first": _of_pair(0),
-    "second": _of_pair(1),
-    "bound": lambda unit: unit.source if unit.maths and ORDERS.issuperset(unit.maths.relations) else None,
-    "stepped": _group(r"(.*(?:\\nabla |∇|\+1\}).*)"),
-    "proximal": _group(r"(.*prox.*)"),
-    "count": lambda unit: unit.source if unit.subjects[0] in COUNTING_LETTERS else None,
-    "infimum": _bounded_below,
-    "low": _group(r"\[([^,]+),[^,]+\]"),
-    "high": _group(r"\[[^,]+,([^,]+)\]"),
-    "endless": _group(r"([^_,]+)_\{?0\}?,\1_\{?1\}?,(?:\1_\{?2\}?,)?(?:\\l?dots |…)"),
-    **{part: _of_sequence(part) for part in ("term", "next", "index")},
-}
 _RULES = [(_compiled(pattern), replacement) for pattern, replacement in _PARAPHRASES.items()]
 
 
@@ -238,7 +265,7 @@ def _spelt(items: Sequence[Item]) -> str:
 
 def _span(match: re.Match[str], group: int) -> slice:
     start = match.string.count(" ", 0, match.start(group))
-    return slice(start, start + len(match[group].split()))
+    return slice(start, start + len((match[group] or "").split()))
 
 
 def _replaced(items: Sequence[Item], match: re.Match[str], replacement: str) -> list[Item] | None:
@@ -249,7 +276,7 @@ def _replaced(items: Sequence[Item], match: re.Match[str], replacement: str) -> 
     for group, name in re.findall(r"<(\d):?(\w*)>", replacement):
         for item in items[_span(match, int(group))]:
             if isinstance(item, Maths) and not item.fault:
-                if (part := _PARTS[name](formula_unit(item))) is None:
+                if (part := PARTS[name](formula_unit(item))) is None:
                     return None
                 parts[f"p{group}{name}"] = part
     for piece in re.findall(r"\$[^$]+\$|\S+", replacement):

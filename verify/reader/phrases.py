@@ -6,6 +6,7 @@ from collections.abc import Iterator
 _PL = r"(pl|p \L|polyak (lojasiewicz|\L ojasiewicz))"
 _SIZE = "(fixed|constant|) (step size|stepsize|step length|steplength|learning rate|step)"
 _METHOD = "(method|algorithm|iteration|scheme)"
+_MADE = "(generated|produced|given|defined|obtained|computed|updated)"
 _ATTAINED = "(global|) (minimum|infimum) is (attained|achieved)"
 _MINIMIZER = "(minimizer|minimiser|minimum point|optimum|optimal point|optimal solution)"
 
@@ -15,7 +16,7 @@ _PHRASES = {
         "let": "(now|) (let|fix|consider|take|pick|choose|run|apply), consider (minimizing|minimising), "
         "(we|let us) (fix|consider|take|pick|choose|run|apply), "
         "(suppose|assume) (that|) we (run|are given|take|choose|use), we use",
-        "define": "(now|we|let us|) (define|set|put|write), (we|let us) denote",
+        "define": "(now|we|let us|) (define|set|put|write|abbreviate), (we|let us) denote",
         "assume": "(now|we|let us|) (assume|suppose), we (also|further) (assume|suppose)",
     },
     "GIVEN": {
@@ -25,20 +26,21 @@ _PHRASES = {
     },
     "THAT": {"assume": "that"},
     "IF": {"if": "if, when, whenever, provided (that|), (as|so) long as, under the (assumption|condition) that"},
-    "THEN": {"then": "then, (show|prove|verify) that"},
+    "THEN": {"then": "then, (show|prove|verify|check|deduce|establish) that"},
     "HENCE": {"then": "hence, thus, therefore, consequently, in particular, so, as a (consequence|result)"},
     "ALSO": {"also": "also, moreover, furthermore, further, in addition, additionally, finally, necessarily, always"},
     "HAVE": {
         "have": "we (then|also|always|) (have|get|obtain), one (then|also|) (has|gets|obtains), "
         "(we|one) (then|) (find|finds|arrive at|arrives at), we are guaranteed, "
         "it (then|also|) (holds|follows), we (can bound|conclude), there holds, it is true, "
-        "the following (holds|hold|is true|are true)"
+        "the following (holds|hold|is true|are true), we (can|may) (write|estimate), we (claim|deduce|see), "
+        "it is (always|) the case, (we|one) must have, one can (show|write)"
     },
     "STATEMENT": {
         "statement": "(following|) (inequality|inequalities|bound|bounds|estimate|estimates|identity|property|"
         "properties|condition|conditions|statements|relation|recurrence)"
     },
-    "HOLDS": {"holds": "(holds|hold) (true|), (is|are) (satisfied|true|valid)"},
+    "HOLDS": {"holds": "(always|) (holds|hold) (true|), (is|are) (satisfied|true|valid)"},
     "IFF": {
         "iff": r"iff, if and only if, if ‚ and only if ‚, (is|are) equivalent to, (exactly|precisely) when, "
         r"\iff, \Leftrightarrow, \Longleftrightarrow, ⇔, ⟺"
@@ -71,16 +73,16 @@ _PHRASES = {
     "ITS": {"its": "its"},
     "ARTICLE": {"a": "a, an, another", "some": "some, a certain"},
     "THE": {"the": "the, their, each of the"},
-    "NUMERAL": {"some": "two, three, pair (of|), pairs (of|), choice of"},
+    "NUMERAL": {"some": "two, three, pair (of|), pairs (of|), choice of (the|)"},
     "ON": {"on": "on, over, defined on"},
-    "IN": {"in": "in, with values in"},
+    "IN": {"in": "in, (with|taking|that takes|which takes) values in"},
     "OF": {"of": "of"},
     "TO": {"to": "to"},
     "AT": {"at": "at"},
     "ONTO": {"onto": "onto"},
     "BOUND_BY": {"by": "by"},
     "FROM": {"from": "from"},
-    "BY": {"by": "(generated|produced|given|defined|obtained|computed) (recursively|) (by|as|via) (running|)"},
+    "BY": {"by": f"{_MADE} (recursively|inductively|) (by|as|via|through|according to) (running|)"},
     "WITH_CONSTANT": {
         "constant": "with (a|the|) (constant|parameter|modulus|coefficient), with (constants|parameters)",
         "Lipschitz": "with (a|the|) lipschitz (constant|parameter|modulus)",
@@ -88,10 +90,10 @@ _PHRASES = {
         "strongly convex": "with (a|the|) strong convexity (constant|parameter|modulus)",
     },
     "RESPECTIVELY": {"respectively": "respectively"},
-    "GRADIENT": {"gradient": "gradient, gradients"},
+    "GRADIENT": {"gradient": "gradient, gradients, derivative"},
     "MINIMIZES": {"minimizer": "(globally|) (minimizes|minimises|minimize|minimise)"},
     "ATTAINS": {"attains": "(attains|attain|achieves) (its|a) (global|) (minimum|infimum) (value|), is minimized"},
-    "CONVERGES": {"converges": "converges, converge"},
+    "CONVERGES": {"converges": "converges, converge, tends, tend"},
     "BELONGS": {"in": "(belongs|belong) to, (lies|lie|is|are|be) in"},
     "EXISTS": {"exists": "exists, exists everywhere"},
     "NOT": {"not": "not, but not, but is not"},
@@ -114,17 +116,20 @@ _PHRASES = {
     "APPLIED": {"on": "applied to, run on, for (minimizing|minimising)"},
     "NTH": {"label": "th (iterate|iteration)"},
     "RELATED": {  # these take a formula, as in RELATED below
-        "at most": "at most, (no|not) (larger|greater|more|bigger) than, not exceeding, less than or equal to, "
+        "at most": "at most (as large as|), (no|not) (larger|greater|more|bigger) than, not exceeding, "
+        "less than or equal to, "
         "bounded (from|) above by, upper bounded by",
-        "at least": "at least, (no|not) (smaller|less) than, (greater|larger) than or equal to",
+        "at least": "at least (as large as|), (no|not) (smaller|less) than, (greater|larger) than or equal to",
         "less": "(strictly|) (less|smaller) than",
         "greater": "(strictly|) (greater|larger|bigger) than",
         "equal": "equal to",
+        "unequal": "(different|distinct) from",
         "orthogonal": "(orthogonal|perpendicular) to",
         "norm": "(of|) (euclidean|spectral|operator|) norm (at most|bounded by), bounded in norm by",
         "length": "of (length|norm), (length|norm) (exactly|equal to)",
         "mean": "mean, expectation, expected value",
         "variance": "variance (at most|bounded by)",
+        "exact variance": "variance (exactly|equal to|)",
         "second moment": "second moment (at most|bounded by)",
         "has fixed point": "fixed point",
         "fixed point": "fixed point of",
@@ -155,7 +160,7 @@ _PHRASES = {
         "measurable": "measurable",
     },
     "FEATURE": {  # what a function has or satisfies. These take a constant too.
-        "Lipschitz gradient": "(globally|) lipschitz (continuous|) (gradient|gradients)",
+        "Lipschitz gradient": "(globally|) lipschitz (continuous|) (gradient|gradients|derivative)",
         "LJ": "lipschitz (continuous|) jacobian",
         "PL": f"{_PL} (inequality|condition|property)",
         "BG": "bounded (gradient|gradients)",
@@ -182,10 +187,11 @@ _PHRASES = {
         "positive": "(strictly|) positive",
         "negative": "negative",
         "nonnegative": "nonnegative, non negative, (never|nowhere) negative",
+        "nonpositive": "nonpositive, non positive",
         "nonzero": "nonzero, non zero",
         "unit": "unit",
-        "arbitrary": "arbitrary, fixed, deterministic, (possibly|) not necessarily convex, possibly "
-        "(nonconvex|non convex)",
+        "arbitrary": "arbitrary, fixed, deterministic, (but|possibly|) not necessarily convex, "
+        "(but|) possibly (nonconvex|non convex)",
         "function": "function, map, mapping, operator",
         "objective": "functional, (objective|loss|cost|component) (function|), regularizer, regulariser",
         "number": "real, real valued, real number, number, scalar",
@@ -245,6 +251,8 @@ _PHRASES = {
         "label": "iterates, updates",
         "role": "iterations, steps, parameters, weights, quantities, coefficients",
     },
+    # These are not understood, but are known to leave the words beside them as they are.
+    "UNKNOWN": {"independent": "independent", "identically distributed": "iid, identically distributed"},
     # No rule takes these, since they change what the words around them say.
     "OR": {"or": "or"},
     "RESERVED": {"reserved": "no, non, nor, neither, either, except, unless, but, only, almost, fixed points"},
@@ -282,11 +290,13 @@ RELATED = {
     "less": "<subject> < <other>",
     "greater": "<subject> > <other>",
     "equal": "<subject> = <other>",
+    "unequal": r"<subject> \ne <other>",
     "orthogonal": r"\langle <subject>, <other> \rangle = 0",
     "norm": r"\|<subject>\| \le <other>",
     "length": r"\|<subject>\| = <other>",
     "mean": r"\mathbb{E}[<subject>] = <other>",
     "variance": r"\mathbb{E}[\|<subject> - \mathbb{E}[<subject>]\|^2] \le <other>",
+    "exact variance": r"\mathbb{E}[\|<subject> - \mathbb{E}[<subject>]\|^2] = <other>",
     "second moment": r"\mathbb{E}[\|<subject>\|^2] \le <other>",
     "has fixed point": "<subject>(<other>) = <other>",
     "fixed point": "<other>(<subject>) = <subject>",
@@ -328,6 +338,16 @@ EQUIVALENT = re.compile(r"the following (\w+ ){0,2}are (all )?equivalent( :)?|tf
 EQUALITY = re.compile(
     r"(^(moreover , )?|, with |(, )?and |; )(equality|the bound) (holds |holding |occurs |(is )?attained )?"
     r"((?=(if|when|iff|exactly when) )|(?P<at>at |for ))"
+)
+# At the start of a sentence, this means "then". In the first sentence, it is about text outside the statement.
+REFERRING_BACK = (
+    r"(?:in this (?:case|setting|situation)|under (?:these|this) (?:assumptions?|conditions?|hypothes[ie]s)|"
+    r"with (?:these|this) (?:notation|choices?|definitions?)) (?:, |(?=we |one |it ))"
+)
+# What ends "Let f …" before a list of its hypotheses.
+MEETING_LIST = re.compile(
+    r" (be such that|(that |which )?(satisf(y|ies|ying)|ha(ve|s|ving))|with|such that) the following"
+    r"( (two|three|four))?( conditions| assumptions| properties)?( holds?)?( :)?$"
 )
 ASSUMING_LIST = re.compile(
     r"(we )?(assume|suppose|make) (that )?the following( conditions| assumptions| properties)?( holds?)?( :)?"

@@ -16,6 +16,7 @@ from verify.reader.tokens import NotUnderstood, Token, Tokens, Unread, tokenize
 
 _LONGEST_PHRASE = max(map(len, PHRASES))
 _ADJECTIVES = ("QUALITY", "MEASURED", "FEATURE", "CONSTANT")
+_PLAIN_NOUNS = ("function", "objective", "number", "constant", "vector", "subset", "role", "random", "variable")
 _SCRIPT = r"(?:\{[^{}]*\}|\\\w+ |\w)"
 _CLASS = re.compile(
     rf"(?P<subject>[^=<>]+?)(?:\\in |∈)(?:\\math(?:cal|scr|rm) \{{?)?(?P<letter>[CFS]|\\Gamma _\{{?0|Γ_\{{?0)\}}?"
@@ -142,12 +143,17 @@ def _with_unknown_adjectives(found: list[Unit]) -> list[Unit]:
         elif unit.terminal not in ("WORD", "PLURAL", *_ADJECTIVES):
             is_named = unit.maths and unit.maths.relations in (["∈"], [":", "→"], [":"], ["⊂"])
             if start is not None and (is_named or (unit.terminal == "RANGE" and unit.source.endswith(">0"))):
-                found[start:position] = [
-                    each._replace(terminal="UNKNOWN") if each.terminal == "WORD" else each
-                    for each in found[start:position]
-                ]
+                found[start:position] = _as_unknown(found[start:position])
             start = None
     return found
+
+
+def _as_unknown(phrase: list[Unit]) -> list[Unit]:
+    """An unknown word may weaken the others, as in "weakly convex" and "local minimizer": only nouns are kept."""
+    if all(unit.terminal != "WORD" for unit in phrase):
+        return phrase
+    kept = [unit for unit in phrase if unit.terminal == "WORD" or unit.meaning in _PLAIN_NOUNS]
+    return [unit._replace(terminal="UNKNOWN") if unit.terminal == "WORD" else unit for unit in kept]
 
 
 def _first(unit: Unit, word: str) -> Unit:

@@ -19,6 +19,7 @@ from verify.reader.phrasing import formulas_in
 from verify.reader.prose import Item, Maths, Reference, Remark, Word, sentences, word_of
 from verify.reader.rows import trimmed
 from verify.reader.scope import Scope
+from verify.reader.situations import narrowing
 from verify.reader.statement import Statement
 from verify.reader.tokens import MAX_STEPS, PARAGRAPH, Fault, Token, Tokens, Unread, doubt, spelling, unsupported
 from verify.terms import Branch, Op, Reason, Source, Step, Term, build
@@ -96,7 +97,7 @@ class Proof:
         items = cues.telling(written)
         chosen = None if self.branches.given or self.introductions.substituted else cues.says(wording.CHOSEN, items)
         self.introductions.optimized(written)
-        if governing := cues.governing(items) or chosen:
+        if governing := cues.governing(items) or chosen or narrowing(items, self.statement.named):
             self.branches.doubt(not_understood(governing))
         hedge = cues.says(wording.UNASSERTING, items)
         if not self.branches.innermost("contradiction", "case"):
@@ -182,7 +183,7 @@ class Proof:
             self._perhaps += [
                 (each, bare[0].token) for each in (read[0] if read else ()) if not self.introductions.is_implied(each)
             ]
-        if governing := cues.governing(items):
+        if governing := cues.governing(items) or narrowing(items, self.statement.named):
             self.branches.doubt(doubt("this remark may change the hypotheses, and is not understood", governing))
         with self.introductions.in_passing(items, conditions):
             pass

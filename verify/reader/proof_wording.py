@@ -9,12 +9,12 @@ import re
 from verify.reader.wording import word_set
 
 
-def _any(text: str) -> str:
+def one_of(text: str) -> str:
     """One of the phrases, which commas separate."""
     return "(?:" + "|".join(phrase.strip() + " " for phrase in text.split(",")) + ")"
 
 
-def _pattern(*alternatives: str) -> re.Pattern[str]:
+def pattern_of(*alternatives: str) -> re.Pattern[str]:
     return re.compile(r"(?<!\S)(?:" + "|".join(alternatives) + ")")
 
 
@@ -22,29 +22,29 @@ _MARK = r"(?:[,:;()\[\]—] )"
 _WORD = r"(?:[a-z]+ )"
 _NUMBER = r"(?:\d+[a-z]?|[ivx]{1,4}|[a-h]|one|two|three|four) "
 _LABEL = rf"(?:\( {_NUMBER}\) |{_NUMBER}|REF )"
-_ORDINAL = _any("first, second, third, fourth, last, final, next")
-_FILLER = _any(
+_ORDINAL = one_of("first, second, third, fourth, last, final, next")
+_FILLER = one_of(
     "now, next, first, firstly, second, secondly, finally, lastly, so, then, thus, hence, therefore, and, but, while, "
     "whereas, indeed, also, further, similarly, likewise, let us, let s, we, may, can, will, shall, to this end"
 )
-_SUPPOSE = _any("suppose, assume, supposing, assuming")
-_CLAIM = _any("claim, statement, result, lemma, theorem, proposition, assertion, conclusion")
+_SUPPOSE = one_of("suppose, assume, supposing, assuming")
+_CLAIM = one_of("claim, statement, result, lemma, theorem, proposition, assertion, conclusion")
 _RESULT = (
     rf"(?:(?:the |this |our )(?:desired |claimed |stated )?(?:{_CLAIM}|"
-    rf"{_any('bound, inequality, estimate, formula, identity')})|it |this |\( REF \) |REF |\( \d+ \) )"
+    rf"{one_of('bound, inequality, estimate, formula, identity')})|it |this |\( REF \) |REF |\( \d+ \) )"
 )
-_HOLDS = _any(
+_HOLDS = one_of(
     "holds true, holds, is true, is valid, is satisfied, is known, has been (?:proved|shown|established), true"
 )
 _FOR_ABSURDITY = (
-    rf"(?:{_any('for the sake of, for, by way of, by, towards?, aiming at, seeking, to (?:reach|get|derive)')}"
-    rf"(?:a )?contradiction |{_any('to the contrary, on the contrary, contrary to the claim')})"
+    rf"(?:{one_of('for the sake of, for, by way of, by, towards?, aiming at, seeking, to (?:reach|get|derive)')}"
+    rf"(?:a )?contradiction |{one_of('to the contrary, on the contrary, contrary to the claim')})"
 )
-_WLOG = _any("wlog, without loss of generality")
-_INDUCTIVE = _any("induction, inductive")
+_WLOG = one_of("wlog, without loss of generality")
+_INDUCTIVE = one_of("induction, inductive")
 _SETTLED = (
     rf"(?:we are done |(?:there is )?nothing to (?:prove|show|do|check) |{_RESULT}(?:trivially |clearly )?"
-    rf"{_any('is (?:trivial|obvious|clear|immediate)(?:ly true)?, holds(?: trivially)?, follows')})"
+    rf"{one_of('is (?:trivial|obvious|clear|immediate)(?:ly true)?, holds(?: trivially)?, follows')})"
 )
 _OR_ELSE = rf"(?:otherwise|else) (?:, )?{_SETTLED}(?={_MARK}*$|[)] )"
 FORWARD = word_set(r"\implies \Rightarrow \Longrightarrow ⇒ ⟹")
@@ -57,70 +57,72 @@ OPENINGS = {
     for name, pattern in {
         "item": r"\\item ",
         "implication": rf"(?:proof of )?{_LABEL}(?:⇒ |implies ){_LABEL}",
-        "forward": rf"⇒ (?:[):\]] |$|(?={_SUPPOSE}))|(?:for |to prove )?(?:the )?{_any('only if, forward')}"
+        "forward": rf"⇒ (?:[):\]] |$|(?={_SUPPOSE}))|(?:for |to prove )?(?:the )?{one_of('only if, forward')}"
         rf"(?:direction |part |implication )?"
         rf"(?={_MARK}|$)|necessity (?={_MARK}|$)",
-        "backward": rf"⇐ (?:[):\]] |$|(?={_SUPPOSE}))|(?:for |to prove )?(?:the )?{_any('if, backward')}(?:direction |"
-        rf"part |implication )"
+        "backward": rf"⇐ (?:[):\]] |$|(?={_SUPPOSE}))|(?:for |to prove )?(?:the )?{one_of('if, backward')}"
+        rf"(?:direction |part |implication )"
         rf"|(?:if |sufficiency )(?=[):] |$)",
-        "converse": rf"conversely |(?:for |to (?:prove|show|see) |in )the {_any('converse, reverse, other, opposite')}"
+        "converse": rf"conversely |(?:for |to (?:prove|show|see) |in )the "
+        rf"{one_of('converse, reverse, other, opposite')}"
         r"(?:direction |implication )|(?:for |to (?:prove|show|see) )the converse ",
         "base": rf"(?:for |in |as |(?:start|begin) with |check |consider )?(?:the )?(?:{_INDUCTIVE})?"
-        rf"{_any('base case, base step, basis, base, initial case')}(?:of the induction )?(?:is (?=R ))?",
+        rf"{one_of('base case, base step, basis, base, initial case')}(?:of the induction )?(?:is (?=R ))?",
         "inductive": rf"(?:for |in |as |turn to )?(?:the |our )?{_INDUCTIVE}"
-        rf"{_any('step, case, hypothesis, assumption')}"
+        rf"{one_of('step, case, hypothesis, assumption')}"
         rf"(?={_MARK}|$|R |we |{_SUPPOSE}|from |let |fix )|step (?=[:(] |$)",
         "passage": r"(?:to (?:go|pass|get) |going |passing |for the step |the step )?from T to T ",
         "subcase": rf"(?:in )?(?:sub ?case {_LABEL}?|case (?:\d+[a-z] |\d\d ))",
         "case": rf"(?:in |for |consider |treat )?(?:case {_LABEL}|(?:the )?{_ORDINAL}case |case (?=R |: ))",
-        "otherwise": rf"(?!{_OR_ELSE}){_any('otherwise, else, if not')}|"
-        rf"in the {_any('other, remaining, opposite, contrary')}case ",
+        "otherwise": rf"(?!{_OR_ELSE}){one_of('otherwise, else, if not')}|"
+        rf"in the {one_of('other, remaining, opposite, contrary')}case ",
         "denial": rf"(?:{_FOR_ABSURDITY}(?:, )?)?{_SUPPOSE}(?:, )?(?:{_FOR_ABSURDITY}(?:, )?)?(?:that )?(?:not |"
         rf"otherwise |"
-        rf"the (?:contrary|opposite) |{_RESULT}{_any('is false, fails, does not hold, is not true, were false')})"
+        rf"the (?:contrary|opposite) |{_RESULT}{one_of('is false, fails, does not hold, is not true, were false')})"
         rf"(?={_MARK}|$|so |then |ie |that is )",
         "absurd": rf"(?:argue |arguing |proceed |prove (?:this|it) |proof )?{_FOR_ABSURDITY}",
         "hypothesis": rf"(?:{_SUPPOSE}|if |given )(?:now |inductively |by induction )*(?:that )?{_RESULT}{_HOLDS}?"
-        rf"{_any('for, at, up to')}(?:some |a |an |a given |a fixed |a certain )?(?:index |integer |step |"
+        rf"{one_of('for, at, up to')}(?:some |a |an |a given |a fixed |a certain )?(?:index |integer |step |"
         rf"iteration )?[RT] "
         rf"(?={_MARK}|$|and |then |we )",
         "supposition": rf"(?:(?:{_WLOG}|by symmetry )(?:, )?(?:we )?(?:may |can )?)?{_SUPPOSE}"
-        rf"(?:{_any('now, first, next, instead, also, further, finally, then, inductively')}|, |{_WLOG}|"
+        rf"(?:{one_of('now, first, next, instead, also, further, finally, then, inductively')}|, |{_WLOG}|"
         rf"{_FOR_ABSURDITY}|by induction )*"
         rf"(?:that )?(?:we have )?|{_WLOG}(?:, )?",
         "situation": r"(?:it remains to |(?:start|begin) with |turn to )?(?:consider |treat |handle |in |"
         r"for )?(?:first |now |next )?"
         r"(?:the )?case (?:where |when |that |of |in which )?(?=R |T is )",
         "remainder": r"(?:it remains|we are left) to (?:consider|treat|handle) (?=R )",
-        "settling": rf"(?:{_RESULT}(?:trivially |clearly )?(?:{_HOLDS}|is {_any('clear, trivial, obvious, immediate')})"
-        rf"(?:trivially |with equality )?|there is nothing to (?:prove|show) ){_any('for, at, if, when')}(?=R )",
-        "conditional": rf"(?:on the other hand (?:, )?)?{_any('if, when, whenever, in case')}"
+        "settling": rf"(?:{_RESULT}(?:trivially |clearly )?"
+        rf"(?:{_HOLDS}|is {one_of('clear, trivial, obvious, immediate')})"
+        rf"(?:trivially |with equality )?|there is nothing to (?:prove|show) ){one_of('for, at, if, when')}(?=R )",
+        "conditional": rf"(?:on the other hand (?:, )?)?{one_of('if, when, whenever, in case')}"
         r"(?:(?:, )?(?:instead |however |on the other hand )(?:, )?)?|(?:for |at )(?=R )",
         "part": rf"(?:(?:proof of |for |to (?:prove|show|see) |prove |turn to )(?:part |item |claim )?|part |item )"
         rf"(?:\( {_NUMBER}\) |(?<=part ){_NUMBER})|{_NUMBER}"
-        rf"\) (?!{_any('is, uses, holds, follows, gives, yields, implies, and')})",
+        rf"\) (?!{one_of('is, uses, holds, follows, gives, yields, implies, and')})",
     }.items()
 }
-AFTER_HEADING = re.compile(rf"(?:{_any('let, take, fix, consider, here, where, when, with, ie, is')})?(?=R |T is )")
+AFTER_HEADING = re.compile(rf"(?:{one_of('let, take, fix, consider, here, where, when, with, ie, is')})?(?=R |T is )")
 LISTED_CONDITION = re.compile(rf"(?:\\begin \w+ )?\\item {_MARK}*R {_MARK}*(?:$|(?<=: ))")
 EXISTING = re.compile(
     r"there (?:is|are|exists?|were) (?:an? |some )?(?:point |vector |index |number )?R (?:such that |with )"
 )
 SIGN_WORDS = {"positive": ">", "negative": "<", "nonnegative": "≥", "nonpositive": "≤", "nonzero": "≠", "zero": "="}
 _FACT = rf"(?:[RD] |T is (?:strictly )?(?:{'|'.join(SIGN_WORDS)}) )"
-_QUALIFIED = _any(
+_QUALIFIED = one_of(
     "or, for, with, unless, where, if, when, whenever, on, fails, is false, is violated, does, such, but, except"
 )
 CONDITION = re.compile(
     rf"(?>{_FACT}(?:, {_FACT}(?=(?:, R )*(?:, )?(?:and R |then )))*(?:(?:, )?and (?:that )?{_FACT})*(?:{_HOLDS})?"
     rf"(?:for some (?:fixed )?(?:[RT] ))?)(?!(?:, )?{_QUALIFIED}|"
-    rf"and (?!{_any('we, then, so, hence, thus, show, prove, let, derive')}))"
+    rf"and (?!{one_of('we, then, so, hence, thus, show, prove, let, derive')}))"
 )
-END_OF_CONDITION = _pattern(r"(?:, )?then |, we |; |: ")
-TRAILING_CONDITION = _pattern(
-    rf"(?<=[RD] )(?:, )?(?:holds )?{_any('if, when, whenever, provided that, provided, as long as')}"
+END_OF_CONDITION = pattern_of(r"(?:, )?then |, we |; |: ")
+TRAILING_CONDITION = pattern_of(
+    rf"(?<=[RD] )(?:, )?(?:holds )?{one_of('if, when, whenever, provided that, provided, as long as')}"
 )
-NEXT_CLAUSE = _pattern(
+NEXT_CLAUSE = pattern_of(
     rf"(?<=, )(?=the (?:base )?case R (?:being|is) |(?:so|hence|thus) (?:we (?:may |can )?)?{_SUPPOSE})",
     rf"(?<=; )|(?<=, )(?=otherwise )|(?<=, )(?:and|but|while|whereas) (?=if |when |for R )|and (?={_SUPPOSE})",
     r"(?<=[RD] )(?:and|while|whereas) (?=(?:if|when) R (?:,|then) )|(?=\\item )|(?=\\end )",
@@ -128,70 +130,70 @@ NEXT_CLAUSE = _pattern(
     r"(?<=, )(?=so let R $)|(?<=[RD] , )(?=else )",
     r"(?:for|if|when) R (?:[a-z,]+ )*[RD] , (?=(?:for|if|when) R (?:[a-z,]+ )*[RD] )",
 )
-FOR_ABSURDITY = _pattern(_FOR_ABSURDITY)
+FOR_ABSURDITY = pattern_of(_FOR_ABSURDITY)
 _AGAINST = r"contrary to (?:the |our )?(?:hypothes[ie]s|assumptions?) "
-CONTRADICTION = _pattern(
+CONTRADICTION = pattern_of(
     r"(?:contradict(?:s|ion|ing)?|absurd|impossible) ",
     rf"{_AGAINST}|(?:violating|(?:which|this) violates) |(?:which|this) (?:cannot (?:be|hold|happen)|is false) $",
 )
-CONSEQUENCE = _pattern(_any("so, hence, thus, therefore, whence, consequently"))
-SETTLED = _pattern(
+CONSEQUENCE = pattern_of(one_of("so, hence, thus, therefore, whence, consequently"))
+SETTLED = pattern_of(
     rf"{_SETTLED}{_MARK}*$",
-    rf"case R (?:is|being) {_any('trivial, obvious, clear, immediate')}",
+    rf"case R (?:is|being) {one_of('trivial, obvious, clear, immediate')}",
     rf"{_SETTLED}(?:if|when) R $",
 )
 # These end the cases, or may end whatever is open.
-AFTER_CASES = _pattern(
-    rf"in {_any('both, all, either, each, any, every, all (?:three|four), both of these, the two')}cases? ",
-    rf"either way |{_any('combining, together')}(?:the |these |both |all )*(?:two |three )?cases ",
+AFTER_CASES = pattern_of(
+    rf"in {one_of('both, all, either, each, any, every, all (?:three|four), both of these, the two')}cases? ",
+    rf"either way |{one_of('combining, together')}(?:the |these |both |all )*(?:two |three )?cases ",
 )
-AFTER_INDUCTION = _pattern(
+AFTER_INDUCTION = pattern_of(
     r"(?:completes?|closes?|finishes|concludes?|completing|closing) the (?:induction|inductive step) ",
     r"(?:follows|holds|conclude) (?:for (?:all|every) [RT] )?by induction ",
 )
-MOVING_ON = _pattern(
-    _any(
+MOVING_ON = pattern_of(
+    one_of(
         "finally, overall, altogether, in general, in conclusion, conclude, in summary, to summari[sz]e, remains?, "
         r"remaining, regardless, always, turn to, on the other hand, \\item, \\end, step \d+, "
         "(?:second|other) (?:possibility|situation|alternative), (?:general|arbitrary) T, T (?:be|is|was) arbitrary"
     ),
-    rf"{_any('drop, dropping, remove, removing, lift, without')}{_WORD}{{0,2}}"
-    rf"{_any('assumption, restriction, condition')}",
-    rf"this {_any('proves, settles, establishes, completes, finishes, concludes')}{_WORD}+$",
+    rf"{one_of('drop, dropping, remove, removing, lift, without')}{_WORD}{{0,2}}"
+    rf"{one_of('assumption, restriction, condition')}",
+    rf"this {one_of('proves, settles, establishes, completes, finishes, concludes')}{_WORD}+$",
     rf"by induction (?:, )?{_WORD}{{0,3}}[RD] (?:holds )?for (?:all|every) ",
 )
 # After a heading, this makes it the subject of a sentence, which no condition follows.
-DISPOSING = re.compile(_any("is, was, has, holds, follows, being, can"))
+DISPOSING = re.compile(one_of("is, was, has, holds, follows, being, can"))
 RESTRICTING = re.compile(rf"{_FILLER}+(?:, )?let R $")
 # These name a formula, with the name first.
-ABBREVIATING = _pattern(
+ABBREVIATING = pattern_of(
     rf"(?:(?:we )?(?:write|writing) T for |let T (?:denote|stand for) |(?:we )?denot(?:e|ing) by T |"
     rf"where T (?:denotes|stands for) )(?:the {_WORD})?T (?=$|, |and |so )"
 )
-IMPLYING = _pattern(rf"(?<=R ){_any('implies, guarantees, ensures, entails, forces')}(?:that )?(?=[RD] )")
+IMPLYING = pattern_of(rf"(?<=R ){one_of('implies, guarantees, ensures, entails, forces')}(?:that )?(?=[RD] )")
 STAYING = re.compile(r"(?:then|in (?:this|that) case) ")
-ANNOUNCING = _pattern(
-    rf"{_any('claim, show, prove')}(?:by induction (?:on T )?)?(?:, )?(?:that )?(?:for (?:all|every) [RT] (?:, "
+ANNOUNCING = pattern_of(
+    rf"{one_of('claim, show, prove')}(?:by induction (?:on T )?)?(?:, )?(?:that )?(?:for (?:all|every) [RT] (?:, "
     rf")?)?(?=[RD] )"
 )
-INDUCTION = _pattern(r"(?:induction|inductive|inductively|induct|base case) ")
-SPLITTING = _pattern(
+INDUCTION = pattern_of(r"(?:induction|inductive|inductively|induct|base case) ")
+SPLITTING = pattern_of(
     r"(?:(?:consider|distinguish|treat|are|into) )?(?:between )?(?:the following )?(?<!the )(?:two|three|four|several)"
     r" cases ",
     r"by cases |case (?:analysis|distinction) ",
 )
 PLAIN_INTRODUCTION = re.compile(r"\w+ (?:(?:any|an?|arbitrary|the|points?|vectors?|number) )*R (?:(?:,|and) R )*$")
-NAMES_THE_CLAIM = _pattern(_CLAIM)
-DIVIDING = _pattern(rf"(?:divid(?:e|ing) {_WORD}{{0,3}}by |cancell?(?:ing)? {_WORD}{{0,4}})(?=T )")
+NAMES_THE_CLAIM = pattern_of(_CLAIM)
+DIVIDING = pattern_of(rf"(?:divid(?:e|ing) {_WORD}{{0,3}}by |cancell?(?:ing)? {_WORD}{{0,4}})(?=T )")
 
-_OPERATIONS = _any(
+_OPERATIONS = one_of(
     "expectations?, norms?, square roots?, roots, squares, logarithms?, logs, limits?, inner products?, sum, average, "
     "infimum, supremum, minimum, maximum, gradients?, derivatives?"
 )
-_OPTIMIZING = _any("m(?:in|ax)imi[sz](?:e|ing), optimi[sz](?:e|ing), infimum, supremum, minimum, maximum")
-OPTIMIZED = _pattern(rf"{_OPTIMIZING}{_WORD}{{0,6}}?(?:over|in|with respect to|wrt) (?:all )?[RT] ")
+_OPTIMIZING = one_of("m(?:in|ax)imi[sz](?:e|ing), optimi[sz](?:e|ing), infimum, supremum, minimum, maximum")
+OPTIMIZED = pattern_of(rf"{_OPTIMIZING}{_WORD}{{0,6}}?(?:over|in|with respect to|wrt) (?:all )?[RT] ")
 # These change nothing, whatever their words mean elsewhere. Their formulas are no steps.
-HARMLESS = _pattern(
+HARMLESS = pattern_of(
     rf"(?:the |our )?{_INDUCTIVE}(?:hypothesis|assumption) ",
     r"(?:by |use |using |of )(?:mathematical )?induction (?:(?:on|over) T )?|induct on T |induction (?:on|over) T ",
     AFTER_CASES.pattern,
@@ -200,10 +202,10 @@ HARMLESS = _pattern(
     SPLITTING.pattern,
     _OR_ELSE,
     _AGAINST,
-    rf"arriv(?:e|es|ing) at |{_any('left, end up, leaves us, together, combined, along')}with ",
+    rf"arriv(?:e|es|ing) at |{one_of('left, end up, leaves us, together, combined, along')}with ",
     rf"(?:combin(?:e|ing)|compar(?:e|ing)) (?:{_WORD}|REF |[()] ){{0,5}}with ",
     r"(?:as |we |was |is |have )assumed |by symmetry of the inner product |by (?:the )?homogeneity of the norm ",
-    rf"(?:{_any('summing, sum, summed, telescoping, averaging, unrolling, iterating')}(?:{_WORD}|REF |[()] |\d+ )"
+    rf"(?:{one_of('summing, sum, summed, telescoping, averaging, unrolling, iterating')}(?:{_WORD}|REF |[()] |\d+ )"
     rf"{{0,6}}?(?:over|for|from) "
     rf"|(?:adding |integrating |{_OPTIMIZING})"
     rf"{_WORD}{{0,6}}?(?:over|from) )(?:all )?[RT] (?:(?:up )?(?:to|through) [RT] )?",
@@ -213,13 +215,13 @@ HARMLESS = _pattern(
     r"convexity) on T ",
     r"where (?=(?:in |at |for )?(?:the|we|this|both|[(]|REF) )(?!the (?:\w+ ){1,2}[RT] )",
 )
-_QUALITIES = _any(
+_QUALITIES = one_of(
     "positive, negative, nonnegative, nonpositive, nonzero, zero, small, large, unit, normali[sz]ed, optimal, "
-    "orthogonal, distinct, equal, close, feasible, even, odd"
+    "orthogonal, distinct, equal, close, feasible, even, odd, tiny, short, suitable, appropriate"
 )
 # These may change the hypotheses for the rest of the proof.
-GOVERNING = _pattern(
-    _any(
+GOVERNING = pattern_of(
+    one_of(
         "suppose, supposing, supposed, assume, assuming, assumed, cases?, if, when, whenever, otherwise, else, unless, "
         "provided, as long as, induction, inductive, inductively, wlog, generality, contrary, contrapositive, "
         "contraposition, conversely, converse, homogeneity, normali[sz](?:e|ing), rescal(?:e|ing), by scaling, "
@@ -228,31 +230,31 @@ GOVERNING = _pattern(
         "such that, for some, for such, for (?:these|those), by symmetry, (?:suffices|enough) to (?:consider|treat|"
         "take)"
     ),
-    rf"{_any('consider, considering, chosen, take, taking, let, fix, given')}{_WORD}{{0,5}}{_QUALITIES}",
+    rf"{one_of('consider, considering, chosen, take, taking, let, fix, given')}{_WORD}{{0,5}}{_QUALITIES}",
     rf"(?:for |only ){_WORD}{{0,2}}{_QUALITIES}",
     rf"for T {_WORD}?{_QUALITIES}|for T (?:in|between|near|outside) |(?:on|outside|inside|near) (?:the (?:set|"
     rf"interval|region|ball) )?T ",
-    rf"{_any('let, letting, fix, fixing, set, setting, put, putting, define, defining, take, taking, where')}"
-    rf"{_WORD}{{0,3}}T {_any('be, is, are, to, as, so, denotes?, the, equal, in')}",
-    rf"under (?:the )?{_WORD}{{0,3}}R |in the {_any('former, latter, regime, region')}|as soon as ",
-    rf"{_any('additional, extra, stronger')}{_any('assumption, condition, hypothesis')}",
-    rf"{_any('after, upon, up to, possibly')}"
-    rf"{_any('replacing, swapping, exchanging, scaling, a shift, a translation')}",
+    rf"{one_of('let, letting, fix, fixing, set, setting, put, putting, define, defining, take, taking, where')}"
+    rf"{_WORD}{{0,3}}T {one_of('be, is, are, to, as, so, denotes?, the, equal, in')}",
+    rf"under (?:the )?{_WORD}{{0,3}}R |in the {one_of('former, latter, regime, region')}|as soon as ",
+    rf"{one_of('additional, extra, stronger')}{one_of('assumption, condition, hypothesis')}",
+    rf"{one_of('after, upon, up to, possibly')}"
+    rf"{one_of('replacing, swapping, exchanging, scaling, a shift, a translation')}",
     r"replac(?:e|ing) T (?:by|with) T (?!in )",
     r"(?:should|were|once) T |in the event |grant(?:ing|ed) |roles? of |(?:^order|sort|reorder)(?:ing)? the ",
     rf"^{_MARK}*(?:{_QUALITIES}T |T {_QUALITIES}){_MARK}*$",
     rf"(?:(?:start|begin) with |either )T (?:is )?{_QUALITIES}|{_QUALITIES}{_WORD}?(?:is|are) (?:trivial|obvious) ",
-    _any("situations?, scenarios?, (?:focus|concentrate) on (?:the )?(?:[a-z]+ )?(?:half|T such), scale T"),
-    rf"{_any('set, setting, equate, equating')}{_WORD}{{1,4}}to (?:zero|T) ",
+    one_of("situations?, scenarios?, (?:focus|concentrate) on (?:the )?(?:[a-z]+ )?(?:half|T such), scale T"),
+    rf"{one_of('set, setting, equate, equating')}{_WORD}{{1,4}}to (?:zero|T) ",
     r"(?:choose|choosing|pick|picking) (?!R )|(?:choose|choosing|pick|picking|take|taking) R so that ",
     r"(?:write|writing) T for |denot(?:e|ing) (?:by )?T |there (?:is|are) (?:an? |"
     r"some )",
 )
 # So may this, unless the proof has defined something.
-CHOSEN = _pattern(rf"(?:with|for|at|under) {_any('this, that, such an?, the (?:best|optimal)')}(?:choice|value) ")
+CHOSEN = pattern_of(rf"(?:with|for|at|under) {one_of('this, that, such an?, the (?:best|optimal)')}(?:choice|value) ")
 # With one of these, a sentence may not assert its relations.
-UNASSERTING = _pattern(
-    _any(
+UNASSERTING = pattern_of(
+    one_of(
         "[RD] is (?:impossible|absurd), "
         "not, cannot, never, nor, either, or, would, might, may, false, wrong, fails?, untrue, incorrect, erroneous, "
         "violat(?:e|es|ed|ing), equivalent, equivalently, iff, (?:suffices?|enough|sufficient) to (?:show|prove|check|"
@@ -260,10 +262,11 @@ UNASSERTING = _pattern(
         "(?:want|need|wish|like|have|remains|aim|goal is) to (?:show|prove|check|verify|have), must (?:show|prove|"
         "check), solve, solving, tempting, naive, naively, hope, (?:suffices|enough|sufficient) that"
     ),
-    rf"{_any('need, needs, want, (?:goal|aim) is, (?:amounts|boils down) to, (?:claim|problem) reduces to')}"
+    rf"{one_of('need, needs, want, (?:goal|aim) is, (?:amounts|boils down) to, (?:claim|problem) reduces to')}"
     r"(?:that )?[RD] ",
-    rf"at (?:the |an? |any )?{_any('m(?:in|ax)im(?:um|i[sz]er), optimum, (?:critical|fixed|stationary) point')}(?!T )",
-    rf"equality {_any('holds, forces, means, requires, occurs, is attained')}",
+    r"at (?:the |an? |any )?"
+    rf"{one_of('m(?:in|ax)im(?:um|i[sz]er), optimum, (?:critical|fixed|stationary) point')}(?!T )",
+    rf"equality {one_of('holds, forces, means, requires, occurs, is attained')}",
 )
 ORNAMENTS = {"'"} | word_set(
     r'` " “ ” ‘ ’ \paragraph \subparagraph \underline \uline \textsf \textsl \square \blacksquare'

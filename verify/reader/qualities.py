@@ -45,6 +45,7 @@ OF_VALUES: dict[str, Callable[[Term], Term]] = {
     "positive": lambda value: value > 0,
     "negative": lambda value: value < 0,
     "nonnegative": lambda value: value >= 0,
+    "nonpositive": lambda value: value <= 0,
     "nonzero": lambda value: build.unequal(value, 0),
     "unit": lambda value: build.equal(build.norm(value), 1),
     "integer": integer,
@@ -64,7 +65,7 @@ NOUNS: dict[str, type | tuple[type, ...]] = {
 OF_SEQUENCES = {"sequence", "adapted", "converges", "filtration"}
 OF_RANDOM = {"random", "square-integrable", "adapted", "measurable"}
 OF_NUMBERS = {"number", "constant", "positive", "negative", "nonnegative", "integer", "natural", "variable"}
-OF_NUMBERS |= {"between"}
+OF_NUMBERS |= {"nonpositive", "between"}
 OF_OBJECTIVES = {"smooth", "BG", "PL", "convex", "concave", "strongly convex", "bounded below"}
 OF_OBJECTIVES |= {"proper", "Lipschitz gradient", "strictly convex", "strongly concave", "objective", "attains"}
 OF_MAPS = {"function", "Lipschitz", "continuous", "differentiable", "continuously differentiable"}
@@ -80,7 +81,7 @@ UNNAMED = {"Lipschitz gradient": "L_some", "Lipschitz": "K_some", "BG": "K_some"
 UNNAMED |= {"strongly convex": "μ_some", "strongly concave": "μ_some", "PL": "μ_some"}
 MONOTONE = {"monotone", "strongly monotone", "cocoercive"}
 PLACED = ("vector", "subset", "sequence", "variable")  # these may be "in" or "of" a set
-PREPOSITIONS = {"minimizer": {"of", "on"}, "subset": {"of", "in"}, "vector": {"in"}, "function": {"on"}}
+PREPOSITIONS = {"minimizer": {"of", "on"}, "subset": {"of", "in"}, "vector": {"in", "of"}, "function": {"on"}}
 PREPOSITIONS |= {"objective": {"on"}, "attains": {"on"}, "bounded below": {"by"}, "bounded": {"by"}}
 PREPOSITIONS |= {"sequence": {"in"}, "variable": {"in"}, "adapted": {"to"}, "converges": {"to"}}
 PREPOSITIONS |= {"between": {"in"}, "number": {"in"}, "constant": {"in"}}

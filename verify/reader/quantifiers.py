@@ -39,7 +39,8 @@ class Quantifiers(Assertions):
                 if self._is_counted(name := names.name_of(subject) or "", node, body):
                     found.append(build.natural(self.scope.declare(name, REAL, subject.token)))
         found += [formula for clause in (*ranges, *body.guards) for formula in self._condition(clause)]
-        if any(OUTCOME in part.free for formula in found if formula.op is Op.FORALL for part in formula.args):
+        is_random = any(OUTCOME in part.free for formula in found if formula.op is Op.FORALL for part in formula.args)
+        if is_random and not body.bound <= self.scope.usage.random:
             raise unsupported("“for all” with a random condition", body.token)
         return with_naturals(found)
 

@@ -31,7 +31,12 @@ _SETTING = (
     rf"the (?:same )?(?:{_NOUN}|setting|set ?up)(?: and notation)? (?:of|as in|as|in|from) "
     rf"(?:the (?:previous|preceding|last) (?P<previous>{_KIND})|(?P<kind>{_KIND})? ?(?P<result>{_NAME}))"
 )
-_CITED = rf"(?P<cited>{_SETTING}|{_LIST})"
+_VAGUE = (
+    rf"(?:the|our) (?:notation and )?(?:(?:above|previous|preceding|standing|same|usual) )?(?:{_NOUN}|setting)"
+    r"(?: and notation)?(?: (?:stated |made )?above| of (?:this|the (?:previous|preceding|last)) (?:section|chapter))?"
+    r"(?=,| holds?[.,])"
+)
+_CITED = rf"(?P<cited>{_SETTING}|{_LIST}|(?P<vague>{_VAGUE}))"
 _HOLD = r"(?: (?:all |both )?(?:holds?(?: true)?|(?:is |are |be )?(?:satisfied|in force|true|met|fulfilled)))"
 _OPENER = r"(?:let|suppose|assume|define|set|fix|consider|take|put|write)\b"
 _MENTION = re.compile(_CITED)
@@ -160,17 +165,20 @@ class References:
         return context
 
     def _resolve(self, text: _Text, match: re.Match[str], context: Context) -> bool:
-        """Cuts the phrase out, if it can be assumed."""
+        """Cuts the phrase out, if it governs the whole claim. What is not found leaves the context partial."""
         at = text.at(match.start())[0]
         is_setting = bool(match["previous"] or match["result"])
         other = self._result(text, match) if is_setting else None
-        cited = [] if is_setting else self._cited(text, match)
-        cut = _cut(text, match, cited) if other or cited else None
+        cited = [] if is_setting or match["vague"] else self._cited(text, match)
+        is_found = bool(other or cited)
+        if not (is_found or is_setting or match["vague"] or re.match(rf"(?:both |the )?{_NOUN}", match[0])):
+            return False
+        cut = _cut(text, match, cited)
+        if cut is None or not is_found:
+            message = "cannot tell what this governs" if is_found else "what this refers to was not found"
+            cause = "a reference to hypotheses is not resolved"
+            context.doubts.append(doubt(f"{message}: {match[0]}".replace("®", "…"), at, cause=cause))
         if cut is None:
-            if is_setting or cited or re.match(rf"(?:both |the )?{_NOUN}", match[0]):
-                message = "cannot tell what this governs" if other or cited else "what this refers to was not found"
-                cause = "a reference to hypotheses is not resolved"
-                context.doubts.append(doubt(f"{message}: {match[0]}".replace("®", "…"), at, cause=cause))
             return False
         if other:
             _inherit(context, other, at)

@@ -1,5 +1,6 @@
 """A statement's hypotheses and claim."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -9,16 +10,27 @@ from verify.reader import names
 from verify.reader.clauses import Clauses
 from verify.reader.conclusions import Conclusion, Conclusions
 from verify.reader.listing import is_remark, only_concludes, unlisted, with_equality_cases
-from verify.reader.phrases import ADDING
+from verify.reader.phrases import ADDING, REFERRING_BACK
 from verify.reader.phrasing import formulas_in
-from verify.reader.prose import Item, Word, sentences, word_of
+from verify.reader.prose import Item, Word, outline, sentences, word_of
 from verify.reader.qualities import EXTENDED, FINITE, OF_SETS, SET_LETTERS, meanings
 from verify.reader.ranging import free_letters
 from verify.reader.scope import Scope
 from verify.reader.sentences import antecedents_for, parse_sentence
 from verify.reader.syntax import Body, Sentence, subjects_of
-from verify.reader.tokens import Fault, NotUnderstood, Token, Tokens, Unread, argument, doubt, option, unsupported
-from verify.reader.wording import CONCLUDING, STARTERS
+from verify.reader.tokens import (
+    Fault,
+    NotUnderstood,
+    Token,
+    Tokens,
+    Unread,
+    argument,
+    doubt,
+    option,
+    spelling,
+    unsupported,
+)
+from verify.reader.wording import CONCLUDING, STARTERS, properties_named
 from verify.terms import Op, Term, build
 
 _DERIVATIVES = (Op.GRADIENT, Op.JACOBIAN)
@@ -34,6 +46,7 @@ class Statement:
     step_doubts: list[Fault] = field(default_factory=list)
     is_likely: bool = False  # it is claimed with some probability
     parts: list[Conclusion] = field(default_factory=list)  # empty unless there are several
+    named: frozenset[str] = frozenset()  # the properties that its words name
     remarks: list[Fault] = field(default_factory=list)  # closing words that are neither assumed nor checked
 
     @property
@@ -50,7 +63,8 @@ class _Parsed(NamedTuple):
 
 def read_statement(tokens: Tokens, start: Token, scope: Scope, assumed: Sequence[Tokens] = ()) -> Statement:
     """Every sentence of `assumed` is a hypothesis, with or without a word such as "assume"."""
-    return _Reader(scope, Statement(start)).read(tokens, assumed)
+    named = properties_named(" ".join(map(spelling, (*assumed, tokens))))
+    return _Reader(scope, Statement(start, named=named)).read(tokens, assumed)
 
 
 def _footnotes(tokens: Tokens) -> Iterator[tuple[Token, list[list[Item]]]]:
@@ -116,6 +130,8 @@ class _Reader:
         own = unlisted([[item for item in items if word_of(item) != "\\footnote"] for items in sentences(tokens)])
         outside = [each.items for passage in assumed for each in unlisted(sentences(passage), opener="assume")]
         own = with_equality_cases(own)
+        if own and re.match(REFERRING_BACK, outline(own[0].items)):
+            self.statement.unread.append(doubt("this refers to text outside the statement", own[0].items[0].token))
         while len(own) > 1 and is_remark(own[-1].items):
             self.statement.remarks.insert(0, doubt("this closing remark is not checked", own.pop().items[0].token))
         self.antecedents = antecedents_for(
@@ -229,6 +245,17 @@ class _Reader:
         self.conclusions.read(sentence, self.statement.formulas, parsed.label, is_added=is_added, is_last=is_last)
         self.statement.is_likely |= bool(sentence.claim.probability)
 
+    def _restricted_function(self, claims: Sequence[Term]) -> Fault | None:
+        """In "For x ≥ 0 let f(x) = x³. Then f is convex", the bound says where f is defined."""
+        bounded = {
+            each.name for formula in self.statement.formulas if formula.op is not Op.DEFINED for each in formula.free
+        }
+        claimed = {each.name for formula in claims for each in formula.free}
+        for name, at in self.clauses.parameters.items() if claims else ():
+            if name in bounded - claimed:
+                return unsupported(f"a function that may be defined only for some {name}", at).fault
+        return None
+
     def _conclude(self) -> None:
         statement = self.statement
         if statement.fault is None and not self.conclusions.found:
@@ -241,6 +268,9 @@ class _Reader:
         statement.unread += self.conclusions.doubts
         statement.step_doubts += self.conclusions.step_doubts
         claims = [build.forall([], part.formula, part.given) for part in parts if part.formula is not None]
+        if fault := self._restricted_function(claims):
+            statement.fault, parts = statement.fault or fault, []
+            statement.unread.append(fault)
         if statement.fault is None:
             statement.claim = build.all_of(claims)
         if claims and len(parts) > 1 and (statement.fault is None or statement.fault in [p.fault for p in parts]):

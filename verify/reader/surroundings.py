@@ -15,7 +15,7 @@ from verify.reader.phrasing import spoken
 from verify.reader.prose import Item, Maths, Word, items, sentences
 from verify.reader.references import Context
 from verify.reader.tokens import Fault, Token, Tokens, doubt, spelling
-from verify.reader.wording import word_set
+from verify.reader.wording import PROPERTY_WORDS, properties_named, word_set
 
 MOST_NAMED = 2  # the nearest such sentences
 
@@ -43,6 +43,9 @@ _DESCRIBING = word_set(
 _SETTING = re.compile(
     r" (?:the )?(?:\w+ ){0,2}(convex|concave|smooth|positive|nonnegative|symmetric) (?:case|setting) "
 )
+# With one of these, a property that it names may be meant of everything, unless it only announces a result.
+_SWEEPING = word_set("we our us all every each only here below everything always this these")
+_ANNOUNCING_RESULT = word_set("show shows prove proves record derive establish see recall next following lemma theorem")
 _NOTATION = word_set("write written denote denotes denoted notation stands")
 _LOOKING_BACK = re.compile(r"(?<! from) here | above | throughout ")
 _CONTINUING = word_set("where provided assuming with whenever")  # as the first word after a result
@@ -56,6 +59,7 @@ class _Suspect:
     looks_back: bool = False
     is_assumption: bool = False  # an environment, or the sentence that introduces one
     formulas: frozenset[int] = frozenset()  # their lines
+    properties: frozenset[str] = frozenset()  # if it has any, it is about the statements that do not name them
 
 
 class Surroundings:
@@ -84,10 +88,10 @@ class Surroundings:
         for each in layout.assumptions:
             self._suspects.append(_Suspect(each.start, symbols_in(each.statement), is_general=True, is_assumption=True))
         self._suspects.sort(key=lambda suspect: where(suspect.token))
-        # Their positions by letter, with "" for those that are general, and apart for assumptions.
+        # Their positions by letter or property, with "" for the general ones, and apart for assumptions.
         self._index: defaultdict[tuple[str, bool], list[int]] = defaultdict(list)
         for position, suspect in enumerate(self._suspects):
-            for letter in (*suspect.letters, *[""] * suspect.is_general):
+            for letter in (*suspect.letters, *(suspect.properties or [""] * suspect.is_general)):
                 self._index[letter, suspect.is_assumption].append(position)
 
     def _before(self, key: tuple[str, bool], line: int, since: tuple[int, int]) -> Iterator[int]:
@@ -112,9 +116,11 @@ class Surroundings:
             return latest is not None and (shared <= supplied if shared else latest > where(suspect.token))
 
         end = max(start.line + 1, following.line if following else sys.maxsize)
+        stated = properties_named(" ".join(map(spelling, (context.statement, *context.assumed))))
+        general = {"", *PROPERTY_WORDS - stated}
         runs = [
-            self._before((letter, is_assumption), end, latest if latest and not letter else (0, 0))
-            for letter in ("", *letters - supplied)
+            self._before((letter, is_assumption), end, latest if latest and letter in general else (0, 0))
+            for letter in (*general, *letters - supplied)
             for is_assumption in {False, not context.assumptions}  # the statement may say which are in force
         ]
         near = (self._suspects[position] for position, _ in groupby(heapq.merge(*runs, reverse=True)))
@@ -167,4 +173,7 @@ def _suspect(said: list[Item], leads_in: bool) -> _Suspect | None:
         return _Suspect(
             said[0].token, letters, False, looks_back, formulas=frozenset(each.token.line for each in formulas)
         )
+    properties = PROPERTY_WORDS.intersection(words)
+    if properties and not _SWEEPING.isdisjoint(words) and _ANNOUNCING_RESULT.isdisjoint(words):
+        return _Suspect(said[0].token, frozenset(), True, looks_back, properties=properties)
     return None

@@ -1,0 +1,70 @@
+"""The parts of a written formula that a paraphrase can quote. Each is None if the formula has another form."""
+
+import re
+from collections.abc import Callable
+
+from verify.reader.notation import COUNTING_LETTERS, ORDERS
+from verify.reader.phrasing import Unit
+
+_SYMBOL = r"(?:\\[a-zA-Z]+ |[^\W\d])"
+SPACE = r"(?:\\mathbb (?:\{R\}|R)|ℝ)(?:\^(?:\w|\{\w\}))?|H|\\mathcal (?:\{H\}|H)"
+
+
+def _of_pair(position: int) -> Callable[[Unit], str | None]:
+    return lambda unit: (
+        unit.subjects[position] if len(unit.subjects) == 2 and not re.search("dots|…|times|×", unit.source) else None
+    )
+
+
+def _group(pattern: str) -> Callable[[Unit], str | None]:
+    return lambda unit: match[1] if (match := re.fullmatch(pattern, unit.source)) else None
+
+
+# a_k or f(x_k)
+_SEQUENCE = re.compile(r"(?P<f>(?:\\[a-z]+ |\w)\()?(?:\\[a-zA-Z]+ |\w)_\{?(?P<index>[knt])\}?(?(f)\))")
+
+
+def _of_sequence(part: str) -> Callable[[Unit], str | None]:
+    def found(unit: Unit) -> str | None:
+        term = re.sub(r"^(?:\(|\\\{)(.+)(?:\)|\\\})$", r"\1", unit.source)
+        if (match := _SEQUENCE.fullmatch(term)) is None:
+            return None
+        return {"term": term, "index": match["index"], "next": re.sub(r"_\{?(\w)\}?", r"_{\1+1}", term)}[part]
+
+    return found
+
+
+def _bounded_below(unit: Unit) -> str | None:
+    """The f of "f* > −∞", "inf f > −∞" or "f* = inf f > −∞"."""
+    star = r"(?:\^\{?(?:\*|\\star |\\ast )\}?)"
+    pattern = rf"(?:\\inf (?=\w>))?(?P<f>[fFJ]|\\ell )(?:{star}(?::?=\\inf (?P=f))?|(?<=\\inf \w))>-(?:\\infty |∞)"
+    return match["f"] if (match := re.fullmatch(pattern, unit.source)) else None
+
+
+def _argument(unit: Unit) -> str | None:
+    """The one letter at which a formula takes values."""
+    letters = set(re.findall(r"(?<=[\w ])\(([a-z])\)", unit.source))
+    return letters.pop() if len(letters) == 1 else None
+
+
+PARTS: dict[str, Callable[[Unit], str | None]] = {
+    "": lambda unit: unit.source,
+    "only": lambda unit: unit.subjects[0] if len(unit.subjects) == 1 else None,
+    "first": _of_pair(0),
+    "second": _of_pair(1),
+    "bound": lambda unit: unit.source if unit.maths and ORDERS.issuperset(unit.maths.relations) else None,
+    "stepped": _group(r"(.*(?:\\nabla |∇|\+1\}).*)"),
+    "proximal": _group(r"(.*prox.*)"),
+    "count": lambda unit: unit.source if unit.subjects[0] in COUNTING_LETTERS else None,
+    "infimum": _bounded_below,
+    "low": _group(r"\[([^,]+),[^,]+\]"),
+    "high": _group(r"\[[^,]+,([^,]+)\]"),
+    "endless": _group(r"([^_,]+)_\{?0\}?,\1_\{?1\}?,(?:\1_\{?2\}?,)?(?:\\l?dots |…)"),
+    "space": _group(rf"({SPACE})"),
+    "variable": _group(rf"({_SYMBOL})(?:\\mapsto |↦).+"),
+    "image": _group(rf"{_SYMBOL}(?:\\mapsto |↦)(.+)"),
+    "place": _group(r"[xt]=(-?\d+)"),
+    "mean": _group(r"(\\mathbb \{?E\}?\[[^|^‖]+\]=.+)"),
+    "argument": _argument,
+    **{part: _of_sequence(part) for part in ("term", "next", "index")},
+}
