@@ -27,6 +27,8 @@ STEP = r" \[ f(x) \le 0. \]"
         "After many iterations,",
         "It is enough to work in one dimension:",
         "Locally,",
+        "Begin with the easy half:",
+        "For the exact solution we use",
         "With a suitable normalization,",
         "We only work with centred data, so",
     ],
@@ -41,6 +43,9 @@ def test_prose_that_may_narrow_a_proof_leaves_it_partial(read, prose):
         "In particular,",
         "In other words,",
         "In short,",
+        "Nothing else is needed:",
+        "For the difference we use smoothness.",
+        "By the triangle inequality and homogeneity,",
         "On the other hand,",
         "For the second term we use Young's inequality:",
         "For the cross term,",
@@ -120,3 +125,24 @@ def test_hypotheses_that_are_not_found_leave_a_claim_in_partial_context(read, le
     result = read(rf"Let $x \in \mathbb{{R}}$. {lead} $x \ge 0$.")
     assert result.claims == ["x ≥ 0"]
     assert any("was not found" in each for each in result.doubts)
+
+
+def test_a_bound_in_another_sentence_restricts_no_function(read):
+    assert read(r"Let $x \le y$. Define $f(x) = x^2$. Then $f(y) \ge 0$.").claims == ["f(y) ≥ 0"]
+
+
+def test_a_list_that_is_denied_is_not_assumed(read):
+    listed = r"Let $f : H \to \mathbb{R}$ not satisfy the following: (i) $f$ is convex; (ii) $f(0) = 0$."
+    assert read(rf"{listed} Then $f(0) = 0$.").hypotheses == []
+
+
+@pytest.mark.parametrize(
+    ("proof", "is_partial"),
+    [
+        (r"This reads $|x| = x$, and the other side is symmetric.", True),
+        (r"If $x \ge 0$, then $|x| = x$. The rest is similar.", False),
+        (r"This reads $|x| = x$, and the lower bound is similar.", False),
+    ],
+)
+def test_an_analogy_shows_that_the_steps_before_it_were_of_one_case(read, proof, is_partial):
+    assert bool(read(r"Let $x \in \mathbb{R}$. Then $|x| \ge x$.", proof).parts[0].doubts) == is_partial

@@ -64,7 +64,7 @@ qualities     data: what each adjective and noun means
 listing       lists and closing remarks
 adverbs       what is taken out of a sentence, and what its author left out
 methods       methods that are named in words, as recurrences
-paraphrases   data: turns of phrase, and the plainer words that replace them
+paraphrases   turns of phrase, and the plainer words that replace them
 excerpts      the parts of a formula that those quote
 ambiguities   wording with two meanings, which is refused
 phrasing      words and formulas as terminals

@@ -65,6 +65,7 @@ PARTS: dict[str, Callable[[Unit], str | None]] = {
     "image": _group(rf"{_SYMBOL}(?:\\mapsto |↦)(.+)"),
     "place": _group(r"[xt]=(-?\d+)"),
     "mean": _group(r"(\\mathbb \{?E\}?\[[^|^‖]+\]=.+)"),
+    "projection": _group(r"(.+=(?:\\Pi |Π|P)_.+)"),
     "argument": _argument,
     **{part: _of_sequence(part) for part in ("term", "next", "index")},
 }

@@ -24,7 +24,9 @@ from verify.reader.tokens import Unread
 _LISTS = ("enumerate", "itemize", "description", "compactitem", "compactenum", "inparaenum")
 _LABEL = re.compile(r"[a-h]|[ivx]{1,4}|[a-z]?\d{1,2}")
 _ORDER_OF = re.compile(r"(?<![A-Za-z\\])(O|\\mathcal \{?O\}?|𝒪)\(")
-_INTRODUCING = re.compile(r"(let|consider|suppose|assume)(?!.* (for|if|then|every|each|any|all|there) ).*")
+_INTRODUCING = re.compile(
+    r"(let|consider|suppose|assume)(?!.* (for|if|then|every|each|any|all|there|not?|n?or|never)\b).*"
+)
 _ENTRY, _END = "\\item", "\\end"
 
 

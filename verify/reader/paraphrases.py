@@ -9,6 +9,7 @@ A formula that lacks the part is left as it was written, with the words around i
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cache
 
 from verify.reader.excerpts import PARTS
 from verify.reader.phrases import REFERRING_BACK
@@ -67,7 +68,11 @@ _PARAPHRASES = {
     r"call (its (?:unique |global )*(?:minimi[sz]er|infimum|minimum value)) (M)": "let <2> be <1>",
     r"(?<=space )(T )?(?:, )?(?:equipped |endowed )?with (?:the |an )?(?:inner product|scalar product|norm) S"
     r"(?: and (?:the |its )?(?:induced |associated |corresponding )?norm S)?": "<1>",
+    r"^writing (T) for (its|the)": "given <1> be <2>",
+    r"(?:^|(?<=then ))this function(?= is | has )": "it",
     # Functions that a formula gives
+    r"(R) (?:be|denote) the (?:function|map) (F)": r"<1> be defined by $<1:only>(<2:variable>) = <2:image>$",
+    r"(R) (?:be|denote) the (?:function|map) (E)": "<1> be defined by <2>",
     rf"^((?:show|prove|verify) that |then )?the (?:map|mapping|function) ([TRF]) (is {_ADJECTIVES})on (T)(?= $)": (
         r"given $\hat f : <4:space> \to \mathbb{R}$ defined by $\hat f(<2:variable>) = <2:image>$ , $\hat f$ <3>"
     ),
@@ -98,6 +103,10 @@ _PARAPHRASES = {
     r"(assume|suppose) (M) to be": "<1> <2> is",
     r", (R) , (with (?:an? |the )?(?:unique |global )*(?:minimum|minimi[sz]er) (?:at )?M)": "<2> , <1:bound>",
     # Steps
+    r"the (?:(?:suboptimality|optimality|function|objective|value|gap|error|distance) )*"
+    r"(?:suboptimality|gap|error|distance|cross term) "
+    r"(?:satisfies|obeys|(?:can be|is) bounded as)(?: :)?(?= F)": "we have",
+    r"(?:produces|generates|yields) (?:iterates|a sequence) (?:satisfying|that satisf(?:y|ies))(?= F)": "satisfies",
     r"(?:every|each) (?:iteration|step) of gradient descent": "gradient descent",
     r"by (?:an?|one|a single) gradient step (?:of (?:size|length)|with step size)": (
         "by one step of gradient descent with step size"
@@ -117,9 +126,8 @@ _PARAPHRASES = {
     r"(?:its|the) gradient (?:vanishes|is zero) at (T)": "<1> is a stationary point",
     r"the gradient of (T) (?:vanishes|is zero) at (T)": "<2> is a stationary point of <1>",
     rf"{_START}(?:moving to|setting|choosing|taking) (E) (?:gives|yields|ensures|guarantees)": "for <1> we have",
-    rf"{_START}(?:an?|one|the) (?:gradient step|step|result) (E) from (?:any |an? )?(?:point )?(R)": (
-        "for any <2> , the result <1>"
-    ),
+    rf"{_START}(?:an?|one|the) (?:gradient step|step|result) (E) (?:taken at|taken from|from) "
+    r"(?:any |an? )?(?:point )?(R)": ("for any <2> , the result <1>"),
     rf"{_PROGRESS}{_THAT_IS}(?=F)": "satisfies",
     r"the (?:function|objective) values satisf(?:ies|y) (?=F)": "we have",
     r"(?:an?|one|each|every) gradient step satisfies (F)": "we have <1:stepped>",
@@ -135,6 +143,8 @@ _PARAPHRASES = {
         )
         for way, sign in _MONOTONE
     },
+    r"^the sequence (?:defined|given) by (E (?:and|,) E) satisfies": "let <1> , then",
+    r"and , (for (?:all |every |each )?[TR]) , (set|let|define|put) (E)": "and <2> <3> <1>",
     r"define (?:a|the) sequence (?:recursively |inductively )?by (?=E)": "let",
     r"(T) (?:evolves? according to|follows? the (?:recursion|recurrence|update rule|update|rule)) (?=E)": (
         "<1> is defined by"
@@ -164,6 +174,7 @@ _PARAPHRASES = {
         "given <1> <2> and <3> <4> , $<2:only> + <4:only>$ is"
     ),
     # Pairs
+    r"(?<=let )(R) have projections (E) and (E)": "<1> and <2:projection> and <3:projection>",
     r"(T) and (T) (be|are) subgradients of (T) at (M) and (?:at )?(M) (?:, )?respectively": (
         "<1> <3> a subgradient of <4> at <5> and <2> <3> a subgradient of <4> at <6>"
     ),
@@ -203,6 +214,7 @@ _PARAPHRASES = {
     ),
     r"(?:its|the) set of minimi[sz]ers is non ?empty": "it attains its minimum",
     # Numbers and matrices
+    r"(R) , (?:both|each|all) of (?=norm |length )": "<1> of",
     r"(?:never exceeds|(?:does not|cannot) exceed) (?=T)": "is at most",
     r"(at most|at least|than|equal to|different from) zero": "<1> $0$",
     r"(at most|at least|than|equal to) one(?= $| ,| and| then)": "<1> $1$",
@@ -235,18 +247,29 @@ _PARAPHRASES = {
 }
 
 
+@cache
 def _compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![^ ])(?:{pattern.replace('M', '[TREF]')})(?:(?<= )| )")
 
 
-_RULES = [(_compiled(pattern), replacement) for pattern, replacement in _PARAPHRASES.items()]
+def _required(pattern: str) -> list[str]:
+    """Letters that every match has. A pattern is compiled only when a sentence has them, which saves start-up time."""
+    count = 1
+    while count:
+        pattern, count = re.subn(r"\([^()]*\)|\[[^]]*\]", "#", pattern)
+    return [] if "|" in pattern else re.findall(r"[a-z]+(?![?*])", pattern)
+
+
+_RULES = [(_required(pattern), pattern, replacement) for pattern, replacement in _PARAPHRASES.items()]
 
 
 def paraphrased(sentence: Sequence[Item]) -> list[Item]:
     items = list(sentence)
     text = _spelt(items)
-    for pattern, replacement in _RULES:
-        for match in reversed(list(pattern.finditer(text))):
+    for required, pattern, replacement in _RULES:
+        if not all(letters in text for letters in required):
+            continue
+        for match in reversed(list(_compiled(pattern).finditer(text))):
             if (plain := _replaced(items, match, replacement)) is not None:
                 items[_span(match, 0)] = plain
                 text = _spelt(items)

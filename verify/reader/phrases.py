@@ -233,7 +233,8 @@ _PHRASES = {
         "number of (steps|iterations), iteration count",
         # These say that a formula elsewhere in the statement defines the symbol.
         "label": "iterate, update (rule|), updated, next, new, resulting, corresponding, method, "
-        "gradient step, proximal point, result, finite sum, sum, average, residual, composition, quadratic, recursion",
+        "gradient step, proximal point, result, finite sum, sum, difference, average, "
+        "residual, composition, quadratic, recursion",
     },
     "PLURAL": {
         "function": "functions, maps, mappings, operators",

@@ -19,7 +19,7 @@ from verify.reader.phrasing import formulas_in
 from verify.reader.prose import Item, Maths, Reference, Remark, Word, sentences, word_of
 from verify.reader.rows import trimmed
 from verify.reader.scope import Scope
-from verify.reader.situations import narrowing
+from verify.reader.situations import BY_ANALOGY, narrowing
 from verify.reader.statement import Statement
 from verify.reader.tokens import MAX_STEPS, PARAGRAPH, Fault, Token, Tokens, Unread, doubt, spelling, unsupported
 from verify.terms import Branch, Op, Reason, Source, Step, Term, build
@@ -70,6 +70,7 @@ class Proof:
         self.reasons: list[Reason] = []
         self._ends: dict[bool, Tokens] = {}  # of the last chain, displayed and inline
         self._perhaps: list[tuple[Term, Token]] = []  # what the later steps may or may not assume
+        self._doubted = 0  # how many steps `_doubt_earlier_steps` has seen
         self._on_event = statement.is_likely  # a random relation may be meant on some event only
 
     def read(self, paragraphs: set[Token]) -> None:
@@ -88,10 +89,19 @@ class Proof:
             self._commentary(rest[:cut], reasons)
             self.argument.leave(rest[:cut])
             self._commentary(rest[cut:], reasons)
+            if analogy := cues.says(BY_ANALOGY, clause):
+                self._doubt_earlier_steps(not_understood(analogy))
         if len(self.steps) > MAX_STEPS:
             part = self.steps[MAX_STEPS].part
             fault = Fault(f"this proof has more than {MAX_STEPS} steps", part.line, part.column)
             self.steps[MAX_STEPS:] = [ProofStep(replace(part, fault=fault))]
+
+    def _doubt_earlier_steps(self, fault: Fault) -> None:
+        """Unless they lie in a branch that was understood."""
+        for at, each in enumerate(self.steps[self._doubted :], self._doubted):
+            if each.step and not each.step.under:
+                self.steps[at] = replace(each, part=replace(each.part, doubts=(*each.part.doubts, fault)))
+        self._doubted = len(self.steps)
 
     def _commentary(self, written: list[Item], reasons: list[Reason]) -> None:
         items = cues.telling(written)

@@ -204,6 +204,7 @@ HARMLESS = pattern_of(
     _AGAINST,
     rf"arriv(?:e|es|ing) at |{one_of('left, end up, leaves us, together, combined, along')}with ",
     rf"(?:combin(?:e|ing)|compar(?:e|ing)) (?:{_WORD}|REF |[()] ){{0,5}}with ",
+    r"(?:(?<=inequality )and|absolute) homogeneity |(?:nothing|everything|anything) else ",
     r"(?:as |we |was |is |have )assumed |by symmetry of the inner product |by (?:the )?homogeneity of the norm ",
     rf"(?:{one_of('summing, sum, summed, telescoping, averaging, unrolling, iterating')}(?:{_WORD}|REF |[()] |\d+ )"
     rf"{{0,6}}?(?:over|for|from) "

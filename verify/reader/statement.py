@@ -1,8 +1,10 @@
 """A statement's hypotheses and claim."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 from verify.properties import differentiable, unfold
@@ -10,6 +12,7 @@ from verify.reader import names
 from verify.reader.clauses import Clauses
 from verify.reader.conclusions import Conclusion, Conclusions
 from verify.reader.listing import is_remark, only_concludes, unlisted, with_equality_cases
+from verify.reader.passages import where
 from verify.reader.phrases import ADDING, REFERRING_BACK
 from verify.reader.phrasing import formulas_in
 from verify.reader.prose import Item, Word, outline, sentences, word_of
@@ -123,7 +126,7 @@ class _Reader:
                     self._unread(error, each, [later.items for later in parsed[position + 1 :]])
         self.statement.unread += self.scope.doubts
         self.scope.doubts = []
-        self._conclude()
+        self._conclude(parsed)
         return self.statement
 
     def _parse(self, tokens: Tokens, assumed: Sequence[Tokens]) -> list[_Parsed]:
@@ -245,18 +248,18 @@ class _Reader:
         self.conclusions.read(sentence, self.statement.formulas, parsed.label, is_added=is_added, is_last=is_last)
         self.statement.is_likely |= bool(sentence.claim.probability)
 
-    def _restricted_function(self, claims: Sequence[Term]) -> Fault | None:
+    def _restricted_function(self, claims: Sequence[Term], parsed: Sequence[_Parsed]) -> Fault | None:
         """In "For x ≥ 0 let f(x) = x³. Then f is convex", the bound says where f is defined."""
-        bounded = {
-            each.name for formula in self.statement.formulas if formula.op is not Op.DEFINED for each in formula.free
-        }
+        sentence_of = partial(bisect_right, sorted(where(each.items[0].token) for each in parsed))
         claimed = {each.name for formula in claims for each in formula.free}
         for name, at in self.clauses.parameters.items() if claims else ():
-            if name in bounded - claimed:
-                return unsupported(f"a function that may be defined only for some {name}", at).fault
+            for formula, place in self.statement.hypotheses:
+                is_bound = formula.op is not Op.DEFINED and name in {each.name for each in formula.free} - claimed
+                if is_bound and sentence_of(where(place)) == sentence_of(where(at)):
+                    return unsupported(f"a function that may be defined only for some {name}", at).fault
         return None
 
-    def _conclude(self) -> None:
+    def _conclude(self, parsed: Sequence[_Parsed]) -> None:
         statement = self.statement
         if statement.fault is None and not self.conclusions.found:
             statement.fault = doubt("this statement has no conclusion: start one with “Then”", statement.at)
@@ -268,7 +271,7 @@ class _Reader:
         statement.unread += self.conclusions.doubts
         statement.step_doubts += self.conclusions.step_doubts
         claims = [build.forall([], part.formula, part.given) for part in parts if part.formula is not None]
-        if fault := self._restricted_function(claims):
+        if fault := self._restricted_function(claims, parsed):
             statement.fault, parts = statement.fault or fault, []
             statement.unread.append(fault)
         if statement.fault is None:
