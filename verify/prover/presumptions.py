@@ -1,8 +1,11 @@
 """What a conclusion takes for granted, such as a nonzero divisor."""
 
-from verify.properties import demanded, has_projection, has_prox
+from verify.properties import conditions, demanded, has_projection, has_prox, is_below_zero
 from verify.terms import OUTCOMES, Op, Term
-from verify.terms.build import conjuncts, forall, implies
+from verify.terms.build import forall, implies
+from verify.terms.ops import RELATIONS
+
+_ON_NUMBERS = RELATIONS | {Op.NATURAL, Op.OR}
 
 
 def presumptions(conclusion: Term) -> tuple[Term, ...]:
@@ -11,40 +14,36 @@ def presumptions(conclusion: Term) -> tuple[Term, ...]:
         case Op.AND, parts:
             found = [condition for part in parts for condition in presumptions(part)]
         case Op.IMPLIES, (premise, rest):
-            found = [implies(premise, condition) for condition in presumptions(rest)]
+            found = [implies(premise, condition) for condition in _inside(rest)]
         case Op.FORALL, (bound, body):
-            found = [_for_every(bound, condition) for condition in presumptions(body) if _is_named(bound, condition)]
+            found = [each for condition in _inside(body) for each in _for_every(bound, condition)]
         case _:
             guarded = demanded(conclusion)
-            found = list(conjuncts(guarded.args[0])) if guarded.op is Op.IMPLIES else []
+            assumed = guarded.args[:1] if guarded.op is Op.IMPLIES else ()
+            found = [each for part in assumed for each in (part.args if part.op is Op.AND else (part,))]
+            found += filter(is_below_zero, conditions(conclusion))
     return tuple(dict.fromkeys(found))
 
 
-def _core(condition: Term) -> Term:
-    return _core(condition.args[1]) if condition.op in (Op.IMPLIES, Op.FORALL) else condition
+def _inside(part: Term) -> list[Term]:
+    """Under a quantifier or premise: those on numbers, and that projections and proximal points exist."""
+    return [each for each in presumptions(part) if _core(each).op in _ON_NUMBERS or _is_existence(each)]
 
 
-def _is_existence(core: Term) -> bool:
-    return core.op is Op.HAS and core.data in (has_projection.name, has_prox.name)
+def _for_every(bound: Term, condition: Term) -> list[Term]:
+    """Nothing for a divisor or root that varies with the variable: the statement is about the values that define it."""
+    unguarded = _core(condition, under=(Op.IMPLIES,))
+    if bound not in unguarded.free:
+        guard = condition.args[0] if condition.op is Op.IMPLIES else None
+        if guard is None or _is_existence(condition) or guard.free.isdisjoint(unguarded.free):
+            return [unguarded]
+        return [forall([bound], condition) if bound in condition.free else condition]  # 0 < t < L gives L ≠ 0
+    return [forall([bound], condition)] if bound.sort == OUTCOMES or _is_existence(condition) else []
 
 
-def _is_named(bound: Term, condition: Term) -> bool:
-    """Any other only narrows the variable's range, as u ≠ w does for a difference quotient."""
-    core = _core(condition)
-    return bound not in core.free or bound.sort == OUTCOMES or _is_existence(core)
+def _core(condition: Term, under: tuple[Op, ...] = (Op.FORALL, Op.IMPLIES)) -> Term:
+    return _core(condition.args[1], under) if condition.op in under else condition
 
 
-def _for_every(bound: Term, condition: Term) -> Term:
-    """Without the premises that have no bearing on it."""
-    if bound not in _core(condition).free:
-        condition = _pruned(condition)
-    return forall([bound], condition) if bound in condition.free else condition
-
-
-def _pruned(condition: Term) -> Term:
-    if condition.op is not Op.IMPLIES:
-        return condition
-    (premise, rest), core = condition.args, _core(condition)
-    return (
-        _pruned(rest) if _is_existence(core) or premise.free.isdisjoint(core.free) else implies(premise, _pruned(rest))
-    )
+def _is_existence(condition: Term) -> bool:
+    return _core(condition).data in (has_projection.name, has_prox.name)
