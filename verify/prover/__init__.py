@@ -14,7 +14,8 @@ shelf, steps, presumptions          the lemmas and steps that a goal may use; wh
 limited, usage                      searches with fewer facts, and counting the facts in a certificate
 goals, conditions, matching         goals by their shape; side conditions
 contradictions, cases               the order of attempts on a denied relation
-context, derive, reify              known facts; certificate nodes; normal forms as terms
+context, tables                     known facts; the normal forms that the goals of a lemma share
+derive, reify                       certificate nodes; normal forms as terms
 tools, saturation, instances        applying lemmas and universal facts, at the points in `mentions`
 occasions                           lemmas about finite sums, argmins, and inequalities between gradients
 sets, norms, integrals              memberships; Cauchy–Schwarz and its kin; integrals

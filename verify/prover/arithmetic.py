@@ -16,7 +16,7 @@ from verify.prover.context import Context
 from verify.prover.equations import solve_equations
 from verify.prover.mentions import Mentions
 from verify.prover.rows import POSITIVE, Row, atoms_of
-from verify.prover.sampling import evaluate
+from verify.prover.sampling import NO_PARAMETERS, evaluate
 from verify.prover.weights import has_loose_atom, parameters_among, sampled, vanishing_weights
 from verify.terms import REAL, Op, Space, Term, as_term
 from verify.terms.build import domain_of, inner, zero
@@ -52,6 +52,8 @@ def settle(context: Context, terms: Sequence[Term] = ()) -> None:
             for doubt in doubts:
                 if doubt in bounded:
                     row = _stated(fact_rows(context), doubt, Op.GE) or _stated(fact_rows(context), -doubt, Op.GE)
+                elif doubt not in divisors and not _has_news(context, doubt, [value for *_, value in values]):
+                    continue
                 elif (row := _signed(context, doubt, Op.GE)) and doubt in divisors:
                     row = _irreducible_sign(context, row.polynomial, Op.GT) or row
                 if row is not None:
@@ -59,6 +61,15 @@ def settle(context: Context, terms: Sequence[Term] = ()) -> None:
         if context.using is before and not solve_equations(context):
             context.exhausted.add(state)
             return
+
+
+def _has_news(context: Context, p: Polynomial, facts: Sequence[Quotient]) -> bool:
+    """Whether more facts speak of its atoms than when this was last asked."""
+    atoms = p.atoms()
+    state = "news", p, context.using, sum(not atoms.isdisjoint(fact.numerator.atoms()) for fact in facts)
+    is_new = state not in context.exhausted
+    context.exhausted.add(state)
+    return is_new
 
 
 def _under_binder(context: Context, polynomial: Polynomial) -> bool:
@@ -162,12 +173,13 @@ def _search_sign(context: Context, p: Polynomial, op: Op) -> Row | None:
     denied = None
     for given, effort in _plans(context, p, available):
         key = effort, p, op, frozenset([(row.polynomial, row.op) for row in given])
-        if key not in context.search.unprovable:
+        if key not in context.search.tables.unprovable:
             denied = denied or rows.denial(context, p, op)
-            if weighted := vanishing_weights(context, [denied, *given], 1, {}, effort):
+            if weighted := vanishing_weights(context, [denied, *given], 1, NO_PARAMETERS, effort):
                 if not isinstance(falsity := certify(context, weighted), tuple):
                     return rows.concluded(context, p, op, falsity)
-            context.search.unprovable.add(key)
+            context.search.tick()  # a program that ran out of time says nothing to later goals
+            context.search.tables.unprovable.add(key)
     return None
 
 

@@ -94,11 +94,11 @@ def enclosed(context: Context, p: Polynomial, op: Op) -> Row | None:
         box = box_of(context.algebra, [bound.conclusion for bound in bounds])
     except ValueError:  # it is empty, which a linear program sees
         return None
-    key = "enclosure", p, op, frozenset(box.items())
-    if key in context.search.unprovable:
+    key = p, op, frozenset(box.items())
+    if key in context.search.unenclosed:
         return None
     if (moves := Subdivision(context).moves(value, op is Op.GT, box)) is None:
-        context.search.unprovable.add(key)
+        context.search.unenclosed.add(key)
         return None
     return Row(p, op, (Inference("enclosure", statement, tuple(bounds), tuple(moves), context.using),))
 

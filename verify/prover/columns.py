@@ -17,10 +17,8 @@ from verify.kernel.polynomial import UNIT, Monomial, Polynomial, Quotient
 from verify.prover.context import Context
 from verify.prover.linear import coefficients
 from verify.prover.rows import POSITIVE, Row, atoms_of, square
-from verify.prover.sampling import Sample, partly_evaluated
+from verify.prover.sampling import Numeric, Sample
 from verify.terms import REAL, Op, Term
-
-Numeric = dict[Monomial, float]
 
 SHORT_ROW = 4  # terms. Longer rows are multiplied only by monomials, unless they are the goal.
 SMALL_PROGRAM = 1000  # columns. One this small is only a first try, so filling it is not running out of budget.
@@ -85,7 +83,7 @@ def _light_atoms(context: Context, rows: Sequence[Row], sample: Sample) -> set[i
     norms = {atom for atom in every if context.atoms[atom].kind is Kind.NORM}
     for row in rows if norms else ():
         if len(atoms := row.polynomial.atoms() & every) == 1 and (atom := min(atoms)) in norms:
-            if partly_evaluated(row.polynomial, sample).get((atom,), 0) < 0:
+            if sample.evaluated(row.polynomial).get((atom,), 0) < 0:
                 light.add(atom)
     return light
 
@@ -121,7 +119,7 @@ class Columns:
         self._limit = max([2, *self._degrees[:goals]]) + effort.extra_degree
 
     def _register(self, row: Row) -> int:
-        numeric = partly_evaluated(row.polynomial, self._sample)
+        numeric = self._sample.evaluated(row.polynomial)
         degree = max(map(self._degree, numeric or [()])) if self._effort.factors else 0
         self._rows.append(row)
         self._numeric.append(numeric)
@@ -301,7 +299,7 @@ class Columns:
                             self._add_square(Polynomial.of(a) * left, Polynomial.of(b) * right, sign, common)
 
     def _add_square(self, left: Polynomial, right: Polynomial, sign: int, common: Monomial) -> None:
-        cross = next(iter(partly_evaluated(left * right, self._sample).values()))
+        cross = next(iter(self._sample.evaluated(left * right).values()))
         root = (left + right if cross * sign > 0 else left - right).monic()
         if root not in self._squares:
             self._squares[root] = self._register(square(root))

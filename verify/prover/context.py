@@ -10,13 +10,12 @@ from typing import TYPE_CHECKING
 
 from verify.kernel import Inference, Proof
 from verify.kernel.algebra import Algebra, comparison
-from verify.kernel.atoms import Atoms
 from verify.kernel.logic import expansion
 from verify.kernel.polynomial import Polynomial, Quotient, TooLarge
 from verify.properties import convex_set, differentiable, self_adjoint
 from verify.prover import derive
 from verify.prover.lebesgue import inner_products, speaks_of_classes
-from verify.prover.reify import Reifier
+from verify.prover.tables import Tables
 from verify.terms import OUTCOMES, REAL, Op, Sort, Space, Term, body_at, is_opaque, unnamed
 from verify.terms.build import fresh, negation, norm, variable
 
@@ -41,14 +40,12 @@ class Search:
     tools: Sequence[Tool] = ()
     is_inductive: bool = False  # the author's reason is "induction"
     was_cut_short: bool = False  # some budget ran out, so a failure says little about the facts
-    atoms: Atoms = field(default_factory=Atoms)
-    unprovable: set[Hashable] = field(default_factory=set)  # sets of rows in which no contradiction was found
+    tables: Tables = field(default_factory=Tables)
+    unenclosed: set[Hashable] = field(default_factory=set)  # signs that no enclosure showed on a box
     forms: dict[Hashable, Hashable] = field(default_factory=dict)  # of terms, in each algebra
     grams: dict[Hashable, Quotient] = field(default_factory=dict)  # inner products of vectors, in each algebra
-    completions: dict[Hashable, list[Polynomial]] = field(default_factory=dict)  # vectors that complete a square
 
     def __post_init__(self) -> None:
-        self.reifier = Reifier(self.atoms)
         self._numbers = count(1)
 
     def tick(self) -> float:
@@ -77,8 +74,8 @@ class Search:
 class Context:
     def __init__(self, search: Search) -> None:
         self.search = search
-        self.atoms = search.atoms
-        self.algebra = Algebra(search.atoms)
+        self.atoms = search.tables.atoms
+        self.algebra = search.tables.algebra()
         self.using: tuple[Proof, ...] = ()  # what the algebra knows
 
         self.known: dict[Term, Proof] = {}
@@ -145,10 +142,10 @@ class Context:
         return self.search.forms[key]
 
     def term(self, value: Quotient | Polynomial, space: Space = REAL) -> Term:
-        return self.search.reifier.term(value, space)
+        return self.search.tables.reifier.term(value, space)
 
     def atom(self, index: int) -> Term:
-        return self.search.reifier.atom(index)
+        return self.search.tables.reifier.atom(index)
 
     def learn(self, fact: Proof) -> None:
         """Let the normal form use the fact."""

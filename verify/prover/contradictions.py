@@ -123,13 +123,14 @@ def _attempts(context: Context, focus: Sequence[Proof], depth: int, prove: Deepe
         add_norm_facts(wide, focus)
         yield refute(wide, focus, MULTIPLES)
         yield refute(wide, focus, PRODUCTS)
-    if context.search.thorough and depth == MAX_DEPTH:  # not again in each case and auxiliary goal
-        yield context.search.within(LONG_SQUARES_SECONDS, partial(by_long_squares, context.child(), focus))
-        for attempt in (by_discriminants, at_new_points):
-            yield context.search.within(NEW_POINTS_SECONDS, partial(attempt, context, focus))
     if context.search.thorough:
         small = [stage for stage in stages if len(stage.relations) <= MANY_FACTS]
-        yield from (refute(stage, focus, effort) for effort in (HIGHER, HIGHEST) for stage in small)
+        yield from (refute(stage, focus, HIGHER) for stage in small)
+        if depth == MAX_DEPTH:  # not again in each case and auxiliary goal
+            yield context.search.within(LONG_SQUARES_SECONDS, partial(by_long_squares, context.child(), focus))
+            for attempt in (by_discriminants, at_new_points):
+                yield context.search.within(NEW_POINTS_SECONDS, partial(attempt, context, focus))
+        yield from (refute(stage, focus, HIGHEST) for stage in small)
         yield _in_coordinates(context, focus, depth, prove)
 
 

@@ -1,6 +1,7 @@
 """Builders for the nodes of a certificate. They check nothing: the kernel does."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from verify.kernel import RULES, Citation, Inference, Proof, premises_of
 from verify.kernel.logic import expansion, instance
@@ -73,8 +74,11 @@ def generalize(variable: Term, proof: Proof, goal: Term | None = None) -> Proof:
     )
 
 
+_instance = lru_cache(maxsize=1 << 12)(instance)
+
+
 def specialize(universal: Proof, values: Sequence[Term]) -> Proof:
-    return Inference("specialize", instance(universal.conclusion, values), (universal,), tuple(values))
+    return Inference("specialize", _instance(universal.conclusion, tuple(values)), (universal,), tuple(values))
 
 
 def unfold(proof: Proof) -> Proof:
@@ -98,6 +102,7 @@ def cite(name: str, formula: Term, values: Mapping[Term, Term]) -> Proof:
 _FORMULAS = {name: rule.formula() for name, rule in RULES.items() if rule.statement is not None}
 
 
+@lru_cache(maxsize=1 << 11)
 def rule(name: str, **values: Term) -> Proof:
     formula = _FORMULAS[name]
     variables = {free.name: free for free in formula.free}

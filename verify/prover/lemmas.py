@@ -2,10 +2,11 @@
 
 import time
 from collections import OrderedDict
-from collections.abc import Generator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from copy import copy
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any, TypeVar, cast
 
 from verify.kernel import Citation, Proof, Rejected, Theorem, check
@@ -17,6 +18,7 @@ from verify.prover.exchange import Exchange
 from verify.prover.presumptions import presumptions
 from verify.prover.shelf import Shelf
 from verify.prover.steps import Progress, context_of, find_certificate
+from verify.prover.tables import Tables
 from verify.prover.tools import Tool
 from verify.terms import Goal, Lemma, Reason, Term
 from verify.terms.build import FALSE, conjuncts
@@ -24,6 +26,7 @@ from verify.terms.build import FALSE, conjuncts
 CONDITION_SECONDS = 0.5
 LIKELY_SHARE = 0.4  # of the time, for the search with only the likely steps
 REMEMBERED_LEMMAS = 2048
+OPEN_TABLES = 4  # of lemmas that are being proved
 
 T = TypeVar("T")
 # Citations may be thousands deep, so a task yields each task that it waits for, and is sent its result.
@@ -46,6 +49,8 @@ class _Memory:
     shelf: Shelf
     progress: OrderedDict[Lemma, Progress] = field(default_factory=OrderedDict)
     unprovable: set[Lemma] = field(default_factory=set)
+    # For its proofs, and apart from them for its conditions, which are asked only of some lemmas.
+    tables: Callable[[Lemma, str], Tables] = field(default_factory=lambda: lru_cache(OPEN_TABLES)(lambda *_: Tables()))
 
     def of(self, lemma: Lemma) -> Progress:
         found = self.progress.setdefault(lemma, Progress(lemma))
@@ -83,7 +88,7 @@ class Prover:
         """A step that follows from the proved ones by signs and linear arithmetic alone, whatever reasons it gives."""
         progress, deadline = self._memory.of(lemma), time.monotonic() + seconds
         goal, search = progress.goal(step), Search(deadline, tools=self._tools(lemma, ()))
-        with suppress(OutOfTime, TooLarge, RecursionError):
+        with _giving_up(search.tables):
             if certificate := find_certificate(search, lemma, goal, progress.usable(step), goals.at_once):
                 found = _run(self._checking(progress, step, goal, certificate, deadline))
                 return found if isinstance(found, Theorem) else None
@@ -104,7 +109,7 @@ class Prover:
         progress = self._memory.of(lemma)
         goal, remaining = progress.goal(step), list[Term]()
         claimed = conjuncts(goal.conclusion)  # "x converges, and its limit is…" takes nothing for granted
-        for condition in (condition for condition in presumptions(goal.conclusion) if condition not in claimed):
+        for condition in (c for c in presumptions(goal.conclusion) if c not in claimed):
             if (goal.hypotheses, condition) not in progress.settled:
                 # Earlier conditions make this one meaningful, and are named if they are open.
                 if not self._follows(progress, step, Goal(goal.hypotheses + tuple(remaining), condition)):
@@ -115,21 +120,22 @@ class Prover:
 
     def _follows(self, progress: Progress, step: int | None, goal: Goal) -> bool:
         """The kernel is not asked, since this decides only whether the report names a condition."""
-        with suppress(OutOfTime, TooLarge, RecursionError):
-            search = Search(time.monotonic() + CONDITION_SECONDS)
+        tables = self._memory.tables(progress.lemma, "conditions")
+        with _giving_up(tables):
+            search = Search(time.monotonic() + CONDITION_SECONDS, tables=tables)
             if side(context_of(search, progress.lemma, goal, {}), goal.conclusion):
                 return True
-        with suppress(OutOfTime, TooLarge, RecursionError):
+        with _giving_up(tables):
             while True:  # again, without a lemma that could not be proved
-                search = Search(time.monotonic() + CONDITION_SECONDS, tools=self._tools(progress.lemma, ()))
+                tools = self._tools(progress.lemma, ())
+                search = Search(time.monotonic() + CONDITION_SECONDS, tools=tools, tables=tables)
                 context = context_of(search, progress.lemma, goal, progress.likely(step) or progress.usable(step))
                 if not (proof := side(context, goal.conclusion) or goals.prove(context, goal.conclusion, depth=0)):
                     break
                 cited = filter(None, (self._shelf.cited(progress.lemma, name) for name in cited_names(proof)))
                 outcomes = (self._establish(lemma, search.deadline) for lemma in cited)
-                if (
-                    failure := next((each for each in outcomes if isinstance(each, Failure)), None)
-                ) is not INSUFFICIENT:
+                failure = next((each for each in outcomes if isinstance(each, Failure)), None)
+                if failure is not INSUFFICIENT:
                     return failure is None
         return False
 
@@ -164,7 +170,8 @@ class Prover:
         reasons = progress.lemma.reasons if step is None else progress.lemma.steps[step].reasons
         while True:
             tools = self._tools(place.lemma, reasons, every=thorough)
-            search = Search(deadline, thorough, tools, Reason("induction") in reasons)
+            tables = self._memory.tables(progress.lemma, "proofs")
+            search = Search(deadline, thorough, tools, Reason("induction") in reasons, tables=tables)
             if isinstance(certificate := _certificate(search, progress, step, goal), Failure):
                 return certificate
             if (found := (yield from self._checking(place, step, goal, certificate, deadline))) is not None:
@@ -211,6 +218,15 @@ class Prover:
         return _run(self._establishing(self._memory.of(lemma), deadline))
 
 
+@contextmanager
+def _giving_up(tables: Tables) -> Iterator[None]:
+    try:
+        with suppress(OutOfTime, TooLarge):
+            yield
+    except RecursionError:
+        tables.clear()
+
+
 def _run(task: Task[T]) -> T:
     waiting: list[Task[Any]] = [task]
     result = None
@@ -228,12 +244,15 @@ def _certificate(search: Search, progress: Progress, step: int | None, goal: Goa
     try:
         if (likely := progress.likely(step)) is not None:
             deadline = search.deadline - (1 - LIKELY_SHARE) * search.tick()
-            brief = Search(deadline, False, search.tools, search.is_inductive)
+            brief = Search(deadline, False, search.tools, search.is_inductive, tables=search.tables)
             with suppress(OutOfTime):
                 if (certificate := find_certificate(brief, progress.lemma, goal, likely)) is not None:
                     return certificate
         certificate = find_certificate(search, progress.lemma, goal, progress.usable(step))
-    except (OutOfTime, RecursionError):
+    except OutOfTime:
+        return OUT_OF_BUDGET
+    except RecursionError:
+        search.tables.clear()
         return OUT_OF_BUDGET
     except TooLarge as error:
         return Failure(f"no proof was found: {error}")

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 K = TypeVar("K")
 
 _USED = 1e-10
+_BY_HAND = 8  # columns. So few take less time to eliminate than to hand to the solver.
 _WORTH_PRESOLVING = 300  # columns
 
 
@@ -22,6 +23,8 @@ def vanishing_sum(
     columns: Sequence[Mapping[Monomial, float]], strict: Sequence[bool], costs: Sequence[float], seconds: float
 ) -> list[int] | None:
     """The columns of a cheap nonnegative combination that is zero and includes a strict column."""
+    if len(columns) <= _BY_HAND and (only := _only_sum(columns)) is not None:
+        return only if any(strict[j] for j in only) else None
     import highspy  # with NumPy, which a run that only replays certificates does without
 
     rows: dict[Monomial | None, int] = {None: 0}  # the strict weights add up to 1
@@ -47,6 +50,27 @@ def vanishing_sum(
     if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
         return None
     return [j for j, weight in enumerate(solver.getSolution().col_value) if weight > _USED]
+
+
+def _only_sum(columns: Sequence[Mapping[Monomial, float]]) -> list[int] | None:
+    """By elimination. Empty if no nonnegative combination is zero, and None if there is a choice."""
+    pivots: list[tuple[Monomial, dict[Monomial, float], list[float]]] = []
+    vanishing = []
+    for j, column in enumerate(columns):
+        scale = max(map(abs, column.values()), default=1.0)
+        rest, weights = {m: value / scale for m, value in column.items()}, [float(i == j) for i in range(len(columns))]
+        for monomial, other, others in pivots:
+            if factor := rest.get(monomial, 0.0) / other[monomial]:
+                for m, value in other.items():
+                    rest[m] = rest.get(m, 0.0) - factor * value
+                weights = [own - factor * weight for own, weight in zip(weights, others, strict=True)]
+        if rest := {m: value for m, value in rest.items() if abs(value) > _USED}:
+            pivots.append((max(rest, key=lambda m: abs(rest[m])), rest, weights))
+        else:
+            vanishing.append(weights)
+    if len(vanishing) > 1:
+        return None
+    return [j for weights in vanishing if min(weights) > -_USED for j, weight in enumerate(weights) if weight > _USED]
 
 
 @cache

@@ -23,7 +23,7 @@ from verify.prover.linear import null_space
 from verify.prover.linear_program import cancellable, vanishing_sum
 from verify.prover.mentions import Mentions
 from verify.prover.rows import POSITIVE, Row, atoms_of
-from verify.prover.sampling import partly_evaluated
+from verify.prover.sampling import Numeric, Sample
 from verify.prover.scaling import Scaling
 from verify.prover.squares import gram
 from verify.prover.weights import has_loose_atom
@@ -31,7 +31,7 @@ from verify.terms import Op
 
 MAX_EXTRA_DEGREE = 3  # in the scalars, above the goal's
 MAX_COLUMNS = 1200
-MAX_CANDIDATES = 130  # for a block, before those that cannot be used are dropped
+MAX_CANDIDATES = 80  # for a block, before those that cannot be used are dropped
 MAX_UNKNOWNS = 900
 
 
@@ -47,10 +47,8 @@ def by_long_squares(context: Context, focus: Sequence[Proof]) -> Proof | None:
     goals = [row for row in fact_rows(context, focus) if row.polynomial.degree()]
     if len(goals) != 1 or goals[0].op is Op.EQ:
         return None
-    facts = fact_rows(context)
-    stated = atoms_of(
-        goals + fact_rows(context, [fact for fact in context.relations if fact.conclusion in context.written])
-    )
+    facts, written = fact_rows(context), [fact for fact in context.relations if fact.conclusion in context.written]
+    stated = atoms_of(goals + fact_rows(context, written))
     brought_in = {atom for atom in atoms_of(facts) - stated if context.atoms[atom].kind is Kind.NORM}
     # Each norm is one more scalar, so those that only lemmas speak of are left out at first.
     for left_out in dict.fromkeys([frozenset(brought_in), frozenset[int]()]):
@@ -70,7 +68,8 @@ class _Problem:
         variables = [atom for atom in sorted(atoms_of(given)) if context.atom(atom).op is Op.VARIABLE]
         positive = [atom for atom in variables if sign(context, Polynomial.of((atom,)), Op.GT)]
         self.scaling = Scaling(context, [row.polynomial for row in given], positive)
-        self.ones = dict.fromkeys(self.scaling.constants, 1.0)
+        self.ones = Sample(dict.fromkeys(self.scaling.constants, 1.0))
+        self._entries: dict[tuple[Row, Polynomial, Polynomial], Numeric] = {}
         self.goal, *others = given
         self.others = [row for row in others if self.scaling.without(row.polynomial).degree()]
         # A value that is only ever multiplied by variables, such as f(x), has no place in a square.
@@ -123,31 +122,32 @@ class _Problem:
         for factor in [POSITIVE, *plain]:
             powers = list(islice(self._monomials((degree - self._degree(factor.polynomial)) // 2), MAX_CANDIDATES + 1))
             blocks += [Block(factor, [m * v for m in powers for v in vectors]) for vectors in [[UNIT], *self.spaces]]
-        if any(len(block.basis) > MAX_CANDIDATES for block in blocks):
+        if sum(len(block.basis) ** 2 for block in blocks) > MAX_CANDIDATES**2:
             return None
         columns, blocks = self._usable(columns, blocks)
         unknowns = len(columns) + sum(len(basis) * (len(basis) + 1) // 2 for _, basis in blocks)
         return (columns, blocks) if unknowns <= MAX_UNKNOWNS else None
 
-    def _numeric(self, polynomial: Polynomial) -> dict[Monomial, float]:
-        return partly_evaluated(polynomial, self.ones)
+    def _numeric(self, polynomial: Polynomial) -> Numeric:
+        return self.ones.evaluated(polynomial)
 
-    def _entry(self, block: Block, u: Polynomial, v: Polynomial) -> Polynomial:
-        return block.factor.polynomial * gram(self.context, u, v).numerator
+    def _entry(self, block: Block, u: Polynomial, v: Polynomial) -> Numeric:
+        if (key := (block.factor, u, v)) not in self._entries:
+            self._entries[key] = self._numeric(block.factor.polynomial * gram(self.context, u, v).numerator)
+        return self._entries[key]
 
     def _usable(self, columns: list[Row], blocks: list[Block]) -> tuple[list[Row], list[Block]]:
         """Without the rows and squares that have a term which nothing could cancel."""
         while True:
             self.context.search.tick()
-            entries: dict[object, dict[Monomial, float]] = {row: self._numeric(row.polynomial) for row in columns}
+            entries: dict[object, Numeric] = {row: self._numeric(row.polynomial) for row in columns}
             crossed = set[Monomial]()
             for i, block in enumerate(blocks):
-                entries |= {(i, u): self._numeric(self._entry(block, u, u)) for u in block.basis}
+                entries |= {(i, u): self._entry(block, u, u) for u in block.basis}
                 for u, v in combinations(block.basis, 2):
-                    crossed.update(self._numeric(self._entry(block, u, v)))
-            kept = set(
-                cancellable({key: {m: c for m, c in e.items() if m not in crossed} for key, e in entries.items()})
-            )
+                    crossed.update(self._entry(block, u, v))
+            uncrossed = {key: {m: c for m, c in entry.items() if m not in crossed} for key, entry in entries.items()}
+            kept = set(cancellable(uncrossed))
             blocks = [Block(factor, [u for u in basis if (i, u) in kept]) for i, (factor, basis) in enumerate(blocks)]
             if len(kept) == len(entries):
                 return columns, [block for block in blocks if block.basis]
@@ -160,7 +160,7 @@ class _Problem:
         from verify.prover.semidefinite import hints  # with Clarabel and SciPy, which few goals need
 
         numeric = [self._numeric(row.polynomial) for row in columns]
-        tables = [[[self._numeric(self._entry(b, u, v)) for v in b.basis] for u in b.basis] for b in blocks]
+        tables = [[[self._entry(b, u, v) for v in b.basis] for u in b.basis] for b in blocks]
         for used, roots in hints(numeric, strict, tables, self.context.search):
             squares = [
                 self._square(block, root.tolist()) for block, some in zip(blocks, roots, strict=True) for root in some

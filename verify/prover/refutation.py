@@ -142,10 +142,19 @@ def _is_plain(context: Context, weight: Polynomial) -> bool:
     return all(power % 2 == 0 or f in context.signs or -f in context.signs for f, power in factors)
 
 
+def _implied_sign(context: Context, p: Polynomial) -> Proof | None:
+    """p ≥ 0, from facts about more than the parameters, such as ‖v‖ ≤ p."""
+    denied = rows.denial(context, p, Op.GE).facts
+    falsity = refute(context.child(*denied), denied, LINEAR, splits=0)
+    return falsity and rows.concluded(context, p, Op.GE, falsity).facts[0]
+
+
 def _split(context: Context, focus: Sequence[Proof], effort: Effort, splits: int, p: Polynomial) -> Proof | None:
     if not p.degree() or ("split", p.monic()) in context.done:
         return None
     weak = sign(context, p, Op.GE) or sign(context, -p, Op.GE)
+    if weak is None and (implied := _implied_sign(context, p) or _implied_sign(context, -p)) is not None:
+        return refute(context.child(implied), focus, effort, splits)
     p = p if weak is None else weak.polynomial
     positive = rows.sign_statement(context, p, Op.GT)
     branches = []

@@ -7,18 +7,30 @@ from functools import lru_cache
 
 from verify.kernel.polynomial import Monomial, Polynomial
 
-Sample = Mapping[int, float]
+Numeric = dict[Monomial, float]  # shared, so never changed
 
 SAMPLES = 24
 ATTEMPTS = 300
 
 
-def evaluate(polynomial: Polynomial, sample: Sample) -> float:
+class Sample(dict[int, float]):
+    """The parameters' values. One search after another asks for the same rows at them."""
+
+    __hash__ = object.__hash__  # type: ignore[assignment]
+
+    def evaluated(self, polynomial: Polynomial) -> Numeric:
+        return _remembered(polynomial, self)
+
+
+NO_PARAMETERS = Sample()
+
+
+def evaluate(polynomial: Polynomial, sample: Mapping[int, float]) -> float:
     value = sample.__getitem__
     return sum([float(c) * math.prod(map(value, monomial)) for monomial, c in polynomial.terms.items()])
 
 
-def partly_evaluated(polynomial: Polynomial, sample: Sample) -> dict[Monomial, float]:
+def _partly_evaluated(polynomial: Polynomial, sample: Mapping[int, float]) -> Numeric:
     if polynomial.atoms().isdisjoint(sample):
         return dict(zip(polynomial.terms, map(float, polynomial.terms.values()), strict=True))
     result: dict[Monomial, float] = {}
@@ -34,6 +46,9 @@ def partly_evaluated(polynomial: Polynomial, sample: Sample) -> dict[Monomial, f
     return result
 
 
+_remembered = lru_cache(maxsize=1 << 13)(_partly_evaluated)
+
+
 class Samples:
     """Points at which each of some polynomials is positive, drawn as they are asked for. Possibly none."""
 
@@ -41,7 +56,7 @@ class Samples:
         self._parameters = parameters
         self._constraints = {atom: [p for p in positives if atom in p.atoms()] for atom in parameters}
         self._generator = random.Random(0)
-        self._found: list[Sample] = [] if parameters else [{}]
+        self._found: list[Sample] = [] if parameters else [NO_PARAMETERS]
         self._attempts = 0 if parameters else ATTEMPTS
 
     def __iter__(self) -> Iterator[Sample]:
@@ -54,7 +69,7 @@ class Samples:
 
     def first(self) -> Sample:
         """Empty if there is none."""
-        return next(iter(self), {})
+        return next(iter(self), NO_PARAMETERS)
 
     def _attempt(self) -> None:
         # The first points are moderate, to keep the linear program well scaled.
@@ -64,11 +79,11 @@ class Samples:
         drawn = set()
         for atom in self._generator.sample(self._parameters, len(self._parameters)):
             drawn.add(atom)
-            ready = [partly_evaluated(p, sample) for p in self._constraints[atom] if p.atoms() <= drawn]
+            ready = [_partly_evaluated(p, sample) for p in self._constraints[atom] if p.atoms() <= drawn]
             if (value := _draw(atom, ready, self._generator, spread)) is None:
                 return
             sample[atom] = value
-        self._found.append(sample)
+        self._found.append(Sample(sample))
 
 
 def samples(parameters: Collection[int], positives: Collection[Polynomial]) -> Samples:

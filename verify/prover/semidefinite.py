@@ -6,7 +6,7 @@ and dropped, until what is left has room to spare.
 """
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -15,10 +15,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg, sparse  # type: ignore[import-untyped]
 
-from verify.kernel.polynomial import Monomial
 from verify.prover.context import Search
+from verify.prover.sampling import Numeric
 
-Numeric = Mapping[Monomial, float]
 Array = NDArray[np.float64]
 Exact = NDArray[np.object_]  # of fractions
 

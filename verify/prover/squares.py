@@ -28,8 +28,8 @@ def directions(context: Context, vectors: Iterable[Quotient]) -> list[Polynomial
 def gram(context: Context, u: Polynomial, v: Polynomial) -> Quotient:
     key = context.algebra, u, v
     if (found := context.search.grams.get(key)) is None:
-        space = context.search.reifier.space_of(Quotient(u))
-        same = space == context.search.reifier.space_of(Quotient(v))
+        space = context.search.tables.reifier.space_of(Quotient(u))
+        same = space == context.search.tables.reifier.space_of(Quotient(v))
         found = context.search.grams[key] = context.algebra.inner(Quotient(u), Quotient(v), space) if same else ZERO
     return found
 
@@ -52,9 +52,9 @@ def vector_squares(
     roots = dict.fromkeys(vectors + atoms)
     for row in rows[: MAX_COMPLETED_ROWS if pairs else 1]:
         key = row.polynomial, tuple(basis), tuple(places.items())
-        if key not in context.search.completions:
-            context.search.completions[key] = directions(context, _completing(row.polynomial, basis, places))
-        roots.update(dict.fromkeys(context.search.completions[key]))
+        if key not in context.search.tables.completions:
+            context.search.tables.completions[key] = directions(context, _completing(row.polynomial, basis, places))
+        roots.update(dict.fromkeys(context.search.tables.completions[key]))
     found = [row for root in roots for row in _row(root, gram(context, root, root))]
     if pairs:
         found += _pairs(context, list(dict.fromkeys(vectors + atoms))[:MAX_PAIRED], parameters)

@@ -1,6 +1,6 @@
 """The search for the moves of an enclosure: where to cut a box, and where to follow a derivative."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Mapping
 
 from flint import fmpq
 
@@ -70,6 +70,7 @@ class Subdivision:
         self._context, self._atoms = context, context.atoms
         self._boxes_left = MAX_BOXES_THOROUGH if context.search.thorough else MAX_BOXES
         self._slopes: dict[tuple[Quotient, int], Quotient] = {}
+        self._at_points: dict[Hashable, End | None] = {}
 
     def moves(self, value: Quotient, strict: bool, box: Box, cuts: int = MAX_CUTS, order: int = 0) -> list[Term] | None:
         """That show value ≥ 0 on the box, or > 0. The value is a derivative of this order."""
@@ -110,13 +111,17 @@ class Subdivision:
         middle = {atom: _inside(side) for atom, side in box.items()}
         corners = [{atom: middle[atom] if side[i].infinite else side[i] for atom, side in box.items()} for i in (0, 1)]
         for point in (middle, *corners):
-            try:
-                upper = Enclosures(self._atoms, {a: Interval(end, end) for a, end in point.items()}).of(value).upper
-            except Undefined:
-                return True
-            if upper < NOUGHT or (strict and upper == NOUGHT):
+            if (key := (value, *point.values())) not in self._at_points:  # neighbouring boxes share corners
+                self._at_points[key] = self._upper_bound(value, point)
+            if (upper := self._at_points[key]) is None or upper < NOUGHT or (strict and upper == NOUGHT):
                 return True
         return False
+
+    def _upper_bound(self, value: Quotient, point: Mapping[int, End]) -> End | None:
+        try:
+            return Enclosures(self._atoms, {atom: Interval(end, end) for atom, end in point.items()}).of(value).upper
+        except Undefined:
+            return None
 
     def _along(
         self, value: Quotient, strict: bool, box: Box, coordinate: int, cuts: int, order: int
