@@ -20,7 +20,7 @@ from verify.prover.refutation import refute
 from verify.prover.rows import Row
 from verify.prover.saturation import instantiate
 from verify.prover.squares import directions
-from verify.terms import REAL, Op, Term, is_opaque
+from verify.terms import REAL, Map, Op, Term, is_opaque
 from verify.terms.build import domain_of, is_sequence
 
 MAX_TRIES = 8
@@ -57,7 +57,8 @@ def _maps_in(universal: Term) -> list[Term]:
     """The named functions that it applies to its variables."""
     variables, body = core_of(universal)
     heads = [f for f, point in mentions_in(body) if point is not None and not point.free.isdisjoint(variables)]
-    return [f for f in dict.fromkeys(heads) if isinstance(f, Term) and is_opaque(f) and not is_sequence(f)]
+    maps = [f for f in dict.fromkeys(heads) if isinstance(f, Term) and isinstance(f.sort, Map)]
+    return [f for f in maps if is_opaque(f) and not is_sequence(f)]
 
 
 def _partial_averages(context: Context, point: Term) -> list[Term]:

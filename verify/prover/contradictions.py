@@ -124,14 +124,21 @@ def _attempts(context: Context, focus: Sequence[Proof], depth: int, prove: Deepe
         yield refute(wide, focus, MULTIPLES)
         yield refute(wide, focus, PRODUCTS)
     if context.search.thorough:
-        small = [stage for stage in stages if len(stage.relations) <= MANY_FACTS]
-        yield from (refute(stage, focus, HIGHER) for stage in small)
-        if depth == MAX_DEPTH:  # not again in each case and auxiliary goal
-            yield context.search.within(LONG_SQUARES_SECONDS, partial(by_long_squares, context.child(), focus))
-            for attempt in (by_discriminants, at_new_points):
-                yield context.search.within(NEW_POINTS_SECONDS, partial(attempt, context, focus))
-        yield from (refute(stage, focus, HIGHEST) for stage in small)
+        yield from _thoroughly(context, stages, focus, depth)
         yield _in_coordinates(context, focus, depth, prove)
+
+
+def _thoroughly(
+    context: Context, stages: Sequence[Context], focus: Sequence[Proof], depth: int
+) -> Iterator[Proof | None]:
+    """New squares and points are sought once, not again in each case and auxiliary goal."""
+    small = [stage for stage in stages if len(stage.relations) <= MANY_FACTS]
+    if depth == MAX_DEPTH:
+        yield context.search.within(LONG_SQUARES_SECONDS, partial(by_long_squares, context.child(), focus))
+    yield from (refute(stage, focus, HIGHER) for stage in small)
+    for attempt in (by_discriminants, at_new_points) if depth == MAX_DEPTH else ():
+        yield context.search.within(NEW_POINTS_SECONDS, partial(attempt, context, focus))
+    yield from (refute(stage, focus, HIGHEST) for stage in small)
 
 
 def _at_defined_points(context: Context, focus: Sequence[Proof]) -> Proof | None:

@@ -91,7 +91,12 @@ def _solve(plain: Array, blocks: Sequence[Array], seconds: float) -> _Solution |
     settings.verbose, settings.time_limit, settings.max_threads, settings.max_iter = False, seconds, 1, 50
     settings.tol_gap_abs = settings.tol_gap_rel = settings.tol_feas = 1e-11
     no_squares = sparse.csc_matrix((len(cost), len(cost)))
-    solution = clarabel.DefaultSolver(no_squares, cost, constraints, right, cones, settings).solve()
+    try:
+        solution = clarabel.DefaultSolver(no_squares, cost, constraints, right, cones, settings).solve()
+    except BaseException as error:
+        if type(error).__name__ == "PanicException":  # how it reports a failed factorisation; it cannot be imported
+            return None
+        raise
     if solution.status not in (clarabel.SolverStatus.Solved, clarabel.SolverStatus.AlmostSolved):
         return None
 
