@@ -1,5 +1,6 @@
 """Finding and loading suites."""
 
+import os
 from pathlib import Path
 
 import pytest
@@ -136,8 +137,8 @@ def test_what_is_no_lemma_is_refused():
         make_plan([verify.real("a") >= 0], Options())
 
 
-def test_a_huge_suite_is_refused_before_it_is_compiled():
-    with Path("huge.py").open("wb") as file:
-        file.truncate(200_000_000)
+def test_a_huge_suite_is_refused_before_it_is_compiled(write):
+    write("huge.py", "")
+    os.truncate("huge.py", 200_000_000)
     [problem] = make_plan(["huge.py"], Options(jobs=1)).problems
     assert str(problem) == "huge.py: it is larger than the limit of 10,000,000 bytes"
