@@ -9,7 +9,22 @@ from verify.certifier import Instance, NotCertified, certify
 from verify.engine import replay
 from verify.properties import conditions, demanded, granted, is_below_zero
 from verify.terms import Goal, Op
-from verify.terms.build import any_of, defined, finite_sum, function, integral, natural, sequence, variable
+from verify.terms.build import (
+    all_of,
+    any_of,
+    defined,
+    exists,
+    finite_sum,
+    forall,
+    function,
+    implies,
+    indicator,
+    integral,
+    natural,
+    negation,
+    sequence,
+    variable,
+)
 
 i, k, n, t = map(variable, "iknt")
 a = sequence("a")
@@ -37,8 +52,24 @@ def test_a_sum_from_a_natural_number_has_no_further_condition():
 @pytest.mark.parametrize("value", [total(1 / (i + 1), n - k), integral(function(t, total(1 / (i + t), -k)), 0, 1)])
 def test_a_proof_neither_uses_nor_shows_these_conditions(value):
     assert sum(map(is_below_zero, conditions(value))) == 1
-    for formula in (value <= 1, any_of([value <= 1, n <= 1])):
-        assert not any(term.op is Op.LT for read in (granted, demanded) for term in read(formula).subterms())
+    assert not any(term.op is Op.LT for read in (granted, demanded) for term in read(value <= 1).subterms())
+
+
+@pytest.mark.parametrize(
+    "value",
+    [finite_sum(function(i, 1 / (t + i)), -k, n), indicator(all_of([natural(n), n < 5, n <= 3, 1 / t > 0]))],
+)
+def test_a_guard_a_premise_an_alternative_and_a_witness_keep_every_condition(value):
+    bounded = value <= 1
+    (condition,) = filter(is_below_zero, conditions(value))
+    for read in (
+        granted(forall([t], bounded)),
+        granted(implies(bounded, n <= 1)),
+        granted(negation(exists(t, bounded))),
+        demanded(any_of([bounded, n <= 1])),
+        demanded(exists(t, bounded)),
+    ):
+        assert condition in set(read.subterms())
 
 
 def test_a_stored_report_on_such_sums_still_replays():

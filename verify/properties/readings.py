@@ -7,7 +7,6 @@ does not assert u ≠ w. So each verdict takes the reading that is harder for it
 Stored certificates state `meaning` term for term, so any change to it makes them fail.
 """
 
-from collections.abc import Callable
 from functools import lru_cache
 
 from verify.properties.definedness import conditions, is_below_zero
@@ -18,44 +17,42 @@ from verify.terms.build import TRUE, all_of, forall, implies, is_sequence, negat
 
 _COMPOUND = frozenset({Op.AND, Op.OR, Op.NOT, Op.IMPLIES, Op.FORALL, Op.EXISTS})
 
-Conditions = Callable[[Term], tuple[Term, ...]]
-
 
 def _in_proofs(relation: Term) -> tuple[Term, ...]:
-    """A proof holds whatever a sum's terms are at negative indices, so it neither uses nor shows their conditions."""
+    """Without those at a sum's negative indices. Not for a guard, a premise, an alternative or a witness."""
     return tuple(condition for condition in conditions(relation) if not is_below_zero(condition))
 
 
-def asserted(formula: Term, needs: Conditions = conditions) -> Term:
+def asserted(formula: Term) -> Term:
     """The formula as a hypothesis: it is defined, and it holds."""
-    return _guarded(formula, needs, assert_conditions=True)
+    return _guarded(formula, assert_conditions=True)
 
 
-def claimed(formula: Term, needs: Conditions = conditions) -> Term:
+def claimed(formula: Term) -> Term:
     """The formula as a conclusion: it holds wherever it is defined."""
-    return _guarded(formula, needs, assert_conditions=False)
+    return _guarded(formula, assert_conditions=False)
 
 
-def _guarded(formula: Term, needs: Conditions, *, assert_conditions: bool) -> Term:
+def _guarded(formula: Term, *, assert_conditions: bool) -> Term:
     def same(part: Term) -> Term:
-        return _guarded(part, needs, assert_conditions=assert_conditions)
+        return _guarded(part, assert_conditions=assert_conditions)
 
     match formula.op, formula.args:
         case Op.AND, parts:
             return Term(Op.AND, tuple(map(same, parts)))
         case Op.OR, parts:
             # An undefined alternative is not a true one.
-            return Term(Op.OR, tuple(asserted(part, needs) for part in parts))
+            return Term(Op.OR, tuple(asserted(part) for part in parts))
         case Op.NOT, (part,):
-            return negation(_guarded(part, needs, assert_conditions=not assert_conditions))
+            return negation(_guarded(part, assert_conditions=not assert_conditions))
         case Op.IMPLIES, (premise, conclusion):
-            return implies(asserted(premise, needs), same(conclusion))
+            return implies(asserted(premise), same(conclusion))
         case Op.FORALL, (bound, body):
             return forall([bound], same(body))
         case Op.EXISTS, (bound, body):
             # A witness must make the body defined.
-            return Term(Op.EXISTS, (bound, asserted(body, needs)))
-    needed = needs(formula)
+            return Term(Op.EXISTS, (bound, asserted(body)))
+    needed = conditions(formula)
     core = TRUE if formula.op is Op.DEFINED else formula
     if not needed:
         return core
@@ -73,18 +70,18 @@ def _granted(formula: Term, bound: frozenset[Term]) -> Term:
         case Op.AND | Op.OR, parts:
             return Term(formula.op, tuple(_granted(part, bound) for part in parts))
         case Op.IMPLIES, (premise, conclusion):
-            return implies(asserted(premise, _in_proofs), _granted(conclusion, bound))
+            return implies(asserted(premise), _granted(conclusion, bound))
         case Op.FORALL, (variable, body):
             return forall([variable], _granted(body, bound | {variable}))
         case Op.EXISTS, (variable, body):
             return Term(Op.EXISTS, (variable, _granted(body, bound - {variable})))
         case Op.NOT, (part,) if part.op in (Op.OR, Op.EXISTS):
-            return asserted(formula, _in_proofs)  # it denies only the alternatives that are defined
+            return asserted(formula)  # it denies only the alternatives that are defined
         case Op.NOT, (part,) if part.op in _COMPOUND:
-            return formula if asserted(formula, _in_proofs) is formula else _granted(_opposite(part), bound)
+            return formula if asserted(formula) is formula else _granted(_opposite(part), bound)
         case Op.DEFINED, _:
-            return asserted(formula, _in_proofs)
-    local = [condition for condition in _in_proofs(formula) if not bound.isdisjoint(condition.free)]
+            return asserted(formula)
+    local = [condition for condition in conditions(formula) if not bound.isdisjoint(condition.free)]
     others = [condition for condition in _in_proofs(formula) if condition not in local]
     # Whoever runs a proximal method says that each of its steps exists, where the rest of the step is defined.
     steps = [condition for condition in local if _is_step_of(condition, formula, bound)]
@@ -132,7 +129,7 @@ def _demanded(formula: Term) -> Term:
         case Op.NOT, (part,) if part.op in _COMPOUND:
             return negation(granted(part))
         case Op.OR | Op.EXISTS | Op.DEFINED, _:
-            return claimed(formula, _in_proofs)
+            return claimed(formula)
     ranging = [condition for condition in _in_proofs(formula) if _is_demanded(condition)]
     assumed = [condition for condition in _in_proofs(formula) if condition not in ranging]
     shown = all_of([*ranging, formula])
