@@ -17,6 +17,10 @@ slope = norm(grad(f, x)) ** 2
 """
 
 
+def id_of(number: int) -> str:
+    return f"step-{number}"
+
+
 def _chains(number: int, steps: int) -> list[list[int]]:
     """Each k stands for the bound f(x) − (α/k)‖∇f(x)‖²."""
     divisors = list(islice(count(number + 1), steps))
@@ -31,7 +35,7 @@ def document(numbers: Sequence[int], steps: int) -> str:
     for number in numbers:
         chains = _chains(number, steps)
         lines += [
-            rf"\begin{{lemma}}\label{{step-{number}}}",
+            rf"\begin{{lemma}}\label{{{id_of(number)}}}",
             r"Let $f : H \to \mathbb{R}$ be $L$-smooth.",
             rf"Let $x \in H$ and $0 < \alpha \le \frac{{1}}{{{number} L}}$.",
             rf"Define $y = x - \alpha \nabla f(x)$. Then $f(y) {bound(chains[-1][-1])}$.",
@@ -53,7 +57,7 @@ def suite(numbers: Sequence[int], steps: int) -> str:
     for number in numbers:
         name, chains = f"step_{number}", _chains(number, steps)
         lines += [
-            f'{name} = Lemma("step-{number}")',
+            f'{name} = Lemma("{id_of(number)}")',
             f"{name}.assume(LG(f, L), 0 < alpha, alpha <= 1 / ({number} * L))",
             f'y = {name}.define("y", x - alpha * grad(f, x))',
             f"{name}.claim(f(y) <= f(x) - alpha / {chains[-1][-1]} * slope)",

@@ -1,6 +1,7 @@
 """Ten times the lemmas and ten times the steps, in a document and in a suite; and checking again with the cache.
 
-The time for the smallest such file is taken off both sides, so that start-up cannot hide the growth.
+The time for the smallest such file is taken off both sides, so that start-up cannot hide the growth. That needs
+processor time: on the wall clock, a short document is read for nothing while the first worker starts.
 """
 
 from collections.abc import Callable, Sequence
@@ -14,7 +15,9 @@ from . import generated
 from .running import Check, check, memory_row, profile
 
 SIZES = {"lemmas": 40, "steps": 100}
-QUICK_SIZE = 2
+SMALLEST = {"lemmas": 2, "steps": 1}  # that start as many workers as the larger files do
+QUICK_SIZE = 3
+ROUNDS = 3  # the quickest run of each file counts, since other load only adds time
 STEPS_IN_A_LEMMA = 2
 FACTOR, TARGET = 10, 12
 OPTIONS = "--jobs", "2", "--timeout", "600"  # the time-out is for a whole lemma, however long
@@ -55,11 +58,11 @@ def measure(plan: Plan) -> Findings:
         for what, full_size in SIZES.items():
             size = QUICK_SIZE if plan.is_quick else full_size
             try:
-                projects = [_Project(form, what, each, plan.folder) for each in (1, size, FACTOR * size)]
+                projects = _quickest(form, what, (SMALLEST[what], size, FACTOR * size), plan)
             except RuntimeError as error:
                 findings.faults.append(f"ten times the {what}: {error}")
                 continue
-            least, small, large = (each.cold.run.seconds for each in projects)
+            least, small, large = (each.cold.run.work for each in projects)
             name = f"{FACTOR * size} {what} in {form.name}, less start-up"
             profiler = partial(profile, ["check", str(projects[-1].file), *OPTIONS], plan.folder)
             findings.rows.append(
@@ -69,25 +72,34 @@ def measure(plan: Plan) -> Findings:
             runs += [each.cold.run for each in projects]
             cells.append([f"{size} {what} in {form.name}", *map(figure, (least, small, large, runs[-1].megabytes))])
     findings.rows += [memory_row("on the generated files", runs)] if runs else []
-    findings.tables.append(Table("Growth", ("n", "One, s", "n, s", "10n, s", "10n, MB"), cells))
+    findings.tables.append(Table("Growth, in processor time", ("n", "Smallest, s", "n, s", "10n, s", "10n, MB"), cells))
     return findings
+
+
+def _quickest(form: Form, what: str, sizes: Sequence[int], plan: Plan) -> list[_Project]:
+    rounds = [
+        [_Project(form, what, size, plan.folder) for size in sizes] for _ in range(1 if plan.is_quick else ROUNDS)
+    ]
+    return [min(same, key=lambda project: project.cold.run.work) for same in zip(*rounds, strict=True)]
 
 
 def _again(project: _Project) -> list[Row]:
     unchanged, count = project.checked(), len(project.numbers)
-    project.numbers[count // 2] = count + 1
-    rows = []
-    for change, found, expected in (("unchanged", unchanged, 0), ("one lemma edited", project.checked(), 1)):
-        searched = sum(not each["cached"] for each in found.results)
-        rows.append(
-            Row(
-                f"{count} lemmas in {project.form.name} again, {change}",
-                found.run.seconds,
-                project.cold.run.seconds,
-                "s",
-                "cold",
-                proviso=f"{expected} searched again",
-                objection="" if searched == expected else f"{searched} searched again",
-            )
+    old, project.numbers[count // 2] = project.numbers[count // 2], count + 1
+    dependent = {generated.id_of(count + 1), *unchanged.citing(generated.id_of(old))}
+    changes = (
+        ("unchanged", unchanged, set(), "none is searched again"),
+        ("one lemma edited", project.checked(), dependent, f"only it and the {len(dependent) - 1} that cited it"),
+    )
+    return [
+        Row(
+            f"{count} lemmas in {project.form.name} again, {change}",
+            found.run.seconds,
+            project.cold.run.seconds,
+            "s",
+            "cold",
+            proviso=proviso,
+            objection="" if found.searched == expected else f"{len(found.searched)} searched again",
         )
-    return rows
+        for change, found, expected, proviso in changes
+    ]

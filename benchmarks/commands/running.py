@@ -30,6 +30,7 @@ MEGABYTES_ALLOWED = 500
 @dataclass(frozen=True)
 class Run:
     seconds: float
+    work: float  # processor time, of the command and its workers
     megabytes: float  # the most that any one process held
 
 
@@ -44,13 +45,26 @@ class Check:
         """Of each claim, and then of its steps."""
         return {each["id"]: [goal["verdict"] for goal in (each, *each["steps"])] for each in self.results}
 
+    @property
+    def searched(self) -> set[str]:
+        """The ids of the results that did not come from the cache."""
+        return {each["id"] for each in self.results if not each["cached"]}
+
+    def citing(self, name: str) -> set[str]:
+        """The ids of the results with a certificate that cites this one."""
+        return {
+            each["id"]
+            for each in self.results
+            if any(name in goal["certificate"]["citations"] for goal in (each, *each["steps"]) if "certificate" in goal)
+        }
+
 
 def run(command: Sequence[str], folder: Path, *, cache: Path | None = None, statuses: Sequence[int] = (0,)) -> Run:
     """It works in `folder`. Any other exit status is an error, since a command that fails early would seem fast."""
     _compile()
     environment = os.environ | {"VERIFY_CACHE": str(cache or mkdtemp(dir=folder))}
     environment.pop("PYTHONDONTWRITEBYTECODE", None)
-    sizes, ended, start = [0], threading.Event(), time.perf_counter()
+    sizes, ended, work, start = [0], threading.Event(), _work_of_children(), time.perf_counter()
     with psutil.Popen(command, cwd=folder, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as child:
         threading.Thread(target=_watch, args=(child, sizes, ended), daemon=True).start()
         try:
@@ -60,7 +74,7 @@ def run(command: Sequence[str], folder: Path, *, cache: Path | None = None, stat
     seconds = time.perf_counter() - start
     if child.returncode not in statuses:
         raise RuntimeError(f"{' '.join(command[1:])} ended with status {child.returncode}. {errors[-500:]}")
-    return Run(seconds, max(sizes) / 1e6)
+    return Run(seconds, _work_of_children() - work, max(sizes) / 1e6)
 
 
 def check(arguments: Sequence[str], folder: Path, *, cache: Path | None = None) -> Check:
@@ -85,6 +99,11 @@ def _compile() -> None:
     """As an installation does."""
     for package in ("verify", "verify.proofs"):
         compileall.compile_dir(str(files(package)), quiet=1)
+
+
+def _work_of_children() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def _watch(process: psutil.Process, sizes: list[int], ended: threading.Event) -> None:

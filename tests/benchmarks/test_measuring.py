@@ -59,6 +59,12 @@ def test_generated_lemmas_are_proved_with_every_step(form, tmp_path):
     assert found.verdicts == {"step-1": ["proved"] * 7, "step-2": ["proved"] * 7}
 
 
+def test_the_processor_time_of_a_command_counts_its_workers(tmp_path):
+    worker = "import time\nwhile time.process_time() < 0.2: pass"
+    command = f"import subprocess, sys; subprocess.run([sys.executable, '-c', {worker!r}])"
+    assert running.run([sys.executable, "-c", command], tmp_path).work >= 0.15
+
+
 def test_a_command_that_fails_is_not_timed(tmp_path):
     with pytest.raises(RuntimeError, match="status 2"):
         running.run([sys.executable, "-c", "exit(2)"], tmp_path)
