@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from verify.kernel import Inference, Rejected, check, intervals
 from verify.kernel.algebra import Algebra
 from verify.kernel.atoms import Atoms
-from verify.kernel.enclosure import Enclosures, slope
+from verify.kernel.enclosure import Enclosures, holds_on_box, slope
 from verify.kernel.intervals import ABOVE, BELOW, End, Interval, Undefined
 from verify.properties import meaning
 from verify.prover import derive
@@ -89,6 +89,12 @@ def test_a_true_enclosure_is_accepted(name):
 def test_a_wrong_enclosure_is_rejected(name):
     with pytest.raises(Rejected):
         accept(*WRONG[name])
+
+
+def test_a_cancelled_divisor_with_two_factors_keeps_its_sign():
+    algebra = Algebra(Atoms()).knowing(x > 1).knowing(y > 0)
+    assert holds_on_box(algebra, 1 / ((x - 1) * y) > 0, [x >= 2, y >= 1], [TRUE])
+    assert not holds_on_box(algebra, 1 / ((x - 1) * y) < 0, [x >= 2, y >= 1], [TRUE])
 
 
 def test_an_enclosure_keeps_the_assumptions_of_its_bounds():

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from verify.kernel.algebra import Algebra
 from verify.kernel.atoms import Atoms
-from verify.kernel.polynomial import TooLarge
+from verify.kernel.polynomial import Quotient, TooLarge
 from verify.properties import differentiable, self_adjoint
 from verify.terms import REAL, Map, Operator, Space, as_term, substitute
 from verify.terms.build import (
@@ -69,6 +69,8 @@ def test_identities(left, right):
         (a**-1 * a, 1, [a > 0]),
         (norm(a * x), a * norm(x), [a >= 0]),
         (norm(a - b), b - a, [a <= b]),
+        (norm(1 / ((a - 2) * b)), 1 / ((a - 2) * b), [a > 2, b > 0]),
+        (norm(x / ((a + 3) * b)), norm(x) / ((a + 3) * b), [a > -3, b > 0]),
         (inner(A(x), y), inner(x, A(y)), [self_adjoint(A)]),
         (f(x), f(y), [equal(x, y)]),
         (gradient(function(a, elementary("log", a)), b), 1 / b, [b > 0]),
@@ -96,6 +98,7 @@ def test_each_side_condition_is_needed(left, right, facts):
         (inner(A(B(x)), y), inner(B(A(x)), y), [self_adjoint(A), self_adjoint(B)]),
         (elementary("sqrt", a) ** 2, a, []),
         (gradient(function(a, elementary("log", a)), b), 1 / b, [b < 0]),
+        (gradient(function(a, elementary("log", a)), 1 / ((a - 2) * b)), (a - 2) * b, [a > 2, b < 0]),
         (total(a * f(x) / (a + 1)), a / (a + 1) * total(f(x)), []),
         (total(infimum(function(x, f(a * x)))), infimum(function(x, f(a * x))) * total(1), []),
         (total(1), b + 1, []),  # b need not be a natural number
@@ -136,3 +139,20 @@ expressions = st.recursive(
 def test_replacing_by_equations_agrees_with_substitution(term, at_a, at_b):
     values = {a: as_term(fmpq(at_a, 3)), b: as_term(at_b)}
     assert same(term, substitute(term, values), *(equal(*item) for item in values.items()))
+
+
+linear = st.builds(lambda letter, shift: letter + shift, st.sampled_from([a, b, f(x)]), numbers)
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(expressions, st.lists(linear, max_size=3))
+def test_a_quotient_is_the_product_of_its_factors(term, divisors):
+    algebra = Algebra(Atoms())
+    value = algebra.value(term)
+    for divisor in divisors:
+        value /= algebra.value(divisor)
+    constant, factors = value.factors()
+    product = Quotient.number(constant)
+    for factor, power in factors:
+        product = product * Quotient(factor**power) if power > 0 else product / Quotient(factor**-power)
+    assert product == value

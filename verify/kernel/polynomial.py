@@ -204,7 +204,8 @@ class Quotient:
     def factors(self) -> tuple[fmpq, tuple[tuple[Polynomial, int], ...]]:
         """As `factorise`; the denominator's factors have negative powers."""
         constant, above = factorise(self.numerator)
-        return constant, above + tuple((factor, -power) for factor, power in factorise(self.denominator)[1])
+        divisor, below = factorise(self.denominator)  # a product of monic polynomials need not be monic
+        return constant / divisor, above + tuple((factor, -power) for factor, power in below)
 
 
 ZERO = Quotient.number(0)
