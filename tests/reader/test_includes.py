@@ -57,6 +57,13 @@ def test_what_is_not_read_leaves_the_context_partial(project, tmp_path, name):
     assert document.sources.read == [folder / "main.tex"]
 
 
+def test_a_home_folder_behind_a_link_is_no_project(project, tmp_path, monkeypatch):
+    home = project({".git/HEAD": "", "private.tex": LEMMA, "own/main.tex": rf"{REALS}\input{{../private}}"})
+    (tmp_path / "home").symlink_to(home)
+    monkeypatch.setattr(Path, "home", lambda: tmp_path / "home")
+    assert reader.read_document(home / "own/main.tex").entries == []
+
+
 def test_the_project_folder_and_the_preamble(project):
     folder = project({"macros.tex": REALS, "text/one.tex": r"\input{../macros}" + LEMMA, "text/two.tex": LEMMA})
     one, two = folder / "text/one.tex", folder / "text/two.tex"

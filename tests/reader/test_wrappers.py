@@ -35,6 +35,11 @@ def test_latex(declaration, opening, name, title):
     assert summary(written, "a.tex") == (name, title, 1)
 
 
+def test_an_empty_reference_names_no_result():
+    written = r"\begin{lemma}TRUE\end{lemma}\section{B}\begin{proof}[Proof of \ref{}]STEP\end{proof}"
+    assert summary(written, "a.tex") == ("lemma-1", "", 0)
+
+
 def test_an_environment_is_what_its_heading_says():
     assert not reader.read_text(rf"\newtheorem{{prop}}{{Property}}\begin{{prop}}{TRUE}\end{{prop}}", "a.tex")
 

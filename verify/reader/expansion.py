@@ -16,17 +16,18 @@ from verify.reader.headings import KINDS, PROOF, SECTIONS, Wrapper, Wrappers, ki
 from verify.reader.macros import DEFINERS, ENVIRONMENT_DEFINERS, Macro, braced
 from verify.reader.sources import File, Sources
 from verify.reader.stream import Argument, Frame, Held, Stream, latex_tokens, plain
-from verify.reader.tokens import MAX_FORMULA_TOKENS, MAX_GROUP_DEPTH, PARAGRAPH, Token, Tokens, spelling
+from verify.reader.tokens import MAX_FORMULA_TOKENS, MAX_GROUP_DEPTH, PARAGRAPH, Token, Tokens, commands, spelling
 
 MAX_MACRO_DEPTH = 50  # macros within macros
 MAX_MACRO_TOKENS = 10_000  # that one use gives
 MAX_EXPANDED_TOKENS = 2_000_000  # in one document
 MAX_NAME_TOKENS = 60  # of an environment
+MAX_NAME_DEPTH = 3  # macros within macros, in a name or heading
 MOST_REFUSALS = 3  # a macro that passes a limit on so many lines, or so often on one, is not tried again
 
 # Style files define these anew for their looks alone.
 _STRUCTURAL = {*SECTIONS, *notation.REFERENCES, *DEFINERS}
-_STRUCTURAL |= {"\\" + name for name in re.findall(r"\S+", r"begin end item label footnote cite par qed [ ] ( ) \ ")}
+_STRUCTURAL |= set(commands(r"begin end item label footnote cite par qed [ ] ( ) \ "))
 _STANDARD = {*notation.RELATIONS, *notation.LETTERS, *notation.NAMES, *notation.FRACTIONS, *notation.TEXTS}
 # These take their arguments before any macro in them is expanded.
 _ARITIES = dict.fromkeys([*notation.ACCENTS, *notation.FONTS, "\\sqrt", "\\mathbb", "\\mathrm"], 1)
@@ -38,6 +39,15 @@ class _Group:
     name: str  # "{", or an environment's
     was_maths: bool
     shadowed: dict[str, Macro | None] = field(default_factory=dict)
+
+
+@dataclass
+class _Use:
+    """A macro as the author wrote it. The macros in its body share its place, and count towards it."""
+
+    token: Token
+    start: int  # in the output
+    size: int = 0
 
 
 @dataclass(frozen=True)
@@ -57,9 +67,9 @@ class Expander:
         self._conditionals = Conditionals(self.macros)
         self._is_maths = self._is_global = self._was_maths = False
         self._outer_groups = 0  # that were open when the formula started
-        self._uses: dict[tuple[int, int], Token] = {}
-        self._sizes: Counter[tuple[int, int]] = Counter()
-        self._refused: defaultdict[str, Counter[int]] = defaultdict(Counter)
+        self._shadowing: defaultdict[str, list[_Group]] = defaultdict(list)  # the groups that have defined a name
+        self._uses: dict[tuple[int, int], _Use] = {}
+        self._refused: defaultdict[str, Counter[int]] = defaultdict(Counter)  # how often, on each line
         self._commands: dict[str, Callable[[Token], object]] = {
             **dict.fromkeys([*DEFINERS, *ENVIRONMENT_DEFINERS], self._definition),
             **dict.fromkeys(["\\begin", "\\end"], self._environment),
@@ -160,6 +170,7 @@ class Expander:
             self._brace_macros(0 if self._is_too_deep else _ARITIES.get(text, 0))
 
     def _brace_macros(self, count: int) -> None:
+        """A macro that is one of the next arguments stays one argument when it is expanded."""
         taken: Argument = []
         for _ in range(count):
             if opening := self.stream.accept("{"):
@@ -168,16 +179,21 @@ class Expander:
                 if inside is None:
                     break
             elif single := self.stream.single():
-                macro = self.macros.get(single.token.text)
+                macro = self._meaning(single.token.text)
                 taken += braced([single], single.token) if macro and not macro.parameters else [single]
         self.stream.push(taken)
 
+    def _meaning(self, text: str) -> Macro | None:
+        """A character has none, even if an environment is named by it."""
+        return self.macros.get(text) if text[0] == "\\" else None
+
+    def _use(self, token: Token) -> _Use:
+        return self._uses.setdefault((token.line, token.column), _Use(token, len(self.out)))
+
     def _expand(self, macro: Macro, held: Held) -> None:
         token = held.token
-        place = token.line, token.column
-        use = self._uses.setdefault(place, token)
-        if self._sizes[place] > MAX_MACRO_TOKENS or held.depth > MAX_MACRO_DEPTH:
-            self._refuse(use)
+        if self._use(token).size > MAX_MACRO_TOKENS or held.depth > MAX_MACRO_DEPTH:
+            self._refuse(self._use(token).token)
         elif (lines := self._refused.get(token.text)) and max(len(lines), lines[token.line]) >= MOST_REFUSALS:
             self._keep(token, "it is recursive, or too large")
         elif self.stream.work > MAX_EXPANDED_TOKENS:
@@ -207,7 +223,7 @@ class Expander:
             else:
                 given.append(Held(token.spelt(text), depth))
                 size += 1
-        self._sizes[token.line, token.column] += size
+        self._use(token).size += size
         self.stream.push(given)
         if size > MAX_MACRO_TOKENS:
             self._refuse(token)
@@ -216,15 +232,16 @@ class Expander:
         self.sources.explain(token, reason)
         self.out.append(token._replace(is_macro=True))
 
-    def _refuse(self, use: Token) -> None:
-        """Takes back all that this use has given."""
-        place = use.line, use.column
-        self._sizes[place] = MAX_MACRO_TOKENS + 1
-        self._refused[use.text][use.line] += 1
+    def _refuse(self, token: Token) -> None:
+        """Takes back all that its use has given."""
+        use, place = self._use(token), (token.line, token.column)
+        use.size = MAX_MACRO_TOKENS + 1
+        self._refused[token.text][token.line] += 1
         self.stream.work += len(self.stream.pending)
-        self.stream.pending = [each for each in self.stream.pending if each.token[1:3] != place]
-        self.out[-2 * MAX_MACRO_TOKENS :] = [each for each in self.out[-2 * MAX_MACRO_TOKENS :] if each[1:3] != place]
-        self._keep(use, f"it is nested more than {MAX_MACRO_DEPTH} deep, or gives over {MAX_MACRO_TOKENS:,} symbols")
+        self.stream.pending = [each for each in self.stream.pending if (each.token.line, each.token.column) != place]
+        first = max(use.start, len(self.out) - 2 * MAX_MACRO_TOKENS)
+        self.out[first:] = [each for each in self.out[first:] if (each.line, each.column) != place]
+        self._keep(token, f"it is nested more than {MAX_MACRO_DEPTH} deep, or gives over {MAX_MACRO_TOKENS:,} symbols")
 
     def _setting(self, at: Token) -> None:
         if at.text == "\\global":
@@ -242,7 +259,9 @@ class Expander:
         if at.text in ("\\edef", "\\xdef"):
             macro = self._frozen(macro)
         self._is_global |= at.text in ("\\gdef", "\\xdef")
-        self.wrappers.is_renumbered |= name.startswith("\\the") and name[4:] in (*self.wrappers.declared, "section")
+        if name.startswith("\\the"):
+            counter = name.removeprefix("\\the")
+            self.wrappers.is_renumbered |= counter in self.wrappers.declared or counter == "section"
         is_taken = name in _STANDARD or (name in self.macros and name not in self._decorations)
         if name.startswith("\\") and not (at.text.lower().startswith("\\provide") and is_taken):
             self._define(name, macro)
@@ -252,9 +271,9 @@ class Expander:
         """\\edef takes the present meanings of the macros in its body."""
         body: list[str] = []
         for text in macro.body:
-            inner = self.macros.get(text, Macro(body=(text,)))
+            inner = self._meaning(text) or Macro(body=(text,))
             is_plain = not (inner.parameters or inner.refusal or inner.alias) and len(body) < MAX_MACRO_TOKENS
-            if not is_plain or any(each in self.macros for each in inner.body):
+            if not is_plain or any(map(self._meaning, inner.body)):
                 return Macro(refusal="\\edef is read only for plain text")
             body += inner.body
         return replace(macro, body=tuple(body))
@@ -268,19 +287,20 @@ class Expander:
                 self.macros.pop(name.token.text, None)
             else:
                 usual = Macro(alias=text) if text[0] == "\\" else Macro(body=(text,))
-                self._define(name.token.text, self.macros.get(text, usual))
+                self._define(name.token.text, self._meaning(text) or usual)
         self._is_global = False
 
     def _define(self, name: str, macro: Macro) -> None:
-        if name in _STRUCTURAL:
+        if not name or name in _STRUCTURAL:
             return
         if self._conditionals.is_undecided and self.macros.get(name, macro) != macro:
             macro = Macro(refusal="its definition depends on a condition")
         if self._is_global or self.sources.main.is_markdown:
-            for group in self._groups:
+            for group in self._shadowing.pop(name, ()):
                 group.shadowed.pop(name, None)
         elif self._groups:
             self._groups[-1].shadowed.setdefault(name, self.macros.get(name))
+            self._shadowing[name].append(self._groups[-1])
         self.macros[name] = macro
 
     def _define_environment(self, name: str, macro: Macro) -> None:
@@ -307,7 +327,6 @@ class Expander:
             if macro and macro.closing and not macro.refusal and written[0].depth >= 0:
                 # Its closing text comes first, within the group. A depth below 0 marks the \end that follows it.
                 self.stream.push([Held(at), *braced([each._replace(depth=-1) for each in written], at)])
-                self._uses.setdefault((at.line, at.column), at)
                 self._expand(Macro(body=macro.closing), Held(at, written[0].depth))
                 return
             while self._groups[-1].name != name:
@@ -321,8 +340,8 @@ class Expander:
     def text_of(self, tokens: Tokens) -> str:
         """A name or heading, with the macros in it that take no arguments written out."""
         texts = [token.text for token in tokens]
-        for _ in range(3):
-            known = [self.macros.get(text) if text[0] == "\\" else None for text in texts[:MAX_FORMULA_TOKENS]]
+        for _ in range(MAX_NAME_DEPTH):
+            known = map(self._meaning, texts[:MAX_FORMULA_TOKENS])
             parts = [each.body if each and not (each.parameters or each.alias) else None for each in known]
             written = ((text,) if part is None else part for text, part in zip(texts, parts, strict=False))
             texts = list(islice(chain.from_iterable(written), MAX_FORMULA_TOKENS))

@@ -21,6 +21,7 @@ from verify.reader.tokens import (
     doubt,
     environment,
     option,
+    skip_blanks,
     spelling,
     text_at,
     unsupported,
@@ -28,7 +29,7 @@ from verify.reader.tokens import (
 
 _ASIDES = ("remark", "figure", "table", "center", "frame")
 _RESTATABLE = ("restatable", "restatable*")
-_NAMED = re.compile(r"(\w+)[\s~.]*((?:[A-Z]\.?)?\d+(?:\.\d+)*)")
+_NAMED = re.compile(r"\b(\w+)[\s~.]*((?:[A-Z]\.?)?\d+(?:\.\d+)*)")
 _TURNING = re.compile(r"\b(?:prove|proof of|return to|turn to|back to)\b", re.IGNORECASE)
 
 _Mark = tuple[str, str, int]  # \begin or \end, the environment, and the position after it
@@ -50,7 +51,10 @@ class _Scanner:
         self.found, self.wrappers = Layout(), wrappers
         self._unproved: Passage | None = None
         self._since = 0  # where the text after it starts
-        self._labelled: dict[str, Passage] = {}
+        self._labelled: dict[str, Passage] = {}  # the first result with each label
+        self._numbered: defaultdict[tuple[str, str], list[Passage]] = defaultdict(list)  # by kind and number
+        self._titled: defaultdict[str, list[Passage]] = defaultdict(list)
+        self._followed: set[Passage | None] = set()  # by a proof
         self._open_proofs = 0  # that a result has interrupted
         self._proofs: list[tuple[Passage, Tokens, Passage | None]] = []  # each with its title, and what it follows
 
@@ -80,7 +84,6 @@ class _Scanner:
             elif not command:
                 after = self._outside(tokens, position)
             position = after
-        self._labelled = {each.label: each for each in reversed(self.found.passages)}
         for proof, title, latest in self._proofs:
             if owner := self._owner(title, latest):
                 owner.proof += proof.statement
@@ -131,41 +134,56 @@ class _Scanner:
         kind = self.wrappers.kind(name)
         passage = Passage(kind, start, body, spelling(title), label or _own_label(body), fault=fault)
         if kind == PROOF:
-            self._proofs.append((passage, title, None if self._turns_to_another() else self._unproved))
+            latest = None if self._turns_to_another() else self._unproved
+            self._proofs.append((passage, title, latest))
+            self._followed.add(latest)
             self._unproved = None
         elif kind:
             passage.printed, passage.is_nested = self.wrappers.step(name), self._open_proofs > 0
-            (self.found.assumptions if kind == ASSUMPTION else self.found.passages).append(passage)
-            self._unproved, self._since = None if kind == ASSUMPTION else passage, len(self.found.outside)
+            if kind == ASSUMPTION:
+                self.found.assumptions.append(passage)
+                self._unproved = None
+            else:
+                self._add_result(passage)
         else:
             self.found.outside += body
             self._unproved = None
+
+    def _add_result(self, passage: Passage) -> None:
+        self.found.passages.append(passage)
+        self._unproved, self._since = passage, len(self.found.outside)
+        if passage.label:
+            self._labelled.setdefault(passage.label, passage)
+        if passage.title:
+            self._titled[passage.title.lower()].append(passage)
+        for number in {passage.printed, passage.title}:
+            self._numbered[passage.kind, number].append(passage)
 
     def _turns_to_another(self) -> bool:
         """Whether the text since the last result speaks of proving an earlier one that has no proof yet."""
         between = self.found.outside[self._since :] if self._unproved else []
         if not _TURNING.search(spelling(between)):
             return False
-        cited = {reference.label for reference in references(between)}
-        proved = {self._unproved, *(latest for _, _, latest in self._proofs)}
-        return any(each.label in cited and each not in proved for each in self.found.passages)
+        cited = (self._labelled.get(reference.label) for reference in references(between))
+        return any(each and each is not self._unproved and each not in self._followed for each in cited)
 
     def _owner(self, title: Tokens, latest: Passage | None) -> Passage | None:
         """A proof belongs to the result that its title refers to, or else to the one before it."""
-        passages = self.found.passages
         if labels := [reference.label for reference in references(title)]:
             return self._labelled.get(labels[0])
         if (named := _NAMED.search(spelling(title))) and (kind := kind_named(named[1])) not in ("", PROOF):
-            found = [each for each in passages if each.kind == kind and named[2] in (each.printed, each.title)]
+            found = self._numbered[kind, named[2]]
             return found[0] if len(found) == 1 else None
         subject = re.search(r"\bof\b(?: the)?(.*)", spelling(title).lower())
-        if subject and (found := [each for each in passages if each.title.lower() == subject[1].strip(" .") != ""]):
+        if subject and (found := self._titled[subject[1].strip(" .")]):
             return found[0] if len(found) == 1 else None
         is_other = subject and latest and kind_named(subject[1]) not in ("", latest.kind)
         return None if is_other or (subject and re.search(r"\d", subject[1])) else latest
 
 
 class _Extents:
+    """How far each environment reaches, even where the marks do not balance."""
+
     def __init__(self, tokens: Tokens, marks: dict[int, _Mark]) -> None:
         self._tokens, self._marks, self._places = tokens, marks, list(marks)
         self._named: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
@@ -189,9 +207,8 @@ class _Extents:
         closed = bisect_right(closings, start)
         if len(closings) - closed > len(openings) - bisect_right(openings, start):
             closing = closings[closed]
-            if other == PROOF != name and not spelling(
-                tokens[marks[places[bisect_left(places, closing) - 1]][2] : closing]
-            ):
+            after_inner = marks[places[bisect_left(places, closing) - 1]][2]
+            if other == PROOF != name and skip_blanks(tokens, after_inner) >= closing:
                 return end, end, None  # it ends with its own proof
             fault = unsupported(f"a result within a {name}", tokens[end]).fault
         return end, end, fault

@@ -22,11 +22,12 @@ from verify.reader.tokens import (
 )
 
 MAX_BARS = 200  # within one pair of brackets
+MAX_BAR_DEPTH = 6
 
 _TABLES = {"LETTER": LETTERS, "RELATION": RELATIONS, "SIGN": SIGNS, "TIMES": TIMES, "NAME": NAMES}
 _TABLES |= {"OPEN": OPENING, "CLOSE": CLOSING, "BAR": BARS}
-_SINGLE = {"{": "_LBRACE", "}": "_RBRACE", ",": "_COMMA", "/": "SLASH", "'": "PRIME", "′": "PRIME", "’": "PRIME"}
-_SINGLE |= {"\\prime": "PRIME"}
+_SINGLE = {"{": "_LBRACE", "}": "_RBRACE", ",": "_COMMA", "/": "SLASH"}
+_SINGLE |= dict.fromkeys(["'", "′", "’", "\\prime"], "PRIME")
 _STYLES = frozenset({*notation.ACCENTS, *notation.FONTS, *notation.UPRIGHT, *notation.BLACKBOARD})
 _ENDS_OPERAND = ("NUMBER", "LETTER", "NAME", "CLOSE", "_RBRACE", "PRIME")
 _NEEDS_OPERAND_BEFORE = ("SUP", "SUB", "PRIME", "TIMES", "SLASH", "RELATION", "_COMMA", "CLOSE", "_RBRACE", "")
@@ -42,13 +43,12 @@ class Lexeme(NamedTuple):
 def lex(tokens: Tokens) -> list[Lexeme]:
     if macro := next((token for token in tokens if token.is_macro), None):
         raise unsupported(f"the macro {macro.text}", macro)
-    if len(_solid(tokens)) > MAX_FORMULA_TOKENS:
-        raise Unread(f"this formula has more than {MAX_FORMULA_TOKENS:,} symbols", _solid(tokens)[0])
+    if len(written := _solid(tokens)) > MAX_FORMULA_TOKENS:
+        raise Unread(f"this formula has more than {MAX_FORMULA_TOKENS:,} symbols", written[0])
     if any(token.text == "\\over" for token in tokens) and not any(token.text in RELATIONS for token in tokens):
         tokens = [tokens[0].spelt("{"), *tokens, tokens[-1].spelt("}")]
-    solid = _solid(undecorated(tokens))
-    lexemes = _with_integrands(_with_words_joined(_lexemes(solid, 0)))
-    for at, (bar, letter) in enumerate(pairwise(lexemes)):
+    lexemes = _with_integrands(_with_words_joined(_lexemes(_solid(undecorated(tokens)), 0)))
+    for at, (bar, letter) in enumerate(pairwise(lexemes)):  # conditioning, as in E[g | F_k]
         if bar.text == "|" and letter.text in notation.FILTRATION_LETTERS and _terminal(lexemes, at + 2) == "SUB":
             lexemes[at] = Lexeme("RELATION", "∣", bar.token)
     for at, lexeme in enumerate(lexemes):
@@ -57,9 +57,9 @@ def lex(tokens: Tokens) -> list[Lexeme]:
         elif lexeme.text in ("R", "𝐑") and _is_real_line(lexemes, at):
             lexemes[at] = Lexeme("NAME", "R", lexeme.token)
     for level in _levels(lexemes):
-        if not _parts_inner_product(lexemes, level):
+        if not _split_inner_product(lexemes, level):
             _pair_bars(lexemes, level)
-    _levels(lexemes)
+    _levels(lexemes)  # the paired bars now count towards the nesting
     return lexemes
 
 
@@ -312,8 +312,8 @@ def _levels(lexemes: list[Lexeme]) -> list[list[int]]:
     return [level for level in (*finished, *bars) if level]
 
 
-def _parts_inner_product(lexemes: list[Lexeme], bars: list[int]) -> bool:
-    """The lone bar of ⟨x | y⟩ becomes a comma."""
+def _split_inner_product(lexemes: list[Lexeme], bars: list[int]) -> bool:
+    """The lone bar of ⟨x | y⟩ becomes a comma. Says whether it was one."""
     depth = 0
     for lexeme in reversed(lexemes[: bars[0]]) if len(bars) == 1 and lexemes[bars[0]].text == "|" else ():
         depth += (lexeme.terminal in ("CLOSE", "_RBRACE")) - (lexeme.terminal in ("OPEN", "_LBRACE"))
@@ -331,7 +331,7 @@ def _pair_bars(lexemes: list[Lexeme], bars: list[int]) -> None:
 
     @cache
     def roles(index: int, opened: tuple[str, ...], closed_last: bool, strict: bool) -> tuple[str, ...] | None:
-        if index == len(bars) or len(opened) > MAX_NESTING // 5:
+        if index == len(bars) or len(opened) > MAX_BAR_DEPTH:
             return None if opened else ()
         at = bars[index]
         bar, following = lexemes[at].text, _terminal(lexemes, at + 1)

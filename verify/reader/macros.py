@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from verify.reader.notation import SPACING
 from verify.reader.stream import Argument, Held, Stream, plain
-from verify.reader.tokens import PARAGRAPH, Token, Tokens, spelling, tokenize
+from verify.reader.tokens import PARAGRAPH, Token, Tokens, commands, spelling, tokenize
 
 TRUE, FALSE, NO_VALUE = "\\BooleanTrue", "\\BooleanFalse", "\\NoValue"
 MAX_PARAMETER_TOKENS = 100
@@ -17,7 +18,8 @@ _PROGRAMMING = re.compile(
     r"\\(expandafter|csname|futurelet|ifx|ifnum|ifcase|ifdim|ifthenelse|ifstrempty|ifblank|catcode|"
     r"mathpalette|mathchoice|loop|foreach|setbox|ooalign)$"
 )
-_SPECIFIER = re.compile(r"\s*[+!]*(?:([mos])|O\{((?:[^{}]|\{[^{}]*\})*)\})\s*")
+_SPECIFIER = re.compile(r"\s*[+!]*(?:([mos])|O\{((?:[^{}]|\{[^{}]*\})*)\})")
+_SPECIFIERS = re.compile(f"(?:{_SPECIFIER.pattern})*")
 
 
 class Parameter(NamedTuple):
@@ -105,6 +107,7 @@ def _environment(stream: Stream) -> Macro:
 
 
 def _primitive(stream: Stream) -> Macro:
+    """\\def, whose parameters may be delimited by any text."""
     written: Argument = []
     stream.peek_past_spaces()
     while stream.peek() not in ("{", "}", "", PARAGRAPH) and len(written) < MAX_PARAMETER_TOKENS:
@@ -140,9 +143,10 @@ def _delimiter(stream: Stream, *, has_body: bool = False, has_ends: bool = False
 
 
 def _specified(stream: Stream, *, is_environment: bool = False) -> Macro:
+    """\\NewDocumentCommand, whose parameters are letters such as s, o and m."""
     written = "".join(_group(stream)).strip()
     body, closing = _group(stream), _group(stream) if is_environment else ()
-    if _SPECIFIER.sub("", written):
+    if not _SPECIFIERS.fullmatch(written):
         return Macro(refusal="only the argument types m, o, O and s are read")
     parameters = []
     for letter, default in _SPECIFIER.findall(written):
@@ -151,23 +155,21 @@ def _specified(stream: Stream, *, is_environment: bool = False) -> Macro:
     return _macro(tuple(parameters), body, closing)
 
 
-def _each(names: str, read: Callable[[Stream], Macro]) -> dict[str, Callable[[Stream], Macro]]:
-    return {"\\" + name: read for name in names.split()}
-
-
 # How to read what follows the name that is defined.
-DEFINERS = (
-    _each("newcommand renewcommand providecommand DeclareRobustCommand newrobustcmd renewrobustcmd", _command)
-    | _each("def gdef edef xdef", _primitive)
-    | _each("DeclareMathOperator", _operator)
-    | _each("DeclarePairedDelimiter", _delimiter)
-    | _each("DeclarePairedDelimiterX", lambda stream: _delimiter(stream, has_body=True))
-    | _each("DeclarePairedDelimiterXPP", lambda stream: _delimiter(stream, has_body=True, has_ends=True))
-    | _each("NewDocumentCommand RenewDocumentCommand ProvideDocumentCommand DeclareDocumentCommand", _specified)
-)
-ENVIRONMENT_DEFINERS = _each("newenvironment renewenvironment", _environment) | _each(
-    "NewDocumentEnvironment RenewDocumentEnvironment", lambda stream: _specified(stream, is_environment=True)
-)
+DEFINERS: dict[str, Callable[[Stream], Macro]] = {
+    **dict.fromkeys(commands("newcommand renewcommand providecommand"), _command),
+    **dict.fromkeys(commands("DeclareRobustCommand newrobustcmd renewrobustcmd"), _command),
+    **dict.fromkeys(commands("def gdef edef xdef"), _primitive),
+    **{f"\\{verb}DocumentCommand": _specified for verb in ("New", "Renew", "Provide", "Declare")},
+    "\\DeclareMathOperator": _operator,
+    "\\DeclarePairedDelimiter": _delimiter,
+    "\\DeclarePairedDelimiterX": partial(_delimiter, has_body=True),
+    "\\DeclarePairedDelimiterXPP": partial(_delimiter, has_body=True, has_ends=True),
+}
+ENVIRONMENT_DEFINERS: dict[str, Callable[[Stream], Macro]] = {
+    **dict.fromkeys(commands("newenvironment renewenvironment"), _environment),
+    **{f"\\{verb}DocumentEnvironment": partial(_specified, is_environment=True) for verb in ("New", "Renew")},
+}
 
 # Commands that only decorate, and the commonest ones of packages, in terms that the reader knows.
 ALWAYS = r"""

@@ -14,7 +14,7 @@ from verify.reader.preambles import frame_of
 from verify.reader.sources import File, Sources
 from verify.reader.stream import Frame
 from verify.reader.surroundings import STANDING
-from verify.reader.tokens import PARAGRAPH, Token, spelling, tokenize
+from verify.reader.tokens import PARAGRAPH, Token, inserted, spelling
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?=[\w#\"'-][^\n]*:)(.*?)\n(?:---|\.\.\.)[ \t]*(?=\n|\Z)", re.DOTALL)
 _MACRO_TABLE = re.compile(r"^([ \t]*)(?:math|macros):[ \t]*\n((?:\1[ \t]+[^\n]*\n?)+)", re.MULTILINE)
@@ -25,6 +25,7 @@ _HEADER_FILE = re.compile(r"(?:include-in-header|file|^[ \t]*-):?[ \t]+['\"]?([\
 _INCLUDE = re.compile(r"\s*(?:\{\{<\s*include\s+(\S+)\s*>\}\}|(`{3,}|:{3,})\{include\}\s*(\S+))\s*")
 _ANCHOR = re.compile(r"\{#([^\s{}]++)[^{}]*\}")
 _TITLE_REFERENCE = re.compile(r"@([\w-]*\w)|`([^`]+)`|\(#([^()]+)\)")
+_OF = re.compile(r"^[\s:(]*(?:of|von|du|de)\s", re.IGNORECASE)
 _MATHS = ("$", "\\(", "\\[", "\\begin")
 _GOING_ON = ("then", "moreover", "furthermore", "hence", "therefore", "show", "prove")
 
@@ -87,6 +88,8 @@ class _Splitter:
         self._latest: Passage | None = None
         self._interrupted: int | None = None  # the line at which a proof stopped with no mark of its end
         self._counts: Counter[str] = Counter()
+        self._labelled: dict[str, Passage] = {}  # the latest result with each label
+        self._numbered: dict[tuple[str, str], Passage] = {}  # and with each kind and number
 
     def split(self, tokens: list[Token]) -> None:
         markup, line = self.markup, 0
@@ -141,7 +144,11 @@ class _Splitter:
         if start.is_closed and not passage.number:
             self._counts[kind] += 1
             passage.printed = str(self._counts[kind])
-        (self.found.passages if kind in RESULT_KINDS else self.found.assumptions).append(passage)
+        if kind in RESULT_KINDS:
+            self.found.passages.append(passage)
+            self._labelled[passage.label] = self._numbered[kind, passage.number or passage.printed] = passage
+        else:
+            self.found.assumptions.append(passage)
         self._latest = passage if kind in RESULT_KINDS else None
         return body[cut:]
 
@@ -152,7 +159,7 @@ class _Splitter:
 
         def close() -> None:
             end = next((at + 1 for at in reversed(range(len(found))) if not found[at].is_blank), 0)
-            found[end:end] = _spelt(f"\\end{{{opened.pop()[1]}}}", found[end - 1])
+            found[end:end] = inserted(f"\\end{{{opened.pop()[1]}}}", found[end - 1])
 
         for number in range(first + 1, end):
             line, at = markup.lines[number], Token("", number + 1, 1)
@@ -162,42 +169,35 @@ class _Splitter:
                 close()
             if mark and (not opened or indent > opened[-1][0]):
                 opened.append((indent, "enumerate" if mark[0].isdigit() else "itemize"))
-                found += _spelt(f"\\begin{{{opened[-1][1]}}}", at)
-            found += _spelt("\\item " if mark else "", at) + self._by_line.get(number, [])
+                found += inserted(f"\\begin{{{opened[-1][1]}}}", at)
+            found += inserted("\\item " if mark else "", at) + self._by_line.get(number, [])
         while opened:
             close()
         return found
 
     def _owner(self, title: str) -> Passage | None:
         """The result that "Proof of Lemma 2" names, or else the one before."""
-        passages = self.found.passages[::-1]
         if reference := _TITLE_REFERENCE.search(title):
-            return next((each for each in passages if each.label == reference[reference.lastindex or 0]), None)
-        if (named := HEADING.fullmatch(re.sub(r"^[\s:(]*(?:of|von|du|de)\s", "", title, flags=re.I))) and named[
-            "number"
-        ]:
-            kind, number = kind_named(named["name"]), named["number"]
-            return next(
-                (each for each in passages if each.kind == kind and number in (each.number, each.printed)), None
-            )
+            return self._labelled.get(reference[reference.lastindex or 0])
+        if (named := HEADING.fullmatch(_OF.sub("", title))) and named["number"]:
+            return self._numbered.get((kind_named(named["name"]), named["number"]))
         return self._latest
-
-
-def _spelt(text: str, at: Token) -> list[Token]:
-    return [at.spelt(each.text) for each in tokenize(text, comments=False)]
 
 
 def _end_of_statement(body: list[Token]) -> int:
     """Markdown does not mark it. Paragraphs of plain prose after the one that concludes are left outside."""
     last = max((at for at, token in enumerate(body) if token.text in _MATHS), default=len(body))
-    for at in range(last, len(body)):
-        if body[at].text == PARAGRAPH:
-            rest = spelling(body[at:])
-            words = re.findall(r"\w+", rest.lower())
-            goes_on = rest[:1].islower() or rest.startswith("\\item") or "".join(words[:1]) in _GOING_ON
-            if not goes_on and STANDING.isdisjoint(words):
-                return at
-    return len(body)
+    breaks = [at for at in range(last, len(body)) if body[at].text == PARAGRAPH]
+    end, opening, first_word = len(body), "", ""  # of the text from a break on
+    for following, at in pairwise([len(body), *reversed(breaks)]):
+        paragraph = spelling(body[at:following])
+        words = re.findall(r"\w+", paragraph.lower())
+        if not STANDING.isdisjoint(words):
+            break
+        opening, first_word = paragraph or opening, words[0] if words else first_word
+        if not (opening[:1].islower() or opening.startswith("\\item") or first_word in _GOING_ON):
+            end = at
+    return end
 
 
 def _end_of_assumption(body: list[Token]) -> int:

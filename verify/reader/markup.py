@@ -1,21 +1,24 @@
 """The markup of Markdown, Quarto and MyST. It is overwritten with spaces, so that every token keeps its place."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterator
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
-from itertools import accumulate, islice, pairwise
+from itertools import accumulate, pairwise
 
 from markdown_it import MarkdownIt
 
 from verify.reader import directives
 from verify.reader.headings import ASSUMPTION, KINDS, OTHER_BLOCKS, PROOF, SHORT_KINDS, kind_named
-from verify.reader.tokens import Token, tokenize
+from verify.reader.tokens import Token, inserted, tokenize
 
-_ALSO_ENGLISH = ("condition", "hypothesis", "demonstration")  # a heading only with a number
+MAX_PROOF_LINES = 300  # before a heading such as "Case 2" that belongs to the proof
+MAX_INDENTATION = 40  # spaces, quotation marks and bullets before a line's text. More of them open nothing.
+
+_ONLY_NUMBERED = ("condition", "hypothesis")  # without a number these are plain English, as "demonstration" is
 _NUMBER = r"(?:[A-Z]\.?)?\d+(?:\.\d+)*[a-z]?|[A-Z]\b"
-_NAME = "|".join([*(each for each in KINDS if each not in _ALSO_ENGLISH), *OTHER_BLOCKS, "théorème", "démonstration"])
-_NAME += rf"|(?:{'|'.join(_ALSO_ENGLISH[:2])})(?=\s+[A-Z]?\d)"
+_NAMES = [each for each in KINDS if each not in (*_ONLY_NUMBERED, "demonstration")]
+_NAME = "|".join([*_NAMES, *OTHER_BLOCKS, "théorème", "démonstration"])
+_NAME += rf"|(?:{'|'.join(_ONLY_NUMBERED)})(?=\s+[A-Z]?\d)"
 HEADING = re.compile(
     rf"[\s*_]*(?:[\d.]+\s+)?(?P<name>(?i:{_NAME}))(?![^\W_])[\s*_]*(?:\((?=[A-Z]\d+\)))?"
     rf"(?P<number>{_NUMBER})?(?P<title>.*)",
@@ -28,9 +31,7 @@ _LEAD_IN = re.compile(
 _PLAIN_PROOF = re.compile(r"\s*proof\s*[.:]", re.IGNORECASE)
 END_OF_PROOF = re.compile(r"[∎□■◻]|\bQ\.?E\.?D\b|\$\s*\\(?:blacksquare|square|Box|qed)\s*\$")
 _WITHIN_PROOF = re.compile(r"(?:(?:sub|base )?case|step \d|inducti(?:on|ve) (?:step|hypothesis))\b(?! stud)", re.I)
-MAX_PROOF_LINES = 300  # before a heading such as "Case 2" that belongs to the proof
 _TAGGED = re.compile(r"\s*(?:\*\*\(?|\()([AH]\d+)\b(?:\)?[.:]?(?: [^*$]{1,60})?\*\*[.:]?|\)(?=\s+[A-Z$]))")
-MAX_INDENTATION = 40  # spaces, quotation marks and bullets before a line's text. More of them open nothing.
 _TOO_DEEP = re.compile(rf"^((?:[ \t>]|[-+*][ \t]|\d+[.)][ \t]){{{MAX_INDENTATION}}})[ \t]*+\S.*", re.MULTILINE)
 _QUOTE = re.compile(r"\s*(?:>\s?)+")
 _BULLET = re.compile(r"(\s*)([-+*]|\d+[.)])\s")
@@ -100,14 +101,7 @@ class Markup:
         """Fenced divs and directives, which may nest."""
         lines = self.lines
         opened: list[_Wrapper] = []
-        plain: dict[int, int] = {}  # the first and last line of each closed wrapper that holds no start
-
-        def starts(at: int, end: int) -> Iterator[int]:
-            while at < end:
-                if at in self.starts or _is_start(lines[at]):
-                    yield at
-                at = plain.get(at, at) + 1
-
+        starts: list[int] = []  # so far, with those of headings and lead-ins
         for number, line in enumerate(lines):
             top = opened[-1] if opened else None
             if not (fence := _FENCE.fullmatch(line.rstrip())) or (fence["mark"][0] == "`" and "```" in fence["info"]):
@@ -115,15 +109,17 @@ class Markup:
             elif top and not fence["info"] and fence["mark"].startswith(":::" if top.mark[0] == ":" else top.mark):
                 opened.pop()
                 lines[number] = "$$" if top.is_maths else ""
-                if inner := list(islice(starts(top.line, number), 2)):
+                first = bisect_left(starts, top.line)
+                if first < len(starts):
                     self.ends.add(number)
-                    self._titled(top.line, inner)
-                else:
-                    plain[top.line] = number
+                if first + 1 < len(starts):
+                    self._take_title(top.line, starts[first + 1])
             elif top and top.is_code:
                 lines[number] = ""
             else:
                 opened.append(self._opened(number, fence["mark"], fence["info"].strip(": ")))
+            if number in self.starts or _is_start(lines[number]):
+                starts.append(number)
 
     def _opened(self, number: int, mark: str, info: str) -> _Wrapper:
         myst = _MYST.fullmatch(info)
@@ -159,11 +155,10 @@ class Markup:
             found[option[1]], self.lines[at] = (option[2] or "").strip(), " \\relax"
         return found
 
-    def _titled(self, opening: int, inner: list[int]) -> None:
+    def _take_title(self, opening: int, first: int) -> None:
         """A heading or lead-in that comes first in a result's wrapper is its title."""
         start = self.starts.get(opening)
-        first = next((at for at in inner[1:2] if not "".join(self.lines[opening + 1 : at]).strip()), None)
-        if start is None or first is None or first in self.starts:
+        if start is None or first in self.starts or "".join(self.lines[opening + 1 : first]).strip():
             return
         line = self.lines[first]
         lead = _LEAD_IN.match(line)
@@ -250,16 +245,18 @@ class Markup:
             self.lines[number] = line
 
     def _inline(self, number: int) -> None:
-        def inserted(match: re.Match[str], text: str) -> str:
+        """Writes roles, labels and references as LaTeX has them."""
+
+        def marked(match: re.Match[str], text: str) -> str:
             at = Token("", number + 1, match.start() + 1)
-            self._inserted[at.line, at.column] = [at.spelt(each.text) for each in tokenize(text, comments=False)]
+            self._inserted[at.line, at.column] = inserted(text, at)
             return _MARK.ljust(len(match[0]))
 
         line = self.lines[number]
         line = _ROLE.sub(lambda match: f"${match[1]}$".rjust(len(match[0])) if match[1] else f"$ {match[2]} $", line)
-        line = _LABEL_AFTER.sub(lambda match: inserted(match, f"\\label{{{match[1] or match[2]}}}$$"), line)
+        line = _LABEL_AFTER.sub(lambda match: marked(match, f"\\label{{{match[1] or match[2]}}}$$"), line)
         self.lines[number] = _REFERENCE.sub(
-            lambda match: inserted(match, f"\\ref{{{match[match.lastindex or 0]}}}"), line
+            lambda match: marked(match, f"\\ref{{{match[match.lastindex or 0]}}}"), line
         )
 
 

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import Protocol
+from typing import Literal, Protocol
 
 from verify.reader import macros
 from verify.reader.headings import Wrapper, Wrappers
 from verify.reader.sources import File, Sources
 from verify.reader.stream import Frame, Held, Stream, latex_tokens, plain
-from verify.reader.tokens import Token, Tokens, environment
+from verify.reader.tokens import Token, Tokens, commands, environment
 
 # Pictures, bibliographies, and files of TeX's own that preambles input.
 _WITHOUT_TEXT = re.compile(r".*\.(pgf|pdf_tex|pdf_t|pstex_t|eps_tex|bbl)|glyphtounicode|epsf|xy|xypic")
@@ -26,8 +26,8 @@ class Host(Protocol):
     def define_from(self, text: str) -> None: ...
 
 
-def frame_of(file: File, sources: Sources, part: str = "all") -> Frame:
-    """`part` is "all", "preamble" or "body"."""
+def frame_of(file: File, sources: Sources, part: Literal["all", "preamble", "body"] = "all") -> Frame:
+    """A file with no `document` environment is read whole."""
     tokens = latex_tokens(file.text, with_directives=sources.access.comments)
     edges = [
         (at, found[1])
@@ -108,7 +108,7 @@ def _new_theorem(host: Host, at: Token) -> None:
 
 
 def _keys(written: str) -> dict[str, str]:
-    pairs = re.findall(r"([\w ]+)=\s*(\{[^{}]*\}|[^,]*)", written)
+    pairs = re.findall(r"(?<![\w ])([\w ]+)=\s*(\{[^{}]*\}|[^,]*)", written)
     return {key.strip(): value.strip("{} ") for key, value in pairs}
 
 
@@ -133,22 +133,19 @@ def _boxed_theorem(host: Host, at: Token) -> None:
 
 
 def _renumber(host: Host, at: Token) -> None:
-    written = host.stream.argument() or []
-    host.wrappers.is_renumbered |= host.text_of(plain(written)) in (*host.wrappers.declared, "section", "chapter")
+    counter = _group(host)
+    host.wrappers.is_renumbered |= counter in host.wrappers.declared or counter in ("section", "chapter")
     host.stream.argument()
     host.stream.push([Held(at.spelt(" "))])
 
 
-def _each(names: str, run: Callable[[Host, Token], None]) -> dict[str, Callable[[Host, Token], None]]:
-    return {"\\" + name: run for name in names.split()}
-
-
-COMMANDS = (
-    _each("input include subfile import subimport inputfrom subinputfrom includefrom subincludefrom", _input)
-    | _each("usepackage RequirePackage documentclass LoadClass", _package)
-    | _each("endinput", _end_input)
-    | _each("newtheorem spnewtheorem newmdtheoremenv", _new_theorem)
-    | _each("declaretheorem", _declare_theorem)
-    | _each("newtcbtheorem", _boxed_theorem)
-    | _each("setcounter addtocounter numberwithin counterwithin", _renumber)
-)
+COMMANDS: dict[str, Callable[[Host, Token], None]] = {
+    **dict.fromkeys(commands("input include subfile import subimport"), _input),
+    **dict.fromkeys(commands("inputfrom subinputfrom includefrom subincludefrom"), _input),
+    **dict.fromkeys(commands("usepackage RequirePackage documentclass LoadClass"), _package),
+    **dict.fromkeys(commands("newtheorem spnewtheorem newmdtheoremenv"), _new_theorem),
+    **dict.fromkeys(commands("setcounter addtocounter numberwithin counterwithin"), _renumber),
+    "\\endinput": _end_input,
+    "\\declaretheorem": _declare_theorem,
+    "\\newtcbtheorem": _boxed_theorem,
+}

@@ -16,6 +16,7 @@ MAX_DOCUMENT_CHARACTERS = 4_000_000  # with all that it includes
 MARKDOWN_SUFFIXES = (".md", ".qmd")
 _INCLUDED_SUFFIXES = (".tex", ".ltx", ".sty", ".cls", ".def", ".tikz", *MARKDOWN_SUFFIXES)
 _PROJECT_MARKS = (".git", "_quarto.yml", "myst.yml", "_toc.yml", "latexmkrc", ".latexmkrc")
+_NOT_INCLUDED = "an included file was not read"
 _NOT_UTF8 = "it is not UTF-8 text: save it as UTF-8"
 
 
@@ -65,9 +66,9 @@ def decoded(path: Path) -> str:
 
 def project_folder(document: Path, named: Path | None) -> Path:
     """The nearest folder that is marked as a project, or else the one that the user named, or else its own."""
-    own = document.parent.resolve()
+    own, home = document.parent.resolve(), Path.home().resolve()
     for folder in (own, *own.parents):
-        if folder in (Path.home(), folder.parent):
+        if folder in (home, folder.parent):
             break
         if any((folder / mark).exists() for mark in _PROJECT_MARKS):
             return folder
@@ -88,7 +89,7 @@ class Sources:
         self._spans: list[tuple[str, int]] = []  # each a file, and what was added to its line numbers
         self._lines: dict[str, list[str]] = {}
         self._explanations: dict[tuple[int, int], str] = {}
-        self._next, self._size, self._count = 1, len(main.text), 0
+        self._next_line, self._characters, self._includes = 1, len(main.text), 0
         if access.preamble:
             try:
                 text, path = decoded(access.preamble), access.preamble.resolve()
@@ -103,10 +104,10 @@ class Sources:
         """Gives the next numbers to lines of a file, by default all from `first`. Returns what that adds to each."""
         if file.name not in self._lines:
             self._lines[file.name] = file.text.split("\n")
-        offset = self._next - first
-        self._starts.append(self._next)
+        offset = self._next_line - first
+        self._starts.append(self._next_line)
         self._spans.append((file.name, offset))
-        self._next += len(self._lines[file.name]) - first + 1 if count is None else count
+        self._next_line += len(self._lines[file.name]) - first + 1 if count is None else count
         return offset
 
     def place(self, line: int) -> Place:
@@ -134,14 +135,14 @@ class Sources:
                 self.awaited += places
                 why = "was not found in the project folder" if self._roots else "is not followed"
                 message = f"{names[0][:80]} {why}, and may bring hypotheses"
-                self.missed.append(doubt(message, at, cause="an included file was not read", fix="verify: complete"))
+                self.missed.append(doubt(message, at, cause=_NOT_INCLUDED, fix="verify: complete"))
             return None
         if optional and path in self.read:
             return None
         try:
             text = self._admitted(path, parent)
         except Refused as refusal:
-            fault = doubt(f"{names[0][:80]} cannot be included: {refusal}", at, cause="an included file was not read")
+            fault = doubt(f"{names[0][:80]} cannot be included: {refusal}", at, cause=_NOT_INCLUDED)
             self.errors.append(fault)
             self.missed.append(fault)
             return None
@@ -165,17 +166,17 @@ class Sources:
         return found
 
     def _admitted(self, path: Path, parent: File) -> str:
-        self._count += 1
+        self._includes += 1
         if path in parent.within:
             raise Refused("it includes itself")
         if len(parent.within) > MAX_INCLUDE_DEPTH:
             raise Refused(f"includes are nested more than {MAX_INCLUDE_DEPTH} deep")
-        if self._count > MAX_INCLUDES:
+        if self._includes > MAX_INCLUDES:
             raise Refused(f"the document has more than {MAX_INCLUDES} includes")
         if path not in self.read:
             self.read.append(path)
         text = decoded(path)
-        if self._size + len(text) > MAX_DOCUMENT_CHARACTERS:
+        if self._characters + len(text) > MAX_DOCUMENT_CHARACTERS:
             raise Refused(f"the document would have more than {MAX_DOCUMENT_CHARACTERS:,} characters")
-        self._size += len(text)
+        self._characters += len(text)
         return text

@@ -20,6 +20,8 @@ _VERBATIM = re.compile(
 
 
 class Held(NamedTuple):
+    """A token that is not yet expanded."""
+
     token: Token
     depth: int = 0  # of the macros that made it
 
@@ -46,6 +48,8 @@ def latex_tokens(text: str, *, with_directives: bool) -> list[Token]:
 
 @dataclass
 class Frame:
+    """What is left to read of one file."""
+
     file: File
     rest: list[Token]  # last first
     offset: int | None = None  # of its line numbers; None until it is read, and again after an include
@@ -99,8 +103,14 @@ class Stream:
             return self.pending[-1].token.text
         return self.frames[-1].rest[-1].text if self.frames and self.frames[-1].rest else ""
 
+    def peek_past_spaces(self) -> str:
+        """The spaces are dropped."""
+        while self.peek() == SPACE:
+            self.take()
+        return self.peek()
+
     def accept(self, text: str) -> Argument:
-        """Takes it if it comes next, after any spaces. Otherwise the spaces stay."""
+        """Takes it if it comes next, after any spaces. Otherwise one of the spaces stays."""
         taken: Argument = []
         while self.peek() == SPACE and (space := self.take()):
             taken.append(space)
@@ -110,9 +120,7 @@ class Stream:
         return []
 
     def single(self) -> Held | None:
-        while self.peek() == SPACE:
-            self.take()
-        return None if self.peek() in ("", PARAGRAPH) else self.take()
+        return None if self.peek_past_spaces() in ("", PARAGRAPH) else self.take()
 
     def argument(self, most: int = MAX_ARGUMENT_TOKENS) -> Argument | None:
         """A group or one token. None, with nothing taken, if there is none or it is never closed."""
@@ -123,11 +131,6 @@ class Stream:
             return inside
         found = None if self.peek_past_spaces() in ("}", "$") else self.single()
         return [found] if found else None
-
-    def peek_past_spaces(self) -> str:
-        while self.peek() == SPACE:
-            self.take()
-        return self.peek()
 
     def option(self) -> Argument | None:
         if not (taken := self.accept("[")):

@@ -13,6 +13,7 @@ MAX_TERM_DEPTH = 150  # with definitions written out; each summand or factor add
 MAX_TERM_SIZE = 100_000  # with what repeats written out, as in a power of a power of an operator
 MAX_DIGITS = 100
 MAX_GROUP_DEPTH = 64  # a deeper group counts as unclosed, so that no token is scanned more often than this
+MAX_GROUP_TOKENS = 10_000  # and so does a longer one
 MAX_STEPS = 2_000  # in one proof
 MAX_RESULTS = 1_000  # in one file
 
@@ -94,6 +95,16 @@ def tokenize(text: str, *, comments: bool) -> list[Token]:
     return tokens
 
 
+def inserted(text: str, at: Token) -> list[Token]:
+    """Text that the author did not write, all at one place."""
+    return [at.spelt(each.text) for each in tokenize(text, comments=False)]
+
+
+def commands(names: str) -> list[str]:
+    """From their names, with spaces between them."""
+    return ["\\" + name for name in names.split()]
+
+
 def spelling(tokens: Tokens) -> str:
     return " ".join("".join(token.text for token in tokens).split())
 
@@ -123,7 +134,7 @@ def _enclosed(tokens: Tokens, start: int, opening: str, closing: str) -> tuple[T
     if text_at(tokens, start) != opening:
         return None
     depth = 0
-    for position in range(start, min(len(tokens), start + 5 * MAX_FORMULA_TOKENS)):
+    for position in range(start, min(len(tokens), start + MAX_GROUP_TOKENS)):
         depth += (tokens[position].text == opening) - (tokens[position].text == closing)
         if depth == 0:
             return tokens[start + 1 : position], position + 1
