@@ -6,7 +6,7 @@ from pathlib import Path
 from typer.testing import CliRunner
 
 from verify.cli import app
-from verify.reader import read_file
+from verify.reader import read_document
 
 ROOT = Path(__file__).parents[2]
 EXERCISES = sorted(path for path in (ROOT / "exercises").iterdir() if path.suffix in (".tex", ".md"))
@@ -15,7 +15,7 @@ EXERCISES = sorted(path for path in (ROOT / "exercises").iterdir() if path.suffi
 def test_each_exercise_has_no_proof_and_a_solution_of_the_same_statement():
     assert len(EXERCISES) >= 8
     for path in EXERCISES:
-        [posed], [solved] = read_file(path), read_file(path.parent / "solutions" / path.name)
+        [posed], [solved] = (read_document(each).entries for each in (path, path.parent / "solutions" / path.name))
         assert posed.lemma.goal() == solved.lemma.goal()
         assert not posed.lemma.steps and len(solved.lemma.steps) >= 3
         assert not solved.readings[0].claim.doubts

@@ -17,7 +17,7 @@ from verify.classroom.sheets.slips import Slip, chains, is_discreet, slips
 from verify.cli import app
 from verify.engine import Options
 from verify.printing import text
-from verify.reader import read_file
+from verify.reader import read_document
 from verify.terms import Op
 
 # The last chain is false, so no sheet may have it.
@@ -110,7 +110,7 @@ def test_nothing_is_planted_under_a_partial_context(tmp_path):
 
 
 def test_slips_are_written_as_an_author_would(document):
-    lemma = read_file(document)[0].lemma
+    lemma = read_document(document).entries[0].lemma
     written = {text(each.after) for each in slips(lemma, chains(lemma)[0], ()) if is_discreet(each)}
     assert {"a² + a·b + b²", "a² − 2·a·b + b²", "a + 2·a·b + b²"} <= written
     assert not [each for each in written if re.search(r"[³⁴≥<]|\b[01]·|2·\(a·", each)]
@@ -135,6 +135,19 @@ def test_a_class_list_is_read_as_it_is_saved(tmp_path):
     (tmp_path / "a.csv").write_bytes('\ufeffid,Name\r\n1,Zoë\r\n2,"B, C"\r\n'.encode())
     assert read_roster(str(tmp_path / "a.txt")) == read_roster(str(tmp_path / "a.csv")) == ["Zoë", "B, C"]
     assert read_roster("a, b,") == ["a", "b"]
+
+
+@pytest.mark.parametrize(("name", "delimiter"), [("a.csv", ";"), ("a.csv", "\t"), ("a.tsv", "\t")])
+def test_a_class_list_may_have_another_delimiter(tmp_path, name, delimiter):
+    (tmp_path / name).write_text('"id"|"Name"\n1|Lee, Ann\n2|Bo\n'.replace("|", delimiter))
+    assert read_roster(str(tmp_path / name)) == ["Lee, Ann", "Bo"]
+
+
+@pytest.mark.parametrize("rows", ["Bo\nLee, Ann\n", '"Bo\nAnn\n'])
+def test_no_name_is_cut_short_or_joined_to_another(tmp_path, rows):
+    (tmp_path / "a.csv").write_text("name\n" + rows)
+    with pytest.raises(BadRoster, match=r"a\.csv:3: "):
+        read_roster(str(tmp_path / "a.csv"))
 
 
 @pytest.mark.parametrize(("students", "cause"), [("a,a", "more than once"), (" ,", "has 0"), ("no.txt", "cannot read")])

@@ -9,6 +9,8 @@ import unicodedata
 from collections import Counter
 from pathlib import Path
 
+from verify.classroom.delivery.spreadsheet import DELIMITERS
+
 MOST_STUDENTS = 5_000
 MOST_BYTES = 2_000_000
 LONGEST_STEM = 40  # characters, of up to four bytes each
@@ -21,7 +23,7 @@ class BadRoster(Exception):
 
 
 def read_roster(students: str) -> list[str]:
-    """From a file with a name on each line, a CSV file with a column `name`, or names with commas between them."""
+    """From a file with a name on each line, a table with a column `name`, or names with commas between them."""
     if os.path.exists(students) or LIKE_A_PATH.fullmatch(students):  # noqa: PTH110 (a long list is no valid path)
         written = _in_file(Path(students))
     else:
@@ -47,19 +49,32 @@ def _in_file(path: Path) -> list[str]:
         if len(content) > MOST_BYTES:
             raise BadRoster(f"{path}: a class list may have at most {MOST_BYTES:,} bytes")
         text = content.decode("utf-8-sig")
-        return _in_table(path, text) if path.suffix.lower() == ".csv" else text.splitlines()
+        return _in_table(path, text) if path.suffix.lower() in (".csv", ".tsv") else text.splitlines()
     except OSError as error:
         raise BadRoster(f"cannot read {path}: {error.strerror or error}") from None
     except UnicodeDecodeError:
         raise BadRoster(f"{path}: not UTF-8 text; save the class list as UTF-8") from None
-    except csv.Error as error:
-        raise BadRoster(f"{path}: {error}") from None
 
 
 def _in_table(path: Path, text: str) -> list[str]:
-    rows = [row for row in csv.reader(io.StringIO(text, newline="")) if row]
-    header = [cell.strip().lower() for cell in rows[0]] if rows else []
-    column = next((header.index(each) for each in NAME_COLUMNS if each in header), None)
-    if column is None:
-        raise BadRoster(f"{path}: the first row must head a column `name`, with commas between the columns")
-    return [row[column] for row in rows[1:] if column < len(row)]
+    """The delimiter is the one that sets the heading of the names apart."""
+    for delimiter in DELIMITERS:
+        rows = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True)
+        try:
+            header = [cell.strip().lower() for cell in next(filter(None, rows), [])]
+        except csv.Error:
+            continue
+        column = next((header.index(each) for each in NAME_COLUMNS if each in header), None)
+        if column is None:
+            continue
+        try:
+            return [_cell(row, column, len(header)) for row in rows]
+        except csv.Error as error:
+            raise BadRoster(f"{path}:{rows.line_num}: {error}") from None
+    raise BadRoster(f"{path}: the first row must head a column `name`")
+
+
+def _cell(row: list[str], column: int, width: int) -> str:
+    if any(cell.strip() for cell in row[width:]):
+        raise csv.Error('the row has more cells than there are headings: put a name such as "Lee, Ann" in quotes')
+    return row[column] if column < len(row) else ""
