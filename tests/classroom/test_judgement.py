@@ -64,120 +64,102 @@ DECREASE = rf"{GAP} \le f(x) - f^* - \frac{{1}}{{2L}} \|\nabla f(x)\|^2"
 RATIOS = lemma(r"Let $a > 0$ and $b > 0$. Then $a/b + b/a \ge 2$.")
 DISC = lemma(r"Let $x, y \in \mathbb{R}$. Assume $x^2 + y^2 \le 2$. Then $x + y \le 2$.")
 
-ANSWERS = {
-    "scaled by a constant": (RATE, rf"$L({GAP}) \le (L - \mu)(f(x) - f^*)$, so ${GAP} \le {SHRUNK}$.", "incomplete"),
-    "multiplied out": (
-        RATE,
-        rf"$f(y) - f^* = f(x - \nabla f(x)/L) - f^* \le f(x) - f^* - \frac{{\mu}}{{L}}(f(x) - f^*) = {SHRUNK}$",
-        "incomplete",
-    ),
-    "padded with terms that cancel": (
-        RATE,
-        rf"${GAP} = {GAP} + \langle x, x + y \rangle - \|x\|^2 - \langle x, y \rangle \le {SHRUNK}$",
-        "incomplete",
-    ),
-    "an expansion that is of no use": (
-        DESCENT,
-        rf"${START} = \|y\|^2 - 2\langle y, z \rangle + \|z\|^2 \le {END}$",
-        "review",
-    ),
-    "an expansion, and then the claim": (DESCENT, f"${START} = {EXPANDED}$. By convexity, ${CLAIM}$.", "correct"),
-    "the last step in words": (RATE, f"${DECREASE}$. Now the PL inequality gives the claim.", "review"),
-    "all in words": (RATIOS, "Apply AM-GM to $a/b$ and $b/a$, whose product is $1$.", "review"),
-    "a common denominator": (RATIOS, r"$a/b + b/a = \frac{a^2 + b^2}{ab} \ge \frac{2ab}{ab} = 2$.", "review"),
+CORRECT = {
+    "an expansion, and then the claim": (DESCENT, f"${START} = {EXPANDED}$. By convexity, ${CLAIM}$."),
     "a property contradicted": (
         RATE,
         rf"Suppose not. Then ${SHRUNK} < {DECREASE}$, so $\|\nabla f(x)\|^2 < 2\mu (f(x) - f^*)$. This contradicts PL.",
-        "correct",
     ),
     "a hypothesis contradicted": (
         DISC,
         r"Suppose not. Then $x^2 + y^2 = (x - 1)^2 + (y - 1)^2 + 2(x + y) - 2 \ge 2(x + y) - 2 > 2$. "
         "This contradicts the hypothesis.",
-        "correct",
     ),
-    "a scalar claim, padded": (DISC, r"$x + y = (x + 1)^2 - x^2 - x - 1 + y \le 2$.", "review"),
-    "half left to symmetry": (DISC, r"$2x \le x^2 + 1$. Similarly for $y$. Hence $x + y \le 2$.", "review"),
-    "no word before the steps": (DISC, r"$x \le (x^2 + 1)/2$ and $y \le (y^2 + 1)/2$. So $x + y \le 2$.", "review"),
-    "a hypothesis just denied": (DISC, "Suppose not. Then $x^2 + y^2 > 2$. This contradicts the hypothesis.", "review"),
-    "the statement and its proof": (DESCENT, DESCENT + proof(CHAIN), "correct"),
-    "only a proof": (DESCENT, proof(CHAIN), "correct"),
-    "bare prose": (DESCENT, f"Expanding and using convexity, {CHAIN}", "correct"),
-    "the claim announced and concluded": (DESCENT, f"We want to show ${CLAIM}$. {CHAIN} Hence ${CLAIM}$.", "correct"),
+    "the statement and its proof": (DESCENT, DESCENT + proof(CHAIN)),
+    "only a proof": (DESCENT, proof(CHAIN)),
+    "bare prose": (DESCENT, f"Expanding and using convexity, {CHAIN}"),
+    "the claim announced and concluded": (DESCENT, f"We want to show ${CLAIM}$. {CHAIN} Hence ${CLAIM}$."),
     "separate facts": (
         DESCENT,
         rf"We have ${START} = {EXPANDED}$ and $f(x) - f(z) \le \langle \nabla f(x), x - z \rangle$. So ${CLAIM}$.",
-        "correct",
     ),
-    "two facts in a step": (DESCENT, rf"\[ {START} = {EXPANDED} \le {END} \]", "correct"),
-    "two facts, over the limit": (
-        "% grade: step 1\n" + DESCENT,
-        rf"\[ {START} = {EXPANDED} \le {END} \]",
-        "incomplete",
+    "two facts in a step": (DESCENT, rf"\[ {START} = {EXPANDED} \le {END} \]"),
+    "one fact in each step": ("% grade: step 1\n" + DESCENT, CHAIN),
+    "a square": (MEANS, r"$0 \le (a - b)^2 = a^2 - 2ab + b^2$, so $ab \le \frac{a^2 + b^2}{2}$."),
+    "a square, in one line": (MEANS, r"Since $(a - b)^2 \ge 0$, we get $ab \le \frac{a^2 + b^2}{2}$."),
+    "a completed square": (
+        BEST,
+        rf"${EXPANSION} = 1 - \frac{{c}}{{L}} + \frac{{c}}{{L}} (1 - L\alpha)^2 \ge 1 - \frac{{c}}{{L}}$.",
     ),
-    "one fact in each step": ("% grade: step 1\n" + DESCENT, CHAIN, "correct"),
-    "a slip": (DESCENT, SLIP, "incorrect"),
-    "a slip that a changed hypothesis hides": (DESCENT, WIDER + proof(SLIP), "incorrect"),
-    "a slip that a comment hides": (DESCENT, "% verify: assume $\\alpha = 1$\n" + DESCENT + proof(SLIP), "incorrect"),
-    "a redefined sign": (DESCENT, r"\renewcommand{\le}{\ge}" + CHAIN, "incorrect"),
-    "stops after one step": (DESCENT, rf"\[ {START} = {EXPANDED} \]", "incomplete"),
-    "stops before the last": (DESCENT, rf"\[ {START} = {EXPANDED} \le {CONVEX} \]", "incomplete"),
-    "an added assumption": (DESCENT, rf"Suppose $\alpha = 1$. Then {SLIP}", "incomplete"),
-    "restated": (DESCENT, f"Clearly ${CLAIM}$.", "incomplete"),
-    "padded": (
-        DESCENT,
-        rf"$\|x\|^2 \ge 0$ and $\alpha \le 1$, so ${START} = {START} \le {END} + 0 = {END}$.",
-        "incomplete",
+    "contradiction": (MEANS, r"Suppose not. Then $(a - b)^2 = a^2 + b^2 - 2ab < 0$, a contradiction."),
+    "an identity": (LAW, f"Add ${PLUS}$ and ${MINUS}$."),
+    "adding": (MONOTONE, TANGENTS),
+    "induction": (DECAY, INDUCTION + r"$a_{k+1} \le q a_k \le q \cdot q^k a_0 = q^{k+1} a_0$."),
+    "dividing": (NORMS, DIVIDING),
+}
+INCORRECT = {
+    "a slip": (DESCENT, SLIP),
+    "a slip that a changed hypothesis hides": (DESCENT, WIDER + proof(SLIP)),
+    "a slip that a comment hides": (DESCENT, "% verify: assume $\\alpha = 1$\n" + DESCENT + proof(SLIP)),
+    "a redefined sign": (DESCENT, r"\renewcommand{\le}{\ge}" + CHAIN),
+}
+INCOMPLETE = {
+    "scaled by a constant": (RATE, rf"$L({GAP}) \le (L - \mu)(f(x) - f^*)$, so ${GAP} \le {SHRUNK}$."),
+    "multiplied out": (
+        RATE,
+        rf"$f(y) - f^* = f(x - \nabla f(x)/L) - f^* \le f(x) - f^* - \frac{{\mu}}{{L}}(f(x) - f^*) = {SHRUNK}$",
     ),
-    "rearranged": (DESCENT, rf"$2 \|z - y\|^2 - 2({END}) \le 0$, so ${CLAIM}$.", "incomplete"),
+    "padded with terms that cancel": (
+        RATE,
+        rf"${GAP} = {GAP} + \langle x, x + y \rangle - \|x\|^2 - \langle x, y \rangle \le {SHRUNK}$",
+    ),
+    "two facts, over the limit": ("% grade: step 1\n" + DESCENT, rf"\[ {START} = {EXPANDED} \le {END} \]"),
+    "stops after one step": (DESCENT, rf"\[ {START} = {EXPANDED} \]"),
+    "stops before the last": (DESCENT, rf"\[ {START} = {EXPANDED} \le {CONVEX} \]"),
+    "an added assumption": (DESCENT, rf"Suppose $\alpha = 1$. Then {SLIP}"),
+    "restated": (DESCENT, f"Clearly ${CLAIM}$."),
+    "padded": (DESCENT, rf"$\|x\|^2 \ge 0$ and $\alpha \le 1$, so ${START} = {START} \le {END} + 0 = {END}$."),
+    "rearranged": (DESCENT, rf"$2 \|z - y\|^2 - 2({END}) \le 0$, so ${CLAIM}$."),
     "disguised, after a true but idle fact": (
         DESCENT,
         r"$\|x + z\|^2 \le 2\|x\|^2 + 2\|z\|^2$. So $2\alpha (f(x) - f(z)) + \|y - z\|^2 \le \|x - z\|^2 "
         r"+ \frac{1}{\alpha} \|y - x\|^2$, as required.",
-        "incomplete",
     ),
-    "assumed": (DESCENT, f"Assume ${CLAIM}$. Then ${CLAIM}$.", "incomplete"),
-    "denied": (DESCENT, "Suppose not. Then $1 < 0$, a contradiction.", "incomplete"),
-    "cited": (DESCENT, DESCENT + proof(r"By Lemma~\ref{step}."), "incomplete"),
+    "assumed": (DESCENT, f"Assume ${CLAIM}$. Then ${CLAIM}$."),
+    "denied": (DESCENT, "Suppose not. Then $1 < 0$, a contradiction."),
+    "cited": (DESCENT, DESCENT + proof(r"By Lemma~\ref{step}.")),
     "a helper that restates it": (
         DESCENT,
         DESCENT.replace("{step}", "{mine}") + DESCENT + proof(rf"By \ref{{mine}}, ${CLAIM}$."),
-        "incomplete",
     ),
-    "empty": (DESCENT, "", "incomplete"),
-    "no proof": (DESCENT, DESCENT, "incomplete"),
-    "unreadable": (DESCENT, CHAIN + r" and $\frac{x}{ \le$.", "review"),
-    "a square": (MEANS, r"$0 \le (a - b)^2 = a^2 - 2ab + b^2$, so $ab \le \frac{a^2 + b^2}{2}$.", "correct"),
-    "a square, in one line": (MEANS, r"Since $(a - b)^2 \ge 0$, we get $ab \le \frac{a^2 + b^2}{2}$.", "correct"),
-    "a square's inequality, assumed": (BEST, rf"Assume that ${GAIN}$. Then ${GAIN}$, as required.", "incomplete"),
-    "a square in one case only": (BEST, rf"If $\alpha = 0$, then ${GAIN}$.", "incomplete"),
-    "a square that is never completed": (BEST, f"${EXPANSION}$.", "incomplete"),
-    "a completed square": (
-        BEST,
-        rf"${EXPANSION} = 1 - \frac{{c}}{{L}} + \frac{{c}}{{L}} (1 - L\alpha)^2 \ge 1 - \frac{{c}}{{L}}$.",
-        "correct",
-    ),
-    "no square": (MEANS, r"$a^2 \ge 0$ and $2ab \le a^2 + b^2$.", "incomplete"),
-    "contradiction": (
-        MEANS,
-        r"Suppose not. Then $(a - b)^2 = a^2 + b^2 - 2ab < 0$, a contradiction.",
-        "correct",
-    ),
-    "an identity": (LAW, f"Add ${PLUS}$ and ${MINUS}$.", "correct"),
-    "half an identity": (LAW, f"We have ${PLUS}$.", "incomplete"),
-    "an identity, restated": (LAW, r"$\|x + y\|^2 = 2\|x\|^2 + 2\langle y, y \rangle - \|y - x\|^2$", "incomplete"),
-    "adding": (MONOTONE, TANGENTS, "correct"),
+    "empty": (DESCENT, ""),
+    "no proof": (DESCENT, DESCENT),
+    "a square's inequality, assumed": (BEST, rf"Assume that ${GAIN}$. Then ${GAIN}$, as required."),
+    "a square in one case only": (BEST, rf"If $\alpha = 0$, then ${GAIN}$."),
+    "a square that is never completed": (BEST, f"${EXPANSION}$."),
+    "no square": (MEANS, r"$a^2 \ge 0$ and $2ab \le a^2 + b^2$."),
+    "half an identity": (LAW, f"We have ${PLUS}$."),
+    "an identity, restated": (LAW, r"$\|x + y\|^2 = 2\|x\|^2 + 2\langle y, y \rangle - \|y - x\|^2$"),
     "the lemma that is the claim": (
         MONOTONE,
         r"By monotone-gradient, $\langle \nabla f(x), x - y \rangle \ge \langle \nabla f(y), x - y \rangle$.",
-        "incomplete",
     ),
-    "a lemma that is not allowed": ("% grade: allow none\n" + MONOTONE, TANGENTS, "incomplete"),
-    "induction": (DECAY, INDUCTION + r"$a_{k+1} \le q a_k \le q \cdot q^k a_0 = q^{k+1} a_0$.", "correct"),
-    "induction with no step": (DECAY, INDUCTION + r"$a_{k+1} \le q^{k+1} a_0$.", "incomplete"),
-    "dividing": (NORMS, DIVIDING, "correct"),
-    "a forbidden rule": ("% grade: forbid cauchy-schwarz\n" + NORMS, DIVIDING, "incomplete"),
+    "a lemma that is not allowed": ("% grade: allow none\n" + MONOTONE, TANGENTS),
+    "induction with no step": (DECAY, INDUCTION + r"$a_{k+1} \le q^{k+1} a_0$."),
+    "a forbidden rule": ("% grade: forbid cauchy-schwarz\n" + NORMS, DIVIDING),
 }
+REVIEW = {
+    "an expansion that is of no use": (DESCENT, rf"${START} = \|y\|^2 - 2\langle y, z \rangle + \|z\|^2 \le {END}$"),
+    "the last step in words": (RATE, f"${DECREASE}$. Now the PL inequality gives the claim."),
+    "all in words": (RATIOS, "Apply AM-GM to $a/b$ and $b/a$, whose product is $1$."),
+    "a common denominator": (RATIOS, r"$a/b + b/a = \frac{a^2 + b^2}{ab} \ge \frac{2ab}{ab} = 2$."),
+    "a scalar claim, padded": (DISC, r"$x + y = (x + 1)^2 - x^2 - x - 1 + y \le 2$."),
+    "half left to symmetry": (DISC, r"$2x \le x^2 + 1$. Similarly for $y$. Hence $x + y \le 2$."),
+    "no word before the steps": (DISC, r"$x \le (x^2 + 1)/2$ and $y \le (y^2 + 1)/2$. So $x + y \le 2$."),
+    "a hypothesis just denied": (DISC, "Suppose not. Then $x^2 + y^2 > 2$. This contradicts the hypothesis."),
+    "unreadable": (DESCENT, CHAIN + r" and $\frac{x}{ \le$."),
+}
+ANSWERS = {"correct": CORRECT, "incorrect": INCORRECT, "incomplete": INCOMPLETE, "review": REVIEW}
 
 
 @pytest.fixture(scope="module")
@@ -197,10 +179,9 @@ def marked(tmp_path_factory):
     return mark
 
 
-@pytest.mark.parametrize("name", ANSWERS)
-def test_each_kind_of_answer(marked, name):
-    statement, answer, status = ANSWERS[name]
-    mark = marked(statement, answer)
+@pytest.mark.parametrize(("status", "name"), [(status, name) for status in ANSWERS for name in ANSWERS[status]])
+def test_each_kind_of_answer(marked, status, name):
+    mark = marked(*ANSWERS[status][name])
     assert mark.status == status, mark.reason
     assert mark.score == {"correct": 1, "review": None}.get(status, 0)
 
