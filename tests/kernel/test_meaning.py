@@ -5,7 +5,7 @@ from flint import fmpq
 
 from verify.kernel import Combination, Inference, Product, Rejected, check
 from verify.properties import conditions, demanded, granted, has_prox, lipschitz, meaning
-from verify.terms import OUTCOMES, REAL, Goal, Map, Op, Space, as_term
+from verify.terms import OUTCOMES, REAL, Goal, Map, Op, Space, as_term, body_at
 from verify.terms.build import (
     OUTCOME,
     TRUE,
@@ -83,6 +83,47 @@ def test_a_divisor_in_alternatives_is_not_shown_to_be_always_nonzero():
     always = Inference("generalize", goal.conclusion, (Inference("cases", nonzero, (either, branch, branch)),), (t,))
     with pytest.raises(Rejected, match="'pick'"):
         check(goal, Inference("discharge", meaning(goal), (always,), (hypotheses,)))
+
+
+def test_a_universal_statement_that_a_proof_uses_asserts_no_conditions_however_deep_it_lies():
+    always, other = forall([t], bounded), n > 0
+    for place, read in (
+        (lambda part: any_of([other, implies(part, other)]), demanded),
+        (lambda part: any_of([other, negation(exists(c, part))]), demanded),
+        (lambda part: exists(m, implies(part, other)), demanded),
+        (lambda part: implies(implies(part, other), other), granted),
+        (lambda part: negation(any_of([other, implies(part, other)])), granted),
+    ):
+        assert read(place(always)) is place(where_defined)
+
+
+def test_a_proof_gains_nothing_by_a_value_that_leaves_a_relation_undefined():
+    weak, other = implies(unequal(t, 0), bounded), t > 0
+    for place, read in (
+        (lambda part: exists(t, implies(part, other)), demanded),
+        (lambda part: exists(t, negation(any_of([part, other]))), demanded),
+        (lambda part: forall([t], implies(implies(part, other), other)), granted),
+    ):
+        assert read(place(bounded)) is place(weak)
+    denied = demanded(exists(c, implies(forall([t], negation(bounded)), other)))
+    assert denied is exists(c, implies(forall([t], negation(all_of([unequal(t, 0), bounded]))), other))
+
+
+def test_a_premise_is_taken_as_defined_at_a_value_that_the_proof_does_not_choose():
+    claim = exists(c, forall([t], implies(bounded, t > 0)))
+    assert demanded(claim) is exists(c, forall([t], implies(all_of([unequal(t, 0), bounded]), t > 0)))
+
+
+def test_an_undefined_premise_makes_no_witness():
+    goal, zero = Goal((), exists(t, implies(equal(t / t, 1), c > c))), as_term(0)
+    claim = meaning(goal).args[1]
+    premise = body_at(claim, zero).args[0]
+    falsity = Combination((Product(fmpq(1), (Inference("pick", unequal(zero, 0), (Inference("assume", premise),)),)),))
+    anything = Inference("contradiction", c > c, (falsity,), (negation(c > c),))
+    at_zero = Inference("discharge", implies(premise, c > c), (anything,), (premise,))
+    witnessed = Inference("witness", claim, (at_zero,), (zero,))
+    with pytest.raises(Rejected, match="'pick'"):
+        check(goal, Inference("discharge", meaning(goal), (witnessed,), (TRUE,)))
 
 
 def test_a_guard_inside_an_event_is_not_asserted():

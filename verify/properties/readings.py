@@ -33,27 +33,41 @@ def claimed(formula: Term) -> Term:
     return _guarded(formula, assert_conditions=False)
 
 
-def _guarded(formula: Term, *, assert_conditions: bool) -> Term:
-    def same(part: Term) -> Term:
-        return _guarded(part, assert_conditions=assert_conditions)
+def _guarded(
+    formula: Term, *, assert_conditions: bool, is_given: bool | None = None, chosen: frozenset[Term] = frozenset()
+) -> Term:
+    """For a proof, `is_given` says whether it uses the formula or shows it, and `chosen` holds the variables to which
+    it gives values. It gains nothing by a value that leaves a relation undefined.
+    """
+
+    def inside(part: Term, *, asserts: bool = assert_conditions, flips: bool = False) -> Term:
+        role = None if is_given is None else is_given != flips
+        return _guarded(part, assert_conditions=asserts, is_given=role, chosen=chosen)
 
     match formula.op, formula.args:
         case Op.AND, parts:
-            return Term(Op.AND, tuple(map(same, parts)))
+            return Term(Op.AND, tuple(map(inside, parts)))
         case Op.OR, parts:
             # An undefined alternative is not a true one.
-            return Term(Op.OR, tuple(asserted(part) for part in parts))
+            return Term(Op.OR, tuple(inside(part, asserts=True) for part in parts))
         case Op.NOT, (part,):
-            return negation(_guarded(part, assert_conditions=not assert_conditions))
+            return negation(inside(part, asserts=not assert_conditions, flips=True))
         case Op.IMPLIES, (premise, conclusion):
-            return implies(asserted(premise), same(conclusion))
-        case Op.FORALL, (bound, body):
-            return forall([bound], same(body))
-        case Op.EXISTS, (bound, body):
+            return implies(inside(premise, asserts=True, flips=True), inside(conclusion))
+        case Op.FORALL | Op.EXISTS, (bound, body):
+            chosen = chosen | {bound} if is_given == (formula.op is Op.FORALL) else chosen - {bound}
             # A witness must make the body defined.
-            return Term(Op.EXISTS, (bound, asserted(body)))
+            return Term(formula.op, (bound, inside(body, asserts=assert_conditions or formula.op is Op.EXISTS)))
     needed = conditions(formula)
     core = TRUE if formula.op is Op.DEFINED else formula
+    if is_given == assert_conditions and formula.op is not Op.DEFINED:
+        local = tuple(condition for condition in needed if not chosen.isdisjoint(condition.free))
+        needed = tuple(condition for condition in needed if condition not in local)
+        core = _with_conditions(core, local, assert_conditions=not assert_conditions)
+    return _with_conditions(core, needed, assert_conditions=assert_conditions)
+
+
+def _with_conditions(core: Term, needed: tuple[Term, ...], *, assert_conditions: bool) -> Term:
     if not needed:
         return core
     return all_of([*needed, core]) if assert_conditions else implies(all_of(needed), core)
@@ -70,13 +84,15 @@ def _granted(formula: Term, bound: frozenset[Term]) -> Term:
         case Op.AND | Op.OR, parts:
             return Term(formula.op, tuple(_granted(part, bound) for part in parts))
         case Op.IMPLIES, (premise, conclusion):
-            return implies(asserted(premise), _granted(conclusion, bound))
+            shown = _guarded(premise, assert_conditions=True, is_given=False, chosen=bound)
+            return implies(shown, _granted(conclusion, bound))
         case Op.FORALL, (variable, body):
             return forall([variable], _granted(body, bound | {variable}))
         case Op.EXISTS, (variable, body):
             return Term(Op.EXISTS, (variable, _granted(body, bound - {variable})))
         case Op.NOT, (part,) if part.op in (Op.OR, Op.EXISTS):
-            return asserted(formula)  # it denies only the alternatives that are defined
+            # It denies only the alternatives that are defined.
+            return _guarded(formula, assert_conditions=True, is_given=True, chosen=bound)
         case Op.NOT, (part,) if part.op in _COMPOUND:
             return formula if asserted(formula) is formula else _granted(_opposite(part), bound)
         case Op.DEFINED, _:
@@ -129,7 +145,7 @@ def _demanded(formula: Term) -> Term:
         case Op.NOT, (part,) if part.op in _COMPOUND:
             return negation(granted(part))
         case Op.OR | Op.EXISTS | Op.DEFINED, _:
-            return claimed(formula)
+            return _guarded(formula, assert_conditions=False, is_given=False)
     ranging = [condition for condition in _in_proofs(formula) if _is_demanded(condition)]
     assumed = [condition for condition in _in_proofs(formula) if condition not in ranging]
     shown = all_of([*ranging, formula])
