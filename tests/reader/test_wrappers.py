@@ -74,6 +74,8 @@ def test_a_proof_far_from_its_result(title):
             "lemma-1",
             "",
         ),
+        ("##\xa0Lemma\xa04\xa0(Sign)\nTRUE\n\n###\u202fProof\nSTEP", "lemma-4", "Sign"),
+        ("See `<!-- verify: skip -->` and `<!--`.\n\n**Lemma.** TRUE\n\nProof. STEP", "lemma-1", ""),
         ("---\ntitle: Assume nothing\n---\n## Satz 4\nTRUE\n\n**Beweis.** STEP", "theorem-4", ""),
     ],
 )

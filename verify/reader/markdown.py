@@ -23,6 +23,7 @@ _MACRO_ROW = re.compile(
 )
 _HEADER_FILE = re.compile(r"(?:include-in-header|file|^[ \t]*-):?[ \t]+['\"]?([\w./-]+\.(?:tex|sty))\b", re.MULTILINE)
 _INCLUDE = re.compile(r"\s*(?:\{\{<\s*include\s+(\S+)\s*>\}\}|(`{3,}|:{3,})\{include\}\s*(\S+))\s*")
+_CODE_SPAN = re.compile(r"`[^`\n]*`")
 _ANCHOR = re.compile(r"\{#([^\s{}]++)[^{}]*\}")
 _TITLE_REFERENCE = re.compile(r"@([\w-]*\w)|`([^`]+)`|\(#([^()]+)\)")
 _OF = re.compile(r"^[\s:(]*(?:of|von|du|de)\s", re.IGNORECASE)
@@ -46,7 +47,8 @@ def layout(sources: Sources, lent: Definitions | None = None) -> Layout:
 
 def _spliced(file: File, sources: Sources, headers: list[tuple[File, str]]) -> list[str]:
     """Its lines, with those of each included file in place, and without front matter."""
-    lines = file.text.split("\n")
+    # Within code, <!-- opens no comment.
+    lines = _CODE_SPAN.sub(lambda code: code[0].replace("<!--", "    "), file.text).split("\n")
     if front := _FRONT_MATTER.match(file.text):
         headers.append((file, front[1]))
         lines[: front[0].count("\n") + 1] = [""] * (front[0].count("\n") + 1)

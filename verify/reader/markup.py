@@ -33,6 +33,7 @@ END_OF_PROOF = re.compile(r"[∎□■◻]|\bQ\.?E\.?D\b|\$\s*\\(?:blacksquare|s
 _WITHIN_PROOF = re.compile(r"(?:(?:sub|base )?case|step \d|inducti(?:on|ve) (?:step|hypothesis))\b(?! stud)", re.I)
 _TAGGED = re.compile(r"\s*(?:\*\*\(?|\()([AH]\d+)\b(?:\)?[.:]?(?: [^*$]{1,60})?\*\*[.:]?|\)(?=\s+[A-Z$]))")
 _TOO_DEEP = re.compile(rf"^((?:[ \t>]|[-+*][ \t]|\d+[.)][ \t]){{{MAX_INDENTATION}}})[ \t]*+\S.*", re.MULTILINE)
+_OTHER_SPACE = re.compile(r"[^\S \t\n]")  # such as a no-break space, after which # would open no heading
 _QUOTE = re.compile(r"\s*(?:>\s?)+")
 _BULLET = re.compile(r"(\s*)([-+*]|\d+[.)])\s")
 _COMMENT = re.compile(r"<!--(.*?)(?:-->|\Z)", re.DOTALL)
@@ -176,7 +177,7 @@ class Markup:
         lines = self.lines
         # Past its own limit on nesting, the parser would drop the rest of the document.
         parser = MarkdownIt("commonmark", {"maxNesting": 8 * MAX_INDENTATION}).disable(["code", "inline", "html_block"])
-        blocks = parser.parse(_TOO_DEEP.sub(r"\1text", "\n".join(lines)))
+        blocks = parser.parse(_TOO_DEEP.sub(r"\1text", _OTHER_SPACE.sub(" ", "\n".join(lines))))
         for block, following in pairwise([*blocks, *blocks[-1:]]):
             first, end = block.map or (0, 0)
             if block.type == "heading_open" and not _DISPLAY_EDGE.search(following.content):
