@@ -199,7 +199,7 @@ def test_a_removed_statement_keeps_only_an_edited_column(tmp_path):
     edit(tmp_path, "bo", {"two score": "0.5"})
     shorter = Exercise(EXERCISE.path, QUESTIONS[:1], "shorter")
     notes = run(tmp_path, [replace(each, marks=each.marks[:1], exercise_digest="shorter") for each in CLASS], shorter)
-    assert "bo: the exercise changed after" in notes and "two status" not in table(tmp_path)["bo"]
+    assert "bo: the exercise or verify's version changed after" in notes and "two status" not in table(tmp_path)["bo"]
     assert [row["two score"] for row in table(tmp_path).values()] == ["", "0.5", ""]
 
 

@@ -157,8 +157,9 @@ def _notes(entries: Mapping[str, Entry], restored: list[str], absent: list[str])
     for name, entry in edited.items():
         if entry.work != entry.edited_work:
             is_same_submission = entry.work.split()[:1] == entry.edited_work.split()[:1]
+            changed = "the exercise or verify's version" if is_same_submission else "the submission"
             notes.append(
-                f"{name}: the {'exercise' if is_same_submission else 'submission'} changed after you edited its grade. "
+                f"{name}: {changed} changed after you edited its grade. "
                 f"Your edit is kept; verify now finds it {entry.cells[STATUS]}."
             )
     return notes
