@@ -4,6 +4,7 @@ import pytest
 from flint import fmpq
 
 from verify.kernel import Combination, Inference, Product, Rejected, check
+from verify.kernel.logic import indicator_meaning
 from verify.properties import conditions, demanded, granted, has_prox, lipschitz, meaning
 from verify.terms import OUTCOMES, REAL, Goal, Map, Op, Space, as_term, body_at
 from verify.terms.build import (
@@ -27,6 +28,7 @@ from verify.terms.build import (
     negation,
     norm,
     prox,
+    sequence,
     unequal,
     variable,
 )
@@ -131,6 +133,28 @@ def test_a_guard_inside_an_event_is_not_asserted():
     assert conditions(indicator(implies(t > 0, bounded))) == (implies(t > 0, unequal(t, 0)),)
     assert conditions(indicator(any_of([t <= 0, bounded]))) == (implies(negation(t <= 0), unequal(t, 0)),)
     assert conditions(indicator(all_of([bounded, bounded]))) == (unequal(t, 0),)
+
+
+def test_an_undefined_relation_makes_no_witness_inside_an_event():
+    event, zero = exists(t, equal(t / t, 0)), as_term(0)
+    goal, at_zero = Goal((), equal(indicator(event), 1)), body_at(event, zero)
+    falsity = Combination((Product(fmpq(1), (Inference("assume", negation(at_zero)),)),))
+    happens = Inference(
+        "witness", event, (Inference("contradiction", at_zero, (falsity,), (negation(at_zero),)),), (zero,)
+    )
+    both = Inference("indicator", indicator_meaning(event), terms=(event,))
+    is_one = Inference("detach", goal.conclusion, (Inference("pick", both.conclusion.args[0], (both,)), happens))
+    with pytest.raises(Rejected, match="another statement"):
+        check(goal, Inference("discharge", implies(TRUE, goal.conclusion), (is_one,), (TRUE,)))
+
+
+def test_an_event_is_used_and_shown_only_if_it_is_defined_throughout_its_range():
+    certain = indicator(forall([t], bounded, [natural(t)])) >= 1
+    throughout = forall([t], unequal(t, 0), [natural(t)])
+    assert granted(certain) is implies(throughout, certain)  # so it is not vacuous either
+    assert demanded(certain) is all_of([throughout, certain])
+    plain = indicator(forall([n], sequence("x")(n) <= c, [natural(n), n <= m])) >= 1
+    assert granted(plain) is demanded(plain) is plain
 
 
 def test_null_sets_are_removed_only_for_countably_many_values():

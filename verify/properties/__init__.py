@@ -3,6 +3,7 @@
 definitions  each property (LG, PL, convex…) and each kind of set, defined once
 definedness  the conditions that a division, root, infimum, gradient or integral brings with it
 readings     a formula with its conditions, as a counterexample and as a proof must take it
+events       what a proof needs of an event with a quantifier
 null_sets    which almost-sure statements a proof may use at every outcome
 """
 

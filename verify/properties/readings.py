@@ -11,6 +11,7 @@ from functools import lru_cache
 
 from verify.properties.definedness import conditions, is_below_zero
 from verify.properties.definitions import has_prox
+from verify.properties.events import with_defined_events
 from verify.properties.null_sets import with_countably_many
 from verify.terms import Goal, Op, Term, unnamed
 from verify.terms.build import TRUE, all_of, forall, implies, is_sequence, negation
@@ -76,7 +77,7 @@ def _with_conditions(core: Term, needed: tuple[Term, ...], *, assert_conditions:
 @lru_cache(maxsize=1 << 12)
 def granted(formula: Term) -> Term:
     """As `asserted`, but a universal statement holds only for the values that make it defined."""
-    return with_countably_many(_granted(formula, frozenset()), is_given=True)
+    return with_countably_many(with_defined_events(_granted(formula, frozenset()), is_given=True), is_given=True)
 
 
 def _granted(formula: Term, bound: frozenset[Term]) -> Term:
@@ -131,7 +132,7 @@ def _opposite(compound: Term) -> Term:
 @lru_cache(maxsize=1 << 12)
 def demanded(formula: Term) -> Term:
     """As `claimed`, but that a function's formula is defined throughout its range has to be shown."""
-    return with_countably_many(_demanded(formula), is_given=False)
+    return with_countably_many(with_defined_events(_demanded(formula), is_given=False), is_given=False)
 
 
 def _demanded(formula: Term) -> Term:
