@@ -85,8 +85,8 @@ def judged(made: Statement, number: int, prover: Prover) -> tuple[str, Opinion]:
     if found:
         return "refuted", _rechecked(goal, found)
     if is_vacuous:
-        return "vacuous", attack(Goal(goal.hypotheses, FALSE), number)
-    return ("proved", attack(goal, number)) if is_proved else ("undecided", Opinion(False))
+        return "vacuous", attack(Goal(made.plain.hypotheses, FALSE), number)
+    return ("proved", attack(made.plain, number)) if is_proved else ("undecided", Opinion(False))
 
 
 def _rechecked(goal: Goal, counterexamples: list[Counterexample]) -> Opinion:

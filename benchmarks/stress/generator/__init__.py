@@ -10,6 +10,7 @@ facts       further facts, and familiar fallacies
 subterms    random terms of each sort
 combining   larger statements from smaller ones
 changes     small changes
+disguises   forms that only an undefined value could make true
 """
 
 from benchmarks.stress.generator.sources import known_lemmas

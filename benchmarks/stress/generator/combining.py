@@ -1,10 +1,13 @@
 """Larger statements from smaller ones. Each way keeps a true statement true, or nearly; None if it does not apply."""
 
 from collections.abc import Callable
+from functools import reduce
+from math import prod
+from operator import mul
 from random import Random
 
 from benchmarks.stress.generator.subterms import Subterms
-from verify.terms import OUTCOMES, REAL, Goal, Map, Op, Space, Term, substitute
+from verify.terms import OUTCOMES, REAL, Goal, Map, Op, Space, Term, as_term, substitute
 from verify.terms import build as m
 from verify.terms.ops import ELEMENTARY_NAMES, ORDERS
 
@@ -49,6 +52,19 @@ def scaled(goal: Goal, other: Goal, terms: Subterms) -> Goal | None:
         return None
     factor, operation = terms.term(REAL, 1), terms.rng.choice([Term.__mul__, Term.__truediv__, Term.__pow__])
     return Goal((*goal.hypotheses, factor > 0), _on_both_sides(goal.conclusion, lambda side: operation(side, factor)))
+
+
+def divided(goal: Goal, other: Goal, terms: Subterms) -> Goal | None:
+    """By a product whose factors have known signs, which one side has under a norm and the other not."""
+    if not _is_numeric(goal.conclusion):
+        return None
+    rng, factors = terms.rng, terms.shifted_letters()
+    signs = {factor: rng.choice([1, 1, -1]) for factor in factors}
+    divisor, v = reduce(Term.__mul__, factors), rng.choice([as_term(1), terms.term(terms.space, 0)])
+    size = divisor if prod(signs[factor] for factor in factors) > 0 else -divisor
+    weights = rng.sample([m.norm(v / divisor), m.norm(v) / size], 2)
+    known = (factor > 0 if sign > 0 else factor < 0 for factor, sign in signs.items())
+    return Goal((*goal.hypotheses, *known), Term(goal.conclusion.op, tuple(map(mul, weights, goal.conclusion.args))))
 
 
 def mapped(goal: Goal, other: Goal, terms: Subterms) -> Goal | None:
@@ -102,4 +118,4 @@ def averaged(goal: Goal, other: Goal, terms: Subterms) -> Goal | None:
     return Goal(tuple(kept), claim)
 
 
-WAYS: tuple[Way, ...] = (added, joined, scaled, mapped, rearranged, rearranged, quantified, averaged, averaged)
+WAYS: tuple[Way, ...] = (added, joined, scaled, divided, mapped, rearranged, rearranged, quantified, averaged, averaged)

@@ -5,6 +5,7 @@ from random import Random
 
 from benchmarks.stress.generator import changes, sources
 from benchmarks.stress.generator.combining import WAYS
+from benchmarks.stress.generator.disguises import disguised
 from benchmarks.stress.generator.facts import FACTS, H
 from benchmarks.stress.generator.subterms import Subterms
 from verify.properties import PROPERTIES
@@ -38,6 +39,7 @@ COMBINATIONS = (0, 0, 0, 1, 1)
 CHANGES = (0, 0, 1, 1, 1, 1, 2, 2)
 DROPPING = 0.3  # of the changes
 OTHER_SPACE = 0.2
+DISGUISE = 0.05
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ class Statement:
     goal: Goal
     source: Reason  # what it was made from, with the terms that were put in
     history: tuple[str, ...]  # empty if it is still an instance of that
+    plain: Goal  # the goal without its disguise, if it has one
 
 
 def statement(seed: int, number: int) -> Statement:
@@ -63,7 +66,11 @@ def statement(seed: int, number: int) -> Statement:
         history.append(name)
     if rng.random() < OTHER_SPACE:
         goal, bindings = _substituted(goal, bindings, {}, _another_space(rng, goal))
-    return Statement(goal, Reason(source, tuple(bindings.items())), tuple(history))
+    plain = goal
+    if rng.random() < DISGUISE:
+        goal = disguised(goal, _terms(rng, goal))
+        history.append(disguised.__name__)
+    return Statement(goal, Reason(source, tuple(bindings.items())), tuple(history), plain)
 
 
 def _formulas(goal: Goal) -> tuple[Term, ...]:

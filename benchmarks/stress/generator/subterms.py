@@ -13,6 +13,7 @@ from verify.terms.ops import ELEMENTARY_NAMES, RELATIONS
 
 NUMBERS = [fmpq(n) for n in ("0", "0", "1", "1", "1", "2", "2", "3", "-1", "-2", "1/2", "1/4", "3/2")]
 EXPONENTS = [fmpq(n) for n in ("2", "2", "2", "3", "0", "1", "-1", "-2", "1/2", "3/2", "1/3")]
+SHIFTS = [fmpq(n) for n in ("0", "0", "1", "2", "-2", "-3", "1/2")]
 COMPARISONS = sorted(RELATIONS, key=lambda op: op.name)
 NEW_VARIABLE = 0.15  # the chance of one, where an old one would do
 RARE = 0.2  # the chance of a construct that binds a variable
@@ -66,6 +67,11 @@ class Subterms:
             case _:
                 return self.variable(sort)
         return self.rng.choice(makers)()
+
+    def shifted_letters(self) -> list[Term]:
+        """Such as a − 2 and b. Their product need not lead with the product of their leading terms."""
+        letters = [self.variable(REAL) for _ in range(self.rng.choice([2, 2, 3]))]
+        return [x - shift if (shift := self.rng.choice(SHIFTS)) else x for x in letters]
 
     def _leaf(self, sort: Sort) -> Term:
         chance = self.rng.random()
