@@ -27,7 +27,7 @@ markdown      and the passages that it gives
 passages      what those two find
 directives    `verify:` comments, and `comments` for what each applies to
 references    the assumptions, hypotheses and equations that a statement cites
-surroundings  hypotheses that may stand outside a result
+surroundings  hypotheses that may stand outside a result, and `conventions` for those in words alone
 prose         a passage as sentences of words and formulas
 entries       one result, as a lemma for each reading
 document      a whole document
@@ -65,6 +65,8 @@ listing       lists and closing remarks
 adverbs       what is taken out of a sentence, and what its author left out
 methods       methods that are named in words, as recurrences
 paraphrases   turns of phrase, and the plainer words that replace them
+rewriting     applies them
+glosses       words that a formula goes on to make precise
 excerpts      the parts of a formula that those quote
 ambiguities   wording with two meanings, which is refused
 phrasing      words and formulas as terminals
@@ -84,6 +86,7 @@ statement     hypotheses and the claim
 Proofs
 proof_wording data: the phrases of proofs, and `cues` for finding them
 situations    words that may narrow a proof with no formula
+commentary    whether every other word is accounted for, with `vocabulary` as its data
 argument      cases, inductions and contradictions
 suppositions  what each of those supposes
 branches      the assumptions in force at one point

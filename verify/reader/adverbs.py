@@ -89,7 +89,7 @@ def _is_range_of(before: Sequence[Unit], unit: Unit, *, is_last: bool) -> bool:
     is_claimed = (
         is_last and bool(turns) and formulas[-1].terminal != "RANGE" and max(quantifiers, default=-1) < turns[-1]
     )
-    if unit.subjects[0] not in ("i", "j", "k", "t") or len(unit.subjects) > 1:
+    if unit.subjects[0] not in ("i", "j", "k", "t", "K", "N", "T") or len(unit.subjects) > 1:
         return is_claimed and bool(re.search(r"(\\in |∈)(\\mathbb \{?R\}?\^|ℝ\^|H$)", unit.source))
     is_used = any(re.search(rf"_\{{?{unit.subjects[0]}\b", each.source) for each in formulas)
     is_stepped = formulas[-1].terminal == "EQUATION" and f"{unit.subjects[0]}+1" in formulas[-1].source

@@ -67,7 +67,8 @@ class Clauses(Quantifiers):
             with suppress(Unread):  # it is reported when its sentence is read
                 for subject in subjects_of(clause) if "space" in meanings(clause.description) else ():
                     self.descriptions.declare(subject, clause.description)
-        for clause in clauses:
+        indexed = [each for body in bodies if body.bound <= self.scope.usage.indices for each in body.clauses]
+        for clause in (*clauses, *(each for each in indexed if each not in clauses)):
             for node in clause.subjects:
                 self.declare_types(node)
         for clause in (clause for body in bodies for clause in body.clauses):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from verify.reader import names
 from verify.reader.antecedents import LETTER, OF_FUNCTIONS, Antecedents
 from verify.reader.excerpts import SPACE
 from verify.reader.formulas import Node
@@ -196,8 +197,8 @@ class Describing:
 
     def _plain(self, words: Words, subjects: Sequence[Unit]) -> Words:
         """Without the words that only name what a formula says."""
-        names = [each for unit in subjects if unit.terminal != "EQUATION" for each in unit.subjects]
-        names = [each for each in names if not re.search(r"^[^_^]*[+-]", each)]  # "the sum f + g" spells itself out
+        symbols = [each for unit in subjects if unit.terminal != "EQUATION" for each in unit.subjects]
+        symbols = [each for each in symbols if not re.search(r"^[^_^]*[+-]", each)]  # "the sum f + g" spells itself out
         if "nearest" in words.meanings:
             turned = {"to": "of", "in": "onto", "of": "onto"}
             words.complements = {turned.get(word, word): text for word, text in words.complements.items()}
@@ -217,7 +218,7 @@ class Describing:
             words.qualities = [
                 replace(q, meaning="label") if q.meaning == "combination" else q for q in words.qualities
             ]
-        if "label" in words.meanings and not all(map(self.antecedents.defines, names)):
+        if "label" in words.meanings and not all(map(self.antecedents.defines, symbols)):
             raise NotUnderstood("nothing here says how this is computed", subjects[0].token)
         if "minimizer" in words.meanings and words.meanings & {"role", "label"}:
             raise NotUnderstood("“optimal” is not understood here", subjects[0].token)
@@ -261,7 +262,7 @@ class Describing:
     def _projector(self, subject: str, parts: dict[str, str], at: Token) -> list[Clause]:
         """Π_C and its like are known by their names. Any other name is declared."""
         named = _PROJECTOR.fullmatch(subject)
-        if named and {each.strip("{}") for each in (named[1], *parts.values())} == {named[1].strip("{}")}:
+        if named and len({re.sub("[{}]", "", each) for each in (named[1], *parts.values())}) == 1:
             return []
         if named or parts.keys() != {"onto"}:
             raise NotUnderstood("cannot tell onto which set this projects", at)
@@ -284,6 +285,8 @@ class Describing:
         if others or words.is_denied or set(re.findall(r"<(\w+)>", formula)) != {"subject", *parts}:
             raise NotUnderstood(f"this description of a {meaning} is not understood", at)
         function = written(parts["of"], at).node
+        if meaning != "projection" and names.name_of(function) is None:
+            parts["of"] = f"({parts['of']})"
         if meaning in CONSTANTS_OF:
             if any(re.match(rf"{re.escape(subject)}(\\le|[<≤=])", text) for text in self.antecedents.formulas):
                 raise NotUnderstood("this may be the least such constant, or any", at)

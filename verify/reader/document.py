@@ -22,7 +22,7 @@ from verify.reader.tokens import MAX_RESULTS, Fault, Refused, Token, Tokens, Unr
 SUFFIXES = (".tex", *MARKDOWN_SUFFIXES)
 MAX_CHAINS = 200  # that are tried in the running text of one document
 
-_CONDITIONAL_TITLE = re.compile(r"\b(assum\w+|case|under\b.*(\\\w*ref|[A-Z]\d))\b", re.IGNORECASE)
+_CONDITIONAL_TITLE = re.compile(r"^(for|if|when) |\b(assum\w+|case|under\b.*(\\\w*ref|[A-Z]\d))\b", re.IGNORECASE)
 _DISPLAY = "display"
 
 

@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable
 
 from verify.reader.notation import COUNTING_LETTERS, ORDERS
-from verify.reader.phrasing import Unit
+from verify.reader.phrasing import Unit, problem_of
 
 _SYMBOL = r"(?:\\[a-zA-Z]+ |[^\W\d])"
+_NEXT, _ARROW = r"[^=<>]+?(?:_\{[a-z]\+1\}|\^\+|\^\{\+\})", r"(?:\\leftarrow |\\gets |←)"
 SPACE = r"(?:\\mathbb (?:\{R\}|R)|ℝ)(?:\^(?:\w|\{\w\}))?|H|\\mathcal (?:\{H\}|H)"
 
 
@@ -67,5 +68,21 @@ PARTS: dict[str, Callable[[Unit], str | None]] = {
     "mean": _group(r"(\\mathbb \{?E\}?\[[^|^‖]+\]=.+)"),
     "projection": _group(r"(.+=(?:\\Pi |Π|P)_.+)"),
     "argument": _argument,
+    "compound": lambda unit: unit.source if re.search(r"[-+(/]|\\[dt]?frac", unit.source) else None,
+    "averaged": _group(r"((?:\\bar |\\overline |\\mu ).*=.*\\sum .+)"),
+    "interval": _group(r"([\[(].+,.+[\])])"),
+    "minimizers": _group(r"(.*arg.*min.*)"),
+    "normed": _group(r"((?:\\\||\\l?Vert |‖).+)"),
+    "total": _group(rf"(.+(?::|\\colon )(?:{SPACE})(?:\\to |\\rightarrow |→)(?:{SPACE}))"),
+    "expected": _group(r"(.*(?:\\mathbb \{?E|𝔼).*)"),
+    "initial": _group(r"([^_=]+_\{?[01]\}?)"),
+    "domain": _group(rf".+(?::|\\colon )({SPACE})(?:\\to |\\rightarrow |→).+"),
+    "letter": _group(f"({_SYMBOL})"),
+    "subgradient": _group(r"(.+(?:\\partial |∂).+)"),
+    "assigned": _group(rf"({_NEXT}){_ARROW}.+"),
+    "value": _group(rf"{_NEXT}{_ARROW}(.+)"),
+    "goal": lambda unit: problem_of(unit)[0],
+    "region": lambda unit: problem_of(unit)[1],
+    "unconstrained": lambda unit: None if problem_of(unit)[1] else problem_of(unit)[0],
     **{part: _of_sequence(part) for part in ("term", "next", "index")},
 }

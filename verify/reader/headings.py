@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 RESULT_KINDS = ("lemma", "proposition", "theorem", "corollary", "claim", "fact", "exercise")
@@ -50,6 +50,7 @@ class Wrapper:
 class Wrappers:
     declared: dict[str, Wrapper] = field(default_factory=dict)
     _counts: Counter[str] = field(default_factory=Counter)
+    _running: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))  # by what resets them
     is_renumbered: bool = False  # the document sets or formats counters itself
 
     def kind(self, name: str) -> str:
@@ -64,10 +65,12 @@ class Wrappers:
         wrapper = self.declared.get(name)
         counter = wrapper.counter if wrapper else name
         self._counts[counter] += 1
-        for other, each in self.declared.items():
-            if each.within == counter or (each.within == "section" and counter == "chapter"):
+        for resetting in (counter, *(["section"] if counter == "chapter" else [])):
+            for other in self._running.pop(resetting, ()):
                 self._counts[other] = 0
         within = self.declared[counter].within if counter in self.declared else ""
+        if within:
+            self._running[within].add(counter)
         if self.is_renumbered or not counter or name.endswith("*"):
             return ""
         if within == "chapter" or (within == "section" and not self._counts["chapter"]):

@@ -14,6 +14,7 @@ from verify.reader.phrases import (
     EQUIVALENT,
     FURTHER,
     HEDGING,
+    HOLDING_LIST,
     MEETING_LIST,
     REMARKING,
 )
@@ -181,6 +182,8 @@ def _spelt_out(lead: list[Item], entries: Sequence[Written], opener: str) -> lis
         return [Written(_trimmed(lead[: turns[0]])), *_spelt_out(lead[turns[0] :], entries, opener)]
     if ASSUMING_LIST.fullmatch(outline(lead)):
         lead = [Word("assume", lead[0].token)]
+    elif HOLDING_LIST.fullmatch(outline(lead)):
+        lead = []
     elif (met := MEETING_LIST.search(outline(lead))) and _INTRODUCING.fullmatch(met.string[: met.start()]):
         declared = Written(_trimmed(lead[: -met[0].count(" ")]))
         return [declared, *_spelt_out([], entries, "assume")]

@@ -2,22 +2,15 @@
 
 A pattern is a regular expression over a sentence's words, with one space after each. A capital stands for a formula:
 T has no relation, R could declare a symbol, E is an equation, F is any other relation, and M is any of them.
+P is a problem such as min f(x).
 In a replacement, <1> is the first group. Within $…$ it is that formula's text, and <1:name> is one of its `excerpts`.
 A formula that lacks the part is left as it was written, with the words around it.
 """
 
-import re
-from collections.abc import Sequence
-from contextlib import suppress
-from functools import cache
-
-from verify.reader.excerpts import PARTS
 from verify.reader.phrases import REFERRING_BACK
-from verify.reader.phrasing import formula_unit, written
-from verify.reader.prose import Item, Maths, Word
-from verify.reader.tokens import Unread
 
 _START = r"(?:^|(?<=then )|(?<=, ))"
+_ASSUMING = r"(?:(?<=that )|(?<=assume )|(?<=suppose )|(?<=where )|(?<=if ))"
 _THAT_IS = r"(?:: |, (?:ie|i e|that is|namely|meaning that|in the sense that) (?:, )?|in the sense that )"
 # These name what a formula defines, and suggest no condition on it, as "contraction" or "combination" would.
 _NAME = (
@@ -41,10 +34,15 @@ _PROGRESS = (
 _ADJECTIVES = r"(?:T - |(?!and [TREF]|then |with |for |on |is |are |not )[a-z]+ )+"
 _NUMBERS = r"(?:(?:positive|nonnegative|non negative|real) )*(?:numbers|reals|scalars)"
 
+_SOLVING = r"(?:an?|the|any) (?:optimal |global )?(?:solution|minimi[sz]er) (?:of|to) (?:the problem )?"
+_OPTIMUM = (
+    r"(?:an? |the )?(?:unique |global )*"
+    r"(?:minimi[sz]er|infimum|optimum|(?:minimum|optimal) (?:point|value|solution)|minimum) (?:at )?M "
+)
 _SET = r"(?:an? )?(?:(?:non ?empty|closed|convex|bounded|compact|and|,) )+(?:set )?"
 _MONOTONE = (("increasing", r"\le"), ("decreasing", r"\ge"))
 
-_PARAPHRASES = {
+PARAPHRASES = {
     # Names
     rf"(?<!with )(?:the|its|their|an?) {_NAMED}(E)": "the result <1>",
     rf"with (?:(?:the|its|an?) )?{_NAMED}(E)": "with <1>",
@@ -70,13 +68,123 @@ _PARAPHRASES = {
     r"(?: and (?:the |its )?(?:induced |associated |corresponding )?norm S)?": "<1>",
     r"^writing (T) for (its|the)": "given <1> be <2>",
     r"(?:^|(?<=then ))this function(?= is | has )": "it",
+    r"(T) (?:be|denote) the (?:point|vector|number|quantity|ratio|proximal point|iterate) (T)(?= $| ,| and)": (
+        "$<1:only> := <2:compound>$"
+    ),
+    r"(T) be the (?:proximal point|projection) (T) of (?:some|an?|any) (?:point )?(R)": (
+        "<3> and $<1:only> := <2:compound>$"
+    ),
+    r"(R) (?:,|and) (R) be subgradients of (an? (?:[a-z]+ )*function M)": (
+        "$<1:subgradient>$ and $<2:subgradient>$ , and consider <3>"
+    ),
+    r"(R) (be [a-z T-]+?) (?:, )?and (?:let )?([TR]) (?:be )?(?:one|any) of its fixed points": (
+        "<1> <2> and <3> be a fixed point of $<1:only>$"
+    ),
+    "(F)": "$<1:assigned> = <1:value>$",
+    r"(T) be (R) (vectors|points|numbers)(?= in T| $| ,| and)": "<2:bound> and <1> be <3>",
+    r"solves?(?= (?:the problem )?P)": "is a solution of",
+    rf"{_SOLVING}(P)": "a minimizer of $<1:goal>$ over $<1:region>$",
+    rf"{_SOLVING}(P)(?= |$)": "a minimizer of $<1:unconstrained>$",
+    r"solves(?= (?:the (?:inequality|equation) )?[FE])": "satisfies",
+    r"satisfies the equation(?= E)": "satisfies",
+    rf"(?:we |let us )?denote (?:the|its|their) (?:(?:{_NAME}|{_PLAIN}) )+by (E)": "define <1>",
+    r"with (?:mean|average) (E)": "with <1:averaged>",
+    rf"an? (?!random |stochastic |noise )[a-z]+ (direction|point|vector) (R) {_THAT_IS}(F)": "a <1> <2> with <3>",
+    r"the (?:closed |open |half open |unit )?interval (T)": "$<1:interval>$",
+    r"the (?:set|space) (T)(?= contains )": "<1>",
+    r"(T) contains (?:an? |some )(?:point|element) (T)": r"$<2:only> \in <1:minimizers>$",
+    r"(?<=let )the (?:step ?sizes?|learning rates?|weights|iterates|sequence) be (?:given by |defined by )?(E)": "<1>",
+    r"(?:the|their) (?:sum|difference|average) (T)(?= is | has )": "$<1:compound>$",
+    r"(?:be|denote) (?:the|its) (?:clipped|normali[sz]ed|scaled|rescaled) version(?= $| ,| and)": "be the result",
+    r"is (?:an? )?T - (?:approximate )?(?:stationary|optimal|accurate|critical)(?: point| solution)? "
+    rf"{_THAT_IS}(?=F)": ("satisfies"),
+    r"the partial sums (?:of the (?:[a-z]+ )?series )?(?:obey|satisfy|are bounded as)(?= F)": "we have",
+    r"(?:linked|related|coupled) by(?= [FE])": "satisfying",
+    r"(?:, )?in expectation (?:[,:] )?(F)": "$<1:expected>$",
+    r"(?:one|a|a single) (?:step of gradient descent|gradient (?:descent )?step) , (E) ,": "the result <1>",
+    r"the result (E) (?:taken|started) (?:at|from) (?:any |an? )?(?:point )?(R)": "for any <2> , the result <1>",
+    r"(?:we |let us )?(?:denote|write) the (optimal value|minimum value|infimum|minimi[sz]er) (?:by|as) (T)": (
+        "let <2> be the <1>"
+    ),
+    r"with moduli": "with constants",
+    r"(smooth|convex) , (?=with constants )": "<1>",
+    r"(with|where) (T) denoting (T)": "<1> $<2:only> := <3:compound>$",
+    r"(R) (is|be) of class (T)": r"<1> and $<1:only> \in <3>(<1:domain>)$",
+    r"(lipschitz(?: continuous)?) of (?:rank|modulus|constant)": "<1> with constant",
+    r"(every|any|each|all) solutions? (R) (?:of|to) (E) , where (R) ,": "for all <4> , every <2> with <3>",
+    r"(every|any|each) solution (R) (?:of|to) (E)": "<1> <2> with <3>",
+    rf"(the following (?:bound|inequality|estimate)) (?:on|for) the (?:(?:{_NAME}|{_PLAIN}|values?|norm|variance) )+"
+    r"(?=holds|is valid)": "<1>",
+    r"(?:belongs to|lies in|is in|is an element of) the subdifferential(?= of )": "is a subgradient",
+    r"(?:be in|belong to|be an element of) the subdifferential(?= of )": "be a subgradient",
+    r"(T) be (?:the|a) (?:unique )?minimi[sz]er of (?:the (?:function|map) )?(F)(?= $| ,| and)": (
+        r"$<1:only> \in \arg\min_{<2:variable>} \{<2:image>\}$"
+    ),
+    rf"(R) (be {_SET})on which (T) (is {_ADJECTIVES})(?=$|, )": "<1> <2> , and assume <3> <4> on $<1:only>$",
+    r"a contraction with (?:contraction )?(?:factor|constant|modulus|rate|ratio) (T)": (
+        "lipschitz with constant <1> and $<1> < 1$"
+    ),
+    r"^((?:an?|any|every) (?:[a-z]+ )*R) which": "<1> that",
+    r"(R) be a point (?:where|at which) the gradient (?:vanishes|is zero)": "<1> be a stationary point",
+    r"(R) be a point (?:where|at which) the gradient of (T) (?:vanishes|is zero)": "<1> be a stationary point of <2>",
+    r"(R) be a point (?:where|at which) the gradient of (T) (?:does not vanish|is nonzero)": (
+        r"<1> with $\nabla <2:only>(<1:only>) \ne 0$"
+    ),
+    r"and (?:an? )?(?:arbitrary|any) (T)(?= yields| satisfies| gives)": "and initial point $<1:initial>$",
+    r"^((?:suppose|assume|let) (?:(?!then )\S+ )+for all R) (?:, )?for (?:some )?constants (R and R)(?= $)": (
+        "<1> , where <2>"
+    ),
+    r"(?<=then )the (?:two |three )?(?:constants|parameters|quantities) (?:are related by|satisfy)(?= [FR])": "we have",
+    r"([TR]) be ((?:an? )?(?:real |symmetric |and |, |T )*)positive definite ((?:T )?)(?:matrix )?(?=$|, |and let )": (
+        r"<1> be <2> <3> matrix with $<1:only> \succ 0$"
+    ),
+    r"(that|assume|suppose) (?:, )?for some (R) (?:, )?(?:we have |it holds that )?(?=F |the inequality F )": (
+        "<1> there is <2> such that"
+    ),
+    r"such that the inequality (F) holds": "such that <1>",
+    rf"(?:set|update|define|choose) (?:the|its) (?:(?:{_NAME}|{_PLAIN}|momentum|size|parameter|learning) )+"
+    r"(?:to be|to|as|by|via) (E)": "set <1>",
+    r"(T) be (?:the (?:output|value) of )?the prox(?:imal (?:operator|map|mapping|point))? of (T) at (R)": (
+        r"<3> and $<1:only> = \operatorname{prox}_{<2>}(<3:only>)$"
+    ),
+    r"optimal for (T) (?:over|on)": "a minimizer of <1> over",
+    r"feasible point(?= R)": "point",
+    r"(?:every|each|any) subgradient of (T) (?:has norm at most|is bounded (?:in norm )?by) (R)": (
+        r"<2> and $\|\hat g\| \le <2:only>$ for all $\hat u$ and all $\hat g \in \partial <1:only>(\hat u)$"
+    ),
+    r"(?:decreases|evolves|grows|decays|contracts) according to(?= F)": "satisfies",
+    r"whatever the (?:value|choice) of (R)": "for all <1>",
+    r"(?<=then )(T) is an? ((?:T - )?(?:[a-z]+ ){1,2})function of (T)(?= $)": (
+        r"the function $\hat f(<3:letter>) = <1>$ is <2>"
+    ),
+    rf"(R) be T - weakly convex {_THAT_IS}(?=T is convex )": "<1> , and assume",
+    r"the (?:armijo|sufficient decrease|descent|curvature|wolfe) (?:condition|inequality)(?= F)": "the inequality",
+    r"(F) is satisfied by (every|all|each|any)": "<1> holds for <2>",
+    # Quantities
+    r"the distance (?:between|from) (T) (?:and|to) (T)": r"$\|<1> - (<2>)\|$",
+    r"the squared distance (?:between|from) (T) (?:and|to) (T)": r"$\|<1> - (<2>)\|^2$",
+    r"(R) ((?:[a-z]+ ){0,4}(?:, )?then) the distance between them": r"<1> <2> $\|<1:first> - <1:second>\|$",
+    r"(R) ((?:[a-z]+ ){0,4}(?:, )?then) the squared distance between them": r"<1> <2> $\|<1:first> - <1:second>\|^2$",
+    r"(R) ((?:[a-z]+ ){0,4}(?:, )?then) their (?:inner|scalar|dot) product": (
+        r"<1> <2> $\langle <1:first>, <1:second> \rangle$"
+    ),
+    r"the (?:inner|scalar|dot) product (?:of|between) (T) (?:and|with) (T)": r"$\langle <1>, <2> \rangle$",
+    r"the (?:euclidean )?(?:norm|length) of (T)(?= is | equals | does | never )": r"$\|<1>\|$",
+    r"the squared (?:euclidean )?(?:norm|length) of (T)(?= is | equals | does | never )": r"$\|<1>\|^2$",
+    r"zero(?= is a subgradient )": "$0$",
     # Functions that a formula gives
     r"(R) (?:be|denote) the (?:function|map) (F)": r"<1> be defined by $<1:only>(<2:variable>) = <2:image>$",
+    r"^((?:show|prove|verify) that |then )?the (?:function|map) (R) (?:, )?(?:given|defined) by (E) (?:, )?"
+    r"(?=is |has |satisfies )": "given <2> defined by <3> , $<2:only>$",
     r"(R) (?:be|denote) the (?:function|map) (E)": "<1> be defined by <2>",
-    rf"^((?:show|prove|verify) that |then )?the (?:map|mapping|function) ([TRF]) (is {_ADJECTIVES})on (T)(?= $)": (
+    rf"(?:^|(?<=R , ))((?:show|prove|verify) that |then )?the (?:map|mapping|function) ([TRF]) "
+    rf"(is {_ADJECTIVES})on (T)(?= $)": (
         r"given $\hat f : <4:space> \to \mathbb{R}$ defined by $\hat f(<2:variable>) = <2:image>$ , $\hat f$ <3>"
     ),
     r"((?:attains|achieves) (?:its|a) (?:global )?minimum at) (E)": "<1> $<2:place>$",
+    r"(?:(?<=then )|(?<=R , ))the (?:function|map|mapping) (F)(?= is | has )": (
+        r"the function $\hat f(<1:variable>) = <1:image>$"
+    ),
     r"(T) be (an? (?:[a-z]+ )*linear (?:[a-z]+ )*operator) on (?:(?:a|the) (?:real )?hilbert space )?(T)": (
         r"$<1:only> : <3:space> \to <3:space>$ be <2>"
     ),
@@ -101,8 +209,13 @@ _PARAPHRASES = {
     r"(M) then (obeys?|satisf(?:y|ies))": "<1> <2>",
     r"(is|are) then": "<1>",
     r"(assume|suppose) (M) to be": "<1> <2> is",
-    r", (R) , (with (?:an? |the )?(?:unique |global )*(?:minimum|minimi[sz]er) (?:at )?M)": "<2> , <1:bound>",
+    rf"[,(] (R) (?:, |[)] (?:, )?)(with {_OPTIMUM}(?:and {_OPTIMUM})?)": "<2> , <1:bound>",
     # Steps
+    rf"{_ASSUMING}the (step ?size|learning rate|parameter) is "
+    r"(?:(?:chosen|set|taken|fixed) (?:as|to be|to) |given by "
+    r")?(?=[RE] )": ("the <1> satisfies"),
+    rf"{_ASSUMING}(T) is (?:chosen|set|taken|picked) (?:as|to be|to|equal to) (T)": "<1> is equal to <2>",
+    rf"{_ASSUMING}(M) is (?:chosen|taken|picked|selected) (?:so|such) that": "<1> is such that",
     r"the (?:(?:suboptimality|optimality|function|objective|value|gap|error|distance) )*"
     r"(?:suboptimality|gap|error|distance|cross term) "
     r"(?:satisfies|obeys|(?:can be|is) bounded as)(?: :)?(?= F)": "we have",
@@ -125,10 +238,13 @@ _PARAPHRASES = {
     ),
     r"(?:its|the) gradient (?:vanishes|is zero) at (T)": "<1> is a stationary point",
     r"the gradient of (T) (?:vanishes|is zero) at (T)": "<2> is a stationary point of <1>",
-    rf"{_START}(?:moving to|setting|choosing|taking) (E) (?:gives|yields|ensures|guarantees)": "for <1> we have",
+    rf"{_START}(?:moving to|setting|choosing|taking) (E) (?:gives|yields|ensures|guarantees|makes)": "for <1> we have",
     rf"{_START}(?:an?|one|the) (?:gradient step|step|result) (E) (?:taken at|taken from|from) "
     r"(?:any |an? )?(?:point )?(R)": ("for any <2> , the result <1>"),
     rf"{_PROGRESS}{_THAT_IS}(?=F)": "satisfies",
+    rf"{_START}(?:an?|one|the) gradient step (?:of (?:size|length)|with step size) (R) satisfies (F)": (
+        "for <1> we have <2:stepped>"
+    ),
     r"the (?:function|objective) values satisf(?:ies|y) (?=F)": "we have",
     r"(?:an?|one|each|every) gradient step satisfies (F)": "we have <1:stepped>",
     rf"(?<=then )(?:its gradient|T) is (?:co ?coercive|strongly monotone) {_THAT_IS}(?=F)": "we have",
@@ -152,6 +268,8 @@ _PARAPHRASES = {
     r"after (R) (?:iterations|steps)(?= , [FE]| , we | we | [FE])": "for <1:count>",
     # Quantifiers and conditions
     r"(?:no matter how|however) (R) is chosen": "for all <1>",
+    r"no matter (?:which|what) ((?:points? |vectors? |numbers? )?R) (?:we|one|you) (?:pick|choose|"
+    r"take)s?": "for all <1>",
     r"(?:regardless|irrespective) of (?:the choice of )?(R)": "for all <1>",
     r"(F) everywhere(?= $)": "<1> for all $<1:argument>$",
     r"for (R) arbitrary": "for all <1>",
@@ -164,9 +282,8 @@ _PARAPHRASES = {
     r"([FE]) (?:holds )?at (?:some|a) point (R)": "<1> for some <2>",
     r"(F) , assuming (?:that )?(?=M $)": "<1> , provided that",
     r"(M) (?:has|have) (F)": "<1> satisfies <2>",
-    rf"if (M (?:and M )?)(is|are) (?:both )?({_ADJECTIVES})((?:and R )?)(?:, )?(?:then )?so (?:is|are) (T)": (
-        "if <1> <2> <3> <4> then <5> is <3>"
-    ),
+    rf"if (?:the functions? )?(M (?:and M )?)(is|are) (?:both )?({_ADJECTIVES})((?:and R )?)(?:, )?(?:then "
+    r")?so (?:is|are) (T)": ("if <1> <2> <3> <4> then <5> is <3>"),
     rf"{_START}strong convexity of (M) ((?:with [a-z]+ M )?)implies(?: that)?": "if <1> is strongly convex <2> then",
     rf"{_START}(?:the )?((?:T - )?)smoothness of (M) implies(?: that)?": "if <2> is <1> smooth then",
     rf"{_START}(?:the )?convexity of (M) implies(?: that)?": "if <1> is convex then",
@@ -197,8 +314,9 @@ _PARAPHRASES = {
         r"<1> and $<1:first> \ne <1:second>$"
     ),
     r"(?:two )?distinct (?:points |vectors |numbers )?(R)": r"<1> with $<1:first> \ne <1:second>$",
-    r"(R) (be|are) (smooth|strongly convex|lipschitz(?: continuous)?) with (?:parameters|constants) ([TR]) and ([TR]) "
-    r"(?:, )?respectively": "<1> , $<1:first>$ <2> <3> with constant <4> and $<1:second>$ <2> <3> with constant <5>",
+    r"(R) (be|are) (smooth|strongly convex|lipschitz(?: continuous)?) with (?:parameters|constants) ([TR]) and ([TR])"
+    r"(?: (?:, )?respectively)?": "<1> , $<1:first>$ <2> <3> with constant <4> and $<1:second>$ <2> <3> with "
+    "constant <5>",
     r"(R) (?:are|be) related by (E)": "<1> satisfy <2>",
     r"(R) (be|are) (smooth|strongly convex|lipschitz(?: continuous)?) with (?:parameters|constants) (T)(?! and T| , T)"
     r"(?: (?:, )?respectively)?": (
@@ -212,6 +330,7 @@ _PARAPHRASES = {
     rf"([TR]) ((?:be|is) {_SET})(?:containing|that contains|which contains) the origin": (
         r"<1> <2> with $0 \in <1:only>$"
     ),
+    r"(?:the result of|the point obtained by|obtained by) projecting (M) onto": "the projection of <1> onto",
     r"(?:its|the) set of minimi[sz]ers is non ?empty": "it attains its minimum",
     # Numbers and matrices
     r"(R) , (?:both|each|all) of (?=norm |length )": "<1> of",
@@ -219,6 +338,11 @@ _PARAPHRASES = {
     r"(at most|at least|than|equal to|different from) zero": "<1> $0$",
     r"(at most|at least|than|equal to) one(?= $| ,| and| then)": "<1> $1$",
     r"with (?:its )?gradients? bounded (?:in norm )?by": "whose gradient is bounded by",
+    r"(R) ((?:is|be) (?:a )?convex(?: function)?) (?:, )?(?:with|and has|and have) (?:all )?(?:its )?"
+    r"subgradients (?:uniformly )?bounded (?:in norm )?by ([TR])": "$<1:total>$ <2> and lipschitz with constant <3>",
+    r"with (?:spectral|operator|euclidean) norm (F)": "with <1:normed>",
+    r"^(?:any|every|each|an?) ((?:[a-z]+ )*R (?:that|which) is [a-z ]+ with [a-z]+ ([TR]) [a-z ]+ with) the same "
+    r"(?:constant|parameter|modulus)": "every <1> constant $<2:only>$",
     r"(gradient (?:of T )?is) bounded in norm by": "<1> bounded by",
     r"(M) equals (T)": "<1> is equal to <2>",
     r"(?<!of )(T) (?:is|lies) within (?:distance )?(T) of (T)": r"$\|<1> - (<3>)\| \le <2>$",
@@ -234,6 +358,10 @@ _PARAPHRASES = {
     r"(<3:high>) I$",
     # Randomness
     r"stochastic gradient (with|such that|satisfying) (E)": "random vector <1> <2:mean>",
+    rf"(T) be an? (?:unbiased )?stochastic gradient of ((?:an? (?:[a-z]+ )+)R) at (R) {_THAT_IS}(E)": (
+        "<3> , consider <2> , and let <1> be a random vector with <4:mean>"
+    ),
+    rf"be an? (?:unbiased )?stochastic gradient of T at T {_THAT_IS}(E)": "be a random vector with <1:mean>",
     r"whose (?:mean|expectation) is": "with mean",
     r"an? (T) - valued (random (?:variable|vector))": "a <2> in <1>",
     r"stochastic gradient (?:estimate |estimator )?(?=[TR] is unbiased )": "random vector",
@@ -245,69 +373,3 @@ _PARAPHRASES = {
     r"(?:zero mean|mean zero)(?! random)": "mean $0$",
     r"(?:with|having) (?:a )?finite (?:second moment|variance)": "which is square integrable",
 }
-
-
-@cache
-def _compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<![^ ])(?:{pattern.replace('M', '[TREF]')})(?:(?<= )| )")
-
-
-def _required(pattern: str) -> list[str]:
-    """Letters that every match has. A pattern is compiled only when a sentence has them, which saves start-up time."""
-    count = 1
-    while count:
-        pattern, count = re.subn(r"\([^()]*\)|\[[^]]*\]", "#", pattern)
-    return [] if "|" in pattern else re.findall(r"[a-z]+(?![?*])", pattern)
-
-
-_RULES = [(_required(pattern), pattern, replacement) for pattern, replacement in _PARAPHRASES.items()]
-
-
-def paraphrased(sentence: Sequence[Item]) -> list[Item]:
-    items = list(sentence)
-    text = _spelt(items)
-    for required, pattern, replacement in _RULES:
-        if not all(letters in text for letters in required):
-            continue
-        for match in reversed(list(_compiled(pattern).finditer(text))):
-            if (plain := _replaced(items, match, replacement)) is not None:
-                items[_span(match, 0)] = plain
-                text = _spelt(items)
-    return items
-
-
-def _spelt(items: Sequence[Item]) -> str:
-    kinds = {}
-    for position, item in enumerate(items):
-        kinds[position] = item.text.lower() if isinstance(item, Word) else "?"
-        with suppress(Unread):  # it is reported when the sentence is parsed
-            if isinstance(item, Maths) and (terminal := formula_unit(item).terminal) != "PROBLEM":
-                kinds[position] = terminal[0]
-    return "".join(f"{kind.replace(' ', '~') or '?'} " for kind in kinds.values())
-
-
-def _span(match: re.Match[str], group: int) -> slice:
-    start = match.string.count(" ", 0, match.start(group))
-    return slice(start, start + len((match[group] or "").split()))
-
-
-def _replaced(items: Sequence[Item], match: re.Match[str], replacement: str) -> list[Item] | None:
-    """None if a formula lacks a part that the replacement needs."""
-    at = items[_span(match, 0).start].token
-    found: list[Item] = []
-    parts = {}
-    for group, name in re.findall(r"<(\d):?(\w*)>", replacement):
-        for item in items[_span(match, int(group))]:
-            if isinstance(item, Maths) and not item.fault:
-                if (part := PARTS[name](formula_unit(item))) is None:
-                    return None
-                parts[f"p{group}{name}"] = part
-    for piece in re.findall(r"\$[^$]+\$|\S+", replacement):
-        if piece[0] == "<":
-            found += items[_span(match, int(piece[1]))]
-        elif piece[0] != "$":
-            found.append(Word(piece, at))
-        else:
-            maths = written(re.sub(r"<(\d):?(\w*)>", r"<p\1\2>", piece[1:-1]), at, **parts).maths
-            found += [maths] if maths else []
-    return found

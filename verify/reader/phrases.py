@@ -28,7 +28,9 @@ _PHRASES = {
     "IF": {"if": "if, when, whenever, provided (that|), (as|so) long as, under the (assumption|condition) that"},
     "THEN": {"then": "then, (show|prove|verify|check|deduce|establish) that"},
     "HENCE": {"then": "hence, thus, therefore, consequently, in particular, so, as a (consequence|result)"},
-    "ALSO": {"also": "also, moreover, furthermore, further, in addition, additionally, finally, necessarily, always"},
+    "ALSO": {
+        "also": "also, moreover, furthermore, further, in addition, additionally, finally, necessarily, always, again"
+    },
     "HAVE": {
         "have": "we (then|also|always|) (have|get|obtain), one (then|also|) (has|gets|obtains), "
         "(we|one) (then|) (find|finds|arrive at|arrives at), we are guaranteed, "
@@ -84,7 +86,7 @@ _PHRASES = {
     "FROM": {"from": "from"},
     "BY": {"by": f"{_MADE} (recursively|inductively|) (by|as|via|through|according to) (running|)"},
     "WITH_CONSTANT": {
-        "constant": "with (a|the|) (constant|parameter|modulus|coefficient), with (constants|parameters)",
+        "constant": "with (a|the|) (constant|parameter|modulus|coefficient), with (constants|parameters|moduli)",
         "Lipschitz": "with (a|the|) lipschitz (constant|parameter|modulus)",
         "smooth": "with (a|the|) smoothness (constant|parameter)",
         "strongly convex": "with (a|the|) strong convexity (constant|parameter|modulus)",
@@ -108,7 +110,7 @@ _PHRASES = {
         "projected subgradient": f"projected subgradient (descent|) {_METHOD}, projected subgradient descent",
         "proximal point": f"proximal point {_METHOD}",
     },
-    "STEP": {"role": f"{_SIZE}, step of (size|length), (step sizes|stepsizes)"},
+    "STEP": {"role": f"{_SIZE}, step of (size|length), (step sizes|stepsizes|step lengths|learning rates)"},
     "START": {"start": "(started|starting|initialized|initialised) (at|from|with)"},
     "INITIAL": {"vector": "(initial|starting) (point|iterate)"},
     "ONE_STEP": {"step": "(one|a single|a) (step|iteration) of"},
@@ -190,14 +192,15 @@ _PHRASES = {
         "nonpositive": "nonpositive, non positive",
         "nonzero": "nonzero, non zero",
         "unit": "unit",
-        "arbitrary": "arbitrary, fixed, deterministic, (but|possibly|) not necessarily convex, "
-        "(but|) possibly (nonconvex|non convex)",
+        "arbitrary": "arbitrary, fixed, deterministic, nonrandom, non random, (but|possibly|) not necessarily convex, "
+        "(but|) possibly (nonconvex|non convex|nonsmooth|non smooth|nondifferentiable|non differentiable), "
+        "(but|) not necessarily (differentiable|smooth)",
         "function": "function, map, mapping, operator",
         "objective": "functional, (objective|loss|cost|component) (function|), regularizer, regulariser",
         "number": "real, real valued, real number, number, scalar",
         "constant": "constant",
         "vector": "vector, point, element, (search|) direction, comparator, competitor, (reference|comparison) point, "
-        "current (point|iterate), data (vector|)",
+        "current (point|iterate), data (vector|), input (vector|)",
         "subset": "subset",
         "space": "(real|) hilbert space",
         "minimizer": f"(global|) {_MINIMIZER}, optimal, (point where|point at which) it (attains|achieves) its minimum",
@@ -227,7 +230,9 @@ _PHRASES = {
         "combination": "convex combination",
         # These say nothing about a value.
         "role": "parameter, momentum, buffer, index, iteration, quantity, weight, tolerance, (time|) horizon, "
-        "decay rate, round, accuracy, (clipping|) threshold, (regularization|regularisation|damping|relaxation) "
+        "decay rate, weight decay, round, time step, radius, noise level, accuracy, (clipping|) (threshold|"
+        "level), (momentum|decay|penalty|smoothing|mixing) (parameter|coefficient),  (regularization|"
+        "regularisation|damping|relaxation) "
         "parameter, "
         "coefficient, "
         "number of (steps|iterations), iteration count",
@@ -240,7 +245,7 @@ _PHRASES = {
         "function": "functions, maps, mappings, operators",
         "linear": "matrices",
         "number": "reals, (real|) (numbers|constants|scalars)",
-        "vector": "vectors, points, elements, directions",
+        "vector": "vectors, points, elements, directions, inputs",
         "subset": "subsets, sets",
         "space": "(real|) hilbert spaces",
         "minimizer": "(global|) (minimizers|minimisers)",
@@ -250,7 +255,7 @@ _PHRASES = {
         "integer": "integers",
         "natural": "natural numbers",
         "label": "iterates, updates",
-        "role": "iterations, steps, parameters, weights, quantities, coefficients",
+        "role": "iterations, steps, times, rounds, indices, time steps, parameters, weights, quantities, coefficients",
     },
     # These are not understood, but are known to leave the words beside them as they are.
     "UNKNOWN": {"independent": "independent", "identically distributed": "iid, identically distributed"},
@@ -353,6 +358,7 @@ MEETING_LIST = re.compile(
 ASSUMING_LIST = re.compile(
     r"(we )?(assume|suppose|make) (that )?the following( conditions| assumptions| properties)?( holds?)?( :)?"
 )
+HOLDING_LIST = re.compile(r"((each|all|both) of )?the following( conditions| assumptions| properties)? holds?( :)?")
 # A closing sentence that starts so, or has a bound O(·), is a remark, unless it has a word that may bring a hypothesis.
 REMARKING = re.compile(
     r"(this|that|which) (means|says|shows|is (a|an|the|called|known))\b|in (other )?words|we (call|say|refer)|"

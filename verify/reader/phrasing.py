@@ -168,6 +168,8 @@ def _in_context(last: Unit, unit: Unit, word: str) -> list[Unit]:
         return [last, unit._replace(terminal="RESERVED", meaning=word)]  # there may be several, and Π_C picks one
     if word == "given" and unit.terminal == "GIVEN" and last.terminal in ("BE", "ARTICLE", "EVERY", "FORALL"):
         return [last, unit._replace(terminal="QUALITY", meaning="arbitrary")]
+    if unit.terminal == "RELATED" and last.terminal == "WORD":  # it may weaken the relation, as "roughly" does
+        return [last._replace(terminal="RESERVED"), unit]
     if unit.terminal == "STEP" and last.terminal == "WITH_CONSTANT":  # "with constant step size"
         return [last._replace(terminal="HAVING", meaning="such"), unit]
     if word == "denote" and unit.terminal == "BE" and last.terminal in ("AND", "COMMA"):

@@ -10,6 +10,7 @@ from verify.reader import proof_wording as wording
 from verify.reader.argument import Argument
 from verify.reader.branches import Branches
 from verify.reader.clauses import Clauses
+from verify.reader.commentary import examine, whole_chain
 from verify.reader.facts import Link
 from verify.reader.formulas import Node, parse
 from verify.reader.introductions import Introductions, not_understood
@@ -71,6 +72,7 @@ class Proof:
         self._ends: dict[bool, Tokens] = {}  # of the last chain, displayed and inline
         self._perhaps: list[tuple[Term, Token]] = []  # what the later steps may or may not assume
         self._doubted = 0  # how many steps `_doubt_earlier_steps` has seen
+        self._unknown: tuple[int, Token] | None = None  # the first unknown word, and how many steps came before it
         self._on_event = statement.is_likely  # a random relation may be meant on some event only
 
     def read(self, paragraphs: set[Token]) -> None:
@@ -91,6 +93,8 @@ class Proof:
             self._commentary(rest[cut:], reasons)
             if analogy := cues.says(BY_ANALOGY, clause):
                 self._doubt_earlier_steps(not_understood(analogy))
+        if self._unknown:
+            self._doubt_after_unknown(*self._unknown)
         if len(self.steps) > MAX_STEPS:
             part = self.steps[MAX_STEPS].part
             fault = Fault(f"this proof has more than {MAX_STEPS} steps", part.line, part.column)
@@ -103,12 +107,31 @@ class Proof:
                 self.steps[at] = replace(each, part=replace(each.part, doubts=(*each.part.doubts, fault)))
         self._doubted = len(self.steps)
 
+    def _doubt_after_unknown(self, first: int, word: Token) -> None:
+        fault = doubt("this word is not known, and may restrict the steps", word)
+        whole = whole_chain([each.step for each in self.steps], self.statement.claim)
+        for at, each in enumerate(self.steps[first:], first):
+            if each.step and at not in whole:
+                self.steps[at] = replace(each, part=replace(each.part, doubts=(*each.part.doubts, fault)))
+
+    def _examine(self, prose: Sequence[Item]) -> None:
+        found = examine(prose, self.statement.stems)
+        if found.restricting:
+            fault = not_understood(found.restricting)
+            self.branches.doubts.append(fault)
+            self.branches.unsettle("case", "base")
+            if found.looks_back:
+                self._doubt_earlier_steps(fault)
+        elif found.unknown:
+            self._unknown = self._unknown or (len(self.steps), found.unknown)
+
     def _commentary(self, written: list[Item], reasons: list[Reason]) -> None:
         items = cues.telling(written)
         chosen = None if self.branches.given or self.introductions.substituted else cues.says(wording.CHOSEN, items)
         self.introductions.optimized(written)
         if governing := cues.governing(items) or chosen or narrowing(items, self.statement.named):
             self.branches.doubt(not_understood(governing))
+        self._examine(written)
         hedge = cues.says(wording.UNASSERTING, items)
         if not self.branches.innermost("contradiction", "case"):
             hedge = hedge or cues.says(wording.CONTRADICTION, written)
@@ -195,6 +218,7 @@ class Proof:
             ]
         if governing := cues.governing(items) or narrowing(items, self.statement.named):
             self.branches.doubt(doubt("this remark may change the hypotheses, and is not understood", governing))
+        self._examine(remark.items)
         with self.introductions.in_passing(items, conditions):
             pass
 

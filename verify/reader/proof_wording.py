@@ -34,7 +34,8 @@ _RESULT = (
     rf"{one_of('bound, inequality, estimate, formula, identity')})|it |this |\( REF \) |REF |\( \d+ \) )"
 )
 _HOLDS = one_of(
-    "holds true, holds, is true, is valid, is satisfied, is known, has been (?:proved|shown|established), true"
+    "holds true, holds, is (?:(?:obviously|clearly|trivially|certainly) )?true, is valid, is satisfied, is "
+    "known, has been (?:proved|shown|established), true"
 )
 _FOR_ABSURDITY = (
     rf"(?:{one_of('for the sake of, for, by way of, by, towards?, aiming at, seeking, to (?:reach|get|derive)')}"
@@ -46,7 +47,8 @@ _SETTLED = (
     rf"(?:we are done |(?:there is )?nothing to (?:prove|show|do|check) |{_RESULT}(?:trivially |clearly )?"
     rf"{one_of('is (?:trivial|obvious|clear|immediate)(?:ly true)?, holds(?: trivially)?, follows')})"
 )
-_OR_ELSE = rf"(?:otherwise|else) (?:, )?{_SETTLED}(?={_MARK}*$|[)] )"
+_SWAPPING = rf"(?:we )?{one_of('swap, exchange, interchange, rename, relabel')}(?:[a-z]+ |T )*"
+_OR_ELSE = rf"(?:otherwise|else) (?:, )?(?:{_SETTLED}|{_SWAPPING})(?={_MARK}*$|[)] )"
 FORWARD = word_set(r"\implies \Rightarrow \Longrightarrow ⇒ ⟹")
 BACKWARD = word_set(r"\impliedby \Leftarrow \Longleftarrow ⇐ ⟸")
 
@@ -82,7 +84,7 @@ OPENINGS = {
         rf"(?={_MARK}|$|so |then |ie |that is )",
         "absurd": rf"(?:argue |arguing |proceed |prove (?:this|it) |proof )?{_FOR_ABSURDITY}",
         "hypothesis": rf"(?:{_SUPPOSE}|if |given )(?:now |inductively |by induction )*(?:that )?{_RESULT}{_HOLDS}?"
-        rf"{one_of('for, at, up to')}(?:some |a |an |a given |a fixed |a certain )?(?:index |integer |step |"
+        rf"{one_of('for, at, up to')}(?:some |a |an |a given |a fixed |a certain )?(?:index |integer |step |rank |"
         rf"iteration )?[RT] "
         rf"(?={_MARK}|$|and |then |we )",
         "supposition": rf"(?:(?:{_WLOG}|by symmetry )(?:, )?(?:we )?(?:may |can )?)?{_SUPPOSE}"
@@ -92,7 +94,8 @@ OPENINGS = {
         "situation": r"(?:it remains to |(?:start|begin) with |turn to )?(?:consider |treat |handle |in |"
         r"for )?(?:first |now |next )?"
         r"(?:the )?case (?:where |when |that |of |in which )?(?=R |T is )",
-        "remainder": r"(?:it remains|we are left) to (?:consider|treat|handle) (?=R )",
+        "remainder": r"(?:by symmetry (?:, )?)?(?:it remains|we are left|it is enough|it suffices) to "
+        r"(?:consider|treat|handle) (?:the case )?(?=R )",
         "settling": rf"(?:{_RESULT}(?:trivially |clearly )?"
         rf"(?:{_HOLDS}|is {one_of('clear, trivial, obvious, immediate')})"
         rf"(?:trivially |with equality )?|there is nothing to (?:prove|show) ){one_of('for, at, if, when')}(?=R )",
@@ -210,7 +213,7 @@ HARMLESS = pattern_of(
     rf"{{0,6}}?(?:over|for|from) "
     rf"|(?:adding |integrating |{_OPTIMIZING})"
     rf"{_WORD}{{0,6}}?(?:over|from) )(?:all )?[RT] (?:(?:up )?(?:to|through) [RT] )?",
-    rf"tak(?:e|ing) (?:the |a |total |full )*{_OPERATIONS}",
+    rf"tak(?:e|ing) (?:the |a |total |full )*{_OPERATIONS}(?:(?<=product )with |(?<=products )with )?",
     r"(?:write|writing) (?:down|out) |let (?:us|s) |fix (?:an? |any )?(?:index |iteration )?T (?=$|, |and )",
     r"(?:depends?|depending|based|acting|induction|bound|assumption|hypothesis|condition) on T |(?:convex|smooth|"
     r"convexity) on T ",
@@ -257,7 +260,8 @@ CHOSEN = pattern_of(rf"(?:with|for|at|under) {one_of('this, that, such an?, the 
 UNASSERTING = pattern_of(
     one_of(
         "[RD] is (?:impossible|absurd), "
-        "not, cannot, never, nor, either, or, would, might, may, false, wrong, fails?, untrue, incorrect, erroneous, "
+        "not(?! negative), cannot(?! be negative), never(?! negative), nor, either, or, would, might, may, "
+        "false, wrong, fails?, untrue, incorrect, erroneous, "
         "violat(?:e|es|ed|ing), equivalent, equivalently, iff, (?:suffices?|enough|sufficient) to (?:show|prove|check|"
         "verify|have|establish), whether, [?], "
         "(?:want|need|wish|like|have|remains|aim|goal is) to (?:show|prove|check|verify|have), must (?:show|prove|"
@@ -265,7 +269,7 @@ UNASSERTING = pattern_of(
     ),
     rf"{one_of('need, needs, want, (?:goal|aim) is, (?:amounts|boils down) to, (?:claim|problem) reduces to')}"
     r"(?:that )?[RD] ",
-    r"at (?:the |an? |any )?"
+    r"(?<!condition )(?<!optimality )(?<!vanishes )at (?:the |an? |any )?"
     rf"{one_of('m(?:in|ax)im(?:um|i[sz]er), optimum, (?:critical|fixed|stationary) point')}(?!T )",
     rf"equality {one_of('holds, forces, means, requires, occurs, is attained')}",
 )

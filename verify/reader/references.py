@@ -44,7 +44,7 @@ _SATISFY = r"(?:satisf(?:y|ies|ying)|obeys?|fulfil+s?)"
 # What may stand before a mention in its sentence, and after it. The group `cut` goes with the mention.
 _PHRASES = (
     (
-        r"^(?P<cut>(?:suppose|assume|let)(?: that)? )",
+        r"^(?P<cut>(?:suppose|assume|let|grant|impose|adopt)(?: that)? )",
         rf"(?P<cut>{_HOLD}? ?(?:\.|[,;]? (?:and )?(?={_OPENER}|then)))",
     ),
     (r"^(?:suppose|assume|let|if)(?: that)? (?P<cut>)", rf"(?P<cut>{_HOLD}?,? and (?:that )?)"),

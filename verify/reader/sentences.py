@@ -9,12 +9,12 @@ from verify.reader.adverbs import without_adverbs, without_ellipses
 from verify.reader.ambiguities import exists_for_each, has_pause, require_plain_any, require_plain_denial
 from verify.reader.antecedents import Antecedents
 from verify.reader.describing import ASIDE, SAID, Group
-from verify.reader.paraphrases import paraphrased
 from verify.reader.parsing import Tree
 from verify.reader.phrases import PHRASES
 from verify.reader.phrasing import source, spoken, units
 from verify.reader.predicates import ITEMS, Predicates
 from verify.reader.prose import Item, Maths, outline
+from verify.reader.rewriting import paraphrased
 from verify.reader.syntax import Body, Clause, Sentence, is_before
 from verify.reader.tokens import MAX_SENTENCE_ITEMS, NotUnderstood, Unread, unsupported
 

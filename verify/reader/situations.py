@@ -26,7 +26,7 @@ _OF_THE_PROOF = word_set(
     "definitions lemma theorem claim proof order numerator denominator bracket brackets integrand square squares both "
     "cost price help mind expectation expectations segment time same last next second third other remaining final "
     "new old two that this these them effort work algebra computation calculation simplification substitution update "
-    "hypothesis hypotheses"
+    "hypothesis hypotheses contradiction"
 )
 # "For the gradient we use …" picks a term of a formula.
 _OF_A_FORMULA = word_set(

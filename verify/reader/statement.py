@@ -11,6 +11,7 @@ from verify.properties import differentiable, unfold
 from verify.reader import names
 from verify.reader.clauses import Clauses
 from verify.reader.conclusions import Conclusion, Conclusions
+from verify.reader.glosses import unglossed
 from verify.reader.listing import is_remark, only_concludes, unlisted, with_equality_cases
 from verify.reader.passages import where
 from verify.reader.phrases import ADDING, REFERRING_BACK
@@ -33,6 +34,7 @@ from verify.reader.tokens import (
     spelling,
     unsupported,
 )
+from verify.reader.vocabulary import stems
 from verify.reader.wording import CONCLUDING, STARTERS, properties_named
 from verify.terms import Op, Term, build
 
@@ -50,6 +52,7 @@ class Statement:
     is_likely: bool = False  # it is claimed with some probability
     parts: list[Conclusion] = field(default_factory=list)  # empty unless there are several
     named: frozenset[str] = frozenset()  # the properties that its words name
+    stems: frozenset[str] = frozenset()  # of all its words
     remarks: list[Fault] = field(default_factory=list)  # closing words that are neither assumed nor checked
 
     @property
@@ -66,8 +69,9 @@ class _Parsed(NamedTuple):
 
 def read_statement(tokens: Tokens, start: Token, scope: Scope, assumed: Sequence[Tokens] = ()) -> Statement:
     """Every sentence of `assumed` is a hypothesis, with or without a word such as "assume"."""
-    named = properties_named(" ".join(map(spelling, (*assumed, tokens))))
-    return _Reader(scope, Statement(start, named=named)).read(tokens, assumed)
+    written = " ".join(map(spelling, (*assumed, tokens))).lower()
+    words = stems(" ".join(re.findall("[a-z]+", re.sub(r"arg\W*min", " minimiser ", written))))
+    return _Reader(scope, Statement(start, named=properties_named(written), stems=words)).read(tokens, assumed)
 
 
 def _footnotes(tokens: Tokens) -> Iterator[tuple[Token, list[list[Item]]]]:
@@ -156,9 +160,25 @@ class _Reader:
 
     def _parsed(self, items: list[Item]) -> Sentence | Unread:
         try:
-            return parse_sentence(items, self.antecedents)
+            sentence = parse_sentence(items, self.antecedents)
+        except NotUnderstood as error:
+            return self._without_gloss(items) or error
         except Unread as error:
             return error
+        clauses = (clause for body in _bodies(sentence) for clause in body.clauses)
+        is_known = all(each.is_known for clause in clauses for said in clause.description for each in said.qualities)
+        return sentence if is_known else self._without_gloss(items, only_plain=True) or sentence
+
+    def _without_gloss(self, items: list[Item], *, only_plain: bool = False) -> Sentence | None:
+        for plain in (each for each in unglossed(items, self.antecedents) if each.is_plain or not only_plain):
+            try:
+                sentence = parse_sentence(plain.items, self.antecedents)
+            except Unread:
+                continue
+            notes = self.statement.remarks if plain.is_plain else self.statement.unread
+            notes.append(doubt("these words are not understood: the formula after them is taken instead", plain.at))
+            return sentence
+        return None
 
     def _assumption(self, items: list[Item]) -> Sentence | Unread:
         for attempt in (items, [Word("assume", items[0].token), *items]):

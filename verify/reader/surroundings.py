@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from itertools import groupby, islice
 
 from verify.reader import names
+from verify.reader.conventions import is_afterthought, sets_convention
 from verify.reader.passages import Layout, where
 from verify.reader.phrasing import spoken
 from verify.reader.prose import Item, Maths, Word, items, sentences
@@ -161,6 +162,8 @@ def _suspect(said: list[Item], leads_in: bool) -> _Suspect | None:
     words = [item.text for item in said if isinstance(item, Word)]
     text, letters = _SIGNPOST.sub(" ", f" {' '.join(words)} "), _symbols(said)
     looks_back = bool(_LOOKING_BACK.search(text)) or not _CONTINUING.isdisjoint(words[:1])
+    is_convention = sets_convention(said)
+    looks_back |= is_convention and is_afterthought(said)
     sets_notation = not letters and not _NOTATION.isdisjoint(words)  # with no symbol named, it may be about any
     standing = STANDING.intersection(words)
     if _STANDING_PHRASES.search(text) or sets_notation or standing - _ANNOUNCING:
@@ -176,4 +179,6 @@ def _suspect(said: list[Item], leads_in: bool) -> _Suspect | None:
     properties = PROPERTY_WORDS.intersection(words)
     if properties and not _SWEEPING.isdisjoint(words) and _ANNOUNCING_RESULT.isdisjoint(words):
         return _Suspect(said[0].token, frozenset(), True, looks_back, properties=properties)
+    if is_convention:
+        return _Suspect(said[0].token, letters, True, looks_back)
     return None
