@@ -30,6 +30,9 @@ def is_partial(read, prose, chain):
         "Left of $-1$ we get #",
         "Using a unit vector, #",
         "To first order, #",
+        "Barring overshoot, #",
+        "One possibility is that nothing moves: #",
+        "The first-order condition reads #",
         "We get #. This settles the right half of the line.",
         "We get #. Negative values are dealt with by reflection.",
         "We get #. Elsewhere take logarithms.",
@@ -64,6 +67,7 @@ def test_an_unknown_word_spares_only_the_one_chain_through_the_claim(read):
     prose = "The function is wedged between two parabolas. #"
     assert not is_partial(read, prose, WHOLE)
     assert is_partial(read, prose, ASIDE)
+    assert is_partial(read, prose, f"${WHOLE[2:-2]}$")
     assert is_partial(read, prose, f"{WHOLE} and {WHOLE}")
 
 

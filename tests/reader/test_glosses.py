@@ -12,6 +12,7 @@ PAIR = rf"Let $u, v \in {V}$"
     ("written", "claim"),
     [
         (rf"{X} Then the square never decreases the sum: $x^2 + x \ge x$.", "x² + x ≥ x"),
+        (rf"{X} Then the square splits as $x^2 + 1 = (x + 1)^2 - 2x$.", "x² + 1 = (x + 1)² − 2·x"),
         (rf"{X} Then the square is small: $x^2 \le 1$.", "x² ≤ 1"),
         (rf"{F}. Then the gap of any point $y \in {V}$ is controlled: $f(y) \le 1$.", "f(y) ≤ 1"),
         (rf"{F}. Then $f$ is self-bounding: $f(0) \le 1$.", "f(0) ≤ 1"),
@@ -75,6 +76,14 @@ def test_a_weakened_hypothesis_is_not_assumed(read, assumed):
 )
 def test_a_convention_in_words_alone_leaves_the_context_partial(read, text, is_partial):
     assert bool(read(rf"{X} Then $x \le 1$.", before=f"{text}\n").doubts) == is_partial
+
+
+def test_a_bound_with_its_sign_is_no_formula_for_the_words(read):
+    assert read(r"Let $c > 0$. Then the error is controlled by $c > 0$.").fault
+
+
+def test_a_gloss_after_the_conclusion_is_not_taken_for_a_claim(read):
+    assert read(rf"{X} Then $x^2 \le 1$. The value is small: $|x| \le 1$.").doubts
 
 
 def test_a_convention_may_come_as_an_afterthought(read):

@@ -2,7 +2,7 @@
 
 Commentary is harmless only if each of its words is accounted for: it is plain (see `vocabulary`), or its place shows
 that it gives a reason, names a tool or describes a term. A word that picks or changes values puts the steps in doubt.
-Any other word is unknown, and does so too, except for the one chain that runs through the whole claim: that is no case.
+Any other word is unknown, and does so too, except for the one displayed chain that runs through the claim.
 """
 
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from verify.reader import cues
 from verify.reader.proof_wording import HARMLESS, LEAD_IN, one_of, pattern_of
 from verify.reader.prose import Item, Word, word_of
 from verify.reader.tokens import Token
-from verify.reader.vocabulary import CHANGING, OPERATIONS, PLAIN, SELECTING, SOLUTIONS, stem
+from verify.reader.vocabulary import CHANGING, OPERATIONS, PLAIN, PROJECTING, SELECTING, SOLUTIONS, stem
 from verify.reader.wording import word_set
 from verify.terms import Op, Step, Term
 
@@ -64,6 +64,7 @@ _ELSEWHERE = pattern_of(
     one_of("elsewhere, (?:everywhere|anywhere) else, evenness, oddness, general (?!form), in general"),
     rf"{one_of('other, remaining')}"
     + one_of("T, values, numbers, points, vectors, functions, arguments, indices, ones, half, signs?, range, order"),
+    rf"^the {one_of('other, second')}(?:one )?is {_WORD}?{one_of('harder, easier, easy, similar, the same, trivial')}",
     rf"{one_of('settles, covers, disposes of, takes care of')}(?!the {one_of('claim, proof, lemma, matter')})",
 )
 # These restrict, although each of their words is plain.
@@ -83,13 +84,15 @@ _RESTRICTING = pattern_of(
     rf"to {one_of('first, second, leading')}order |nothing is lost |in (?:the )?(?:right|[a-z]+ing) order |^say ",
     rf"{one_of('name, label, number, index, call')}{_WORD}{{1,3}}so that |at the {one_of('last, final, first')}"
     r"iterate ",
+    rf"^{one_of('while, barring, excepting, except')}|^call {_WORD}+T $|^the same {one_of('vector, point, number')}",
     rf"{one_of('changes nothing, does not (?:change|affect), unchanged, unaffected')}",
 )
 # An unknown word in one of these is taken to pick values.
 _PICKING = pattern_of(
     rf"{one_of('for, on, at, near, inside, outside, within, among, once, until')}{_PHRASE}",
-    rf"^(?!the ){_WORD}{{1,3}}(?:T )?{one_of('gives?, yields?, satisfy, satisfies, obeys?')}",
+    rf"^(?!the ){_WORD}{{1,5}}(?:T )?{one_of('gives?, yields?, satisfy, satisfies, obeys?')}",
 )
+_OPTIMAL = pattern_of(r"(?:first order|optimality|stationarity) conditions? |fermat ")
 _DISPOSING = word_set("follow follows handled treated dealt covered similar similarly analogous same finishes likewise")
 _LOOKING_BACK = word_set("this that these here above")
 _OF_SHARPNESS = word_set("equality tight sharp attained improved")
@@ -126,6 +129,8 @@ def examine(items: Sequence[Item], stated: frozenset[str]) -> Findings:
     elsewhere = cues.says(_ELSEWHERE, cues.telling(items))
     first = min([*changing, *selecting], default=None)
     restricting = elsewhere or (cues.says(_RESTRICTING, items) if first is None else items[first].token)
+    if not stated & (SOLUTIONS | PROJECTING):  # then nothing is known to be optimal
+        restricting = restricting or cues.says(_OPTIMAL, items)
     said = {word.text for word in words.values()}
     points_back = not _LOOKING_BACK.isdisjoint(map(word_of, items[: cues.starting(LEAD_IN, items) + 1]))
     points_back |= not said.isdisjoint(_DISPOSING)

@@ -24,21 +24,22 @@ from verify.reader.wording import PROPERTY_WORDS, word_set
 
 _JOINING = one_of(
     "and, or, but, if, when, whenever, unless, provided, for, on, at(?! most| least), in, under, near, with, "
-    "without, whose, which, "
-    "that, where, then, only, there, exists?, unique, some, almost, probability, "
-    "let, assume, suppose, following, either, neither, nor"
+    "without, whose, which, that, where, then, only, there, exists?, unique, some, almost, probability, following, "
+    "let, letting, setting, taking, choosing, given, assum[a-z]+, suppos[a-z]+, either, neither, nor"
 )
 _EXPLAINING = one_of(
     "ie, i e, that is, namely, meaning(?: that)?, which means(?: that)?, in the sense that, in other words, "
     "more precisely, specifically, in symbols"
 )
+_LEADING = ("as", "by", "through", "via")  # as in "the error splits as …"
 _RANGE = rf"{one_of('of, at, for')}{one_of('any, every, each, all')}(?:points? |vectors? )?R "
 _RANGING = pattern_of(_RANGE)
 _GLOSS = pattern_of(
     r"(?:(?<=R )(?=[a-z]+s |be |make |form |lie )|(?<!that )(?<!which )(?=is )|(?:^|(?<=then )|(?<=, )|"
     r"(?<=that )|(?<=assume )|(?<=suppose )|(?<=and ))"
-    rf"(?={one_of('the, its, their, it, T, all, every, each, an?, one, gradient, projecting, projections')}))"
-    rf"(?:{_RANGE}|(?!{_JOINING})[a-z]+ |[T-] ){{2,14}}(?:(?:[,:;] )?{_EXPLAINING}(?:[,:] )?|: )(?=[RD] |for )"
+    rf"(?={one_of('the, its, their, it, T, all, every, each, an?, one, gradient, [a-z]+ing, projections')}))"
+    rf"(?:{_RANGE}|(?!{_JOINING})[a-z]+ |[T-] ){{2,14}}(?:(?:[,:;] )?{_EXPLAINING}(?:[,:] )?|: |"
+    rf"(?:{'|'.join(_LEADING)}) (?=[RD] ))(?=[RD] |for |any |every |all )"
 )
 _NAME = pattern_of(
     rf"(?<!is )(?<!are )(?<!be ){one_of('the, its, their')}"
@@ -64,7 +65,7 @@ _PROPERTIES = (PROPERTY_WORDS - {"strongly", "exceed", "exceeds"}) | {
 }
 _PROPERTIES |= {"stochastic", "noise"}
 _DESCRIBING = stems(
-    "deviation self sense specifically symbols plane hyperplane suboptimality estimator cost guarantee "
+    "expansive deviation self sense specifically symbols plane hyperplane suboptimality estimator cost guarantee "
     "uniformly globally strictly sufficient sufficiently guaranteed drop gain non expansive co coercive"
 )
 
@@ -93,6 +94,10 @@ def _without_gloss(items: Sequence[Item], known: Antecedents) -> Unglossed | Non
     words = [word_of(item) for item in items[:start]]
     is_assumed = "then" not in words and not {"assume", "suppose", "let", "if"}.isdisjoint(words)
     joint: list[Item] = [Word("we", at), Word("have", at)] if words[-1:] == [","] and not is_assumed else []
+    following = items[end]
+    if word_of(gloss[-1]) in _LEADING and isinstance(following, Maths):
+        if is_assumed or cues.is_about_a_symbol(following):  # as in "is bounded by G > 0"
+            return None
     is_a_verb = words[-1:] == [""] or word_of(gloss[0]) == "is"  # so that its subject stays
     is_of_a_symbol = is_a_verb or isinstance(gloss[0], Maths)
     is_plain = _is_plain(gloss) or (is_of_a_symbol and _is_defined(gloss))

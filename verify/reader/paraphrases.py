@@ -160,6 +160,14 @@ PARAPHRASES = {
     rf"(R) be T - weakly convex {_THAT_IS}(?=T is convex )": "<1> , and assume",
     r"the (?:armijo|sufficient decrease|descent|curvature|wolfe) (?:condition|inequality)(?= F)": "the inequality",
     r"(F) is satisfied by (every|all|each|any)": "<1> holds for <2>",
+    r"(?<!not )(have|has|get|obtain|satisf(?:y|ies)|obeys?|[TR] ,) the "
+    r"(?:(?!approximate|asymptotic|local|heuristic|reverse|opposite|false)[a-z]+ ){0,2}"
+    r"(?:decrease|law|identity|bound|estimate|inequality|expansion|decomposition|guarantee|formula) ([FE])"
+    r"(?= $| for | ,)": "<1> <2>",
+    r"(is|are) in particular": "<1>",
+    r"(R) (?:each|all) (be|are)": "<1> <2>",
+    r"(R) be an? (?:inexact|approximate) gradient(?= satisfying | with | such that )": "<1> be a vector",
+    r"(E) be a point on the (?:line )?segment (?:between|joining) (?:them|T and T)": "<1> be a convex combination",
     # Quantities
     r"the distance (?:between|from) (T) (?:and|to) (T)": r"$\|<1> - (<2>)\|$",
     r"the squared distance (?:between|from) (T) (?:and|to) (T)": r"$\|<1> - (<2>)\|^2$",
@@ -273,7 +281,7 @@ PARAPHRASES = {
     r"(?:regardless|irrespective) of (?:the choice of )?(R)": "for all <1>",
     r"(F) everywhere(?= $)": "<1> for all $<1:argument>$",
     r"for (R) arbitrary": "for all <1>",
-    r"no matter what (R) is": "for all <1>",
+    r"no matter (?:what|where) (R) is": "for all <1>",
     r"(T) is where it (?:attains|achieves) its minimum": "<1> is its minimizer",
     r"(with|where|infimum|suppose|assume|(?:suppose|assume) that) ([RF])": r"<1> $<2:infimum>^* = \inf <2:infimum>$",
     r", whatever (R)(?= ,| $)": ", for all <1>",

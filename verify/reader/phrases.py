@@ -140,7 +140,7 @@ _PHRASES = {
     # These are taken out of a sentence before it is parsed.
     "SURELY": {"surely": "almost surely, a.s., with probability one, with probability 1"},
     "LIKELY": {"likely": "with probability at least"},
-    "BOTH": {"both": "both, itself, simultaneously, as well, too"},
+    "BOTH": {"both": "both, itself, already, still, simultaneously, as well, too"},
     "AFTER": {"after": "after"},  # as in "after k steps"
     "ATTAINED": {"it": f"(its|the) {_ATTAINED}", "which": f"whose {_ATTAINED}"},  # "it attains its minimum"
     "DENOTE": {"define": "(we|let us|) denote by, denoting by"},  # "denote by x …" is "let x be …"
@@ -235,7 +235,7 @@ _PHRASES = {
         "regularisation|damping|relaxation) "
         "parameter, "
         "coefficient, "
-        "number of (steps|iterations), iteration count",
+        "number of (steps|iterations), (iteration|step) count",
         # These say that a formula elsewhere in the statement defines the symbol.
         "label": "iterate, update (rule|), updated, next, new, resulting, corresponding, method, "
         "gradient step, proximal point, result, finite sum, sum, difference, average, "

@@ -73,6 +73,7 @@ class Proof:
         self._perhaps: list[tuple[Term, Token]] = []  # what the later steps may or may not assume
         self._doubted = 0  # how many steps `_doubt_earlier_steps` has seen
         self._unknown: tuple[int, Token] | None = None  # the first unknown word, and how many steps came before it
+        self._inline: set[int] = set()  # the positions of the steps that are not displayed
         self._on_event = statement.is_likely  # a random relation may be meant on some event only
 
     def read(self, paragraphs: set[Token]) -> None:
@@ -111,7 +112,7 @@ class Proof:
         fault = doubt("this word is not known, and may restrict the steps", word)
         whole = whole_chain([each.step for each in self.steps], self.statement.claim)
         for at, each in enumerate(self.steps[first:], first):
-            if each.step and at not in whole:
+            if each.step and (at not in whole or at in self._inline):
                 self.steps[at] = replace(each, part=replace(each.part, doubts=(*each.part.doubts, fault)))
 
     def _examine(self, prose: Sequence[Item]) -> None:
@@ -149,6 +150,7 @@ class Proof:
                     is_announced = any(written[end].token == item.token for end in announced)
                     count, had_steps = len(self.steps), self.argument.has_steps
                     self._chain(item, _Setting(reasons, [*doubts, *_arrow_doubts(items, position)], premises))
+                    self._inline.update(() if item.is_displayed else range(count, len(self.steps)))
                     said = [each.step.formula for each in self.steps[count:] if each.step]
                     self.branches.note_asserted(said)
                     if _arrow_beside(items, position, 1) not in ("", *wording.BACKWARD):

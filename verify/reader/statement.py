@@ -141,6 +141,7 @@ class _Reader:
             self.statement.unread.append(doubt("this refers to text outside the statement", own[0].items[0].token))
         while len(own) > 1 and is_remark(own[-1].items):
             self.statement.remarks.insert(0, doubt("this closing remark is not checked", own.pop().items[0].token))
+        self.is_one_sentence = len(own) == 1
         self.antecedents = antecedents_for(
             [item for items in (*outside, *(each.items for each in own)) for item in items]
         )
@@ -175,6 +176,8 @@ class _Reader:
                 sentence = parse_sentence(plain.items, self.antecedents)
             except Unread:
                 continue
+            if sentence.claims and not sentence.is_announced and not self.is_one_sentence:
+                continue  # "The step is small: …" may be one more hypothesis
             notes = self.statement.remarks if plain.is_plain else self.statement.unread
             notes.append(doubt("these words are not understood: the formula after them is taken instead", plain.at))
             return sentence

@@ -70,7 +70,7 @@ _REASONING = stems(
 _OF_FORMULAS = stems(
     "approximation linearisation parameter momentum gradient method algorithm iterate mean "
     "monomial deviation discriminant eigenvalue fractional geometry hessian logarithmic majorant minorant "
-    "parabola prefactor radical sine surrogate trinomial possibility absolute addition adjoint argument "
+    "parabola prefactor radical sine surrogate trinomial absolute addition adjoint argument "
     "bottom bracket cancellation coefficient combination common component "
     "composition conjugate constant coordinate cross cube cubic decomposition decrease denominator derivative "
     "difference direction display displacement distance double entry equality equation error expansion expect "
@@ -105,6 +105,7 @@ CHANGING = stems(
 )
 # These pick some of the values, unless the sentence only asserts them of a term.
 SELECTING = stems(
+    "attained possibility "
     "largest smallest subsequence alternative generic identical early accepted rejected interesting "
     "active acute axis ball big bigger boundary circle coincide collinear convergence critical degenerate diagonal "
     "endpoint equal equilibrium extreme far half huge inactive interior interval large larger moderate near "
@@ -113,3 +114,4 @@ SELECTING = stems(
     "tiny unit vanish zero"
 )
 SOLUTIONS = stems("minimiser maximiser optimum solution minimise")  # so do these, unless the statement has one
+PROJECTING = stems("prox proximal proj projection pi minimum optimal")  # these give an optimality condition too
