@@ -1,9 +1,8 @@
 """Words that a formula goes on to make precise, as in "Then the values never go up: f(y) ≤ f(x)".
 
 Where a sentence is not understood with them, the formula stands for them. They must be one short clause that can hold
-no second statement. In a hypothesis they must be plain. In a claim that is not, the context is partial. So it is where
- a name is left out,
-as in "the mixture g = (f + h)/2".
+no second statement. In a hypothesis they must be plain. In a claim, other words leave the context partial, and so does
+a name that is left out, as in "the mixture g = (f + h)/2".
 """
 
 import re
