@@ -3,6 +3,7 @@
 from verify.symbolic import (
     LG,
     Lemma,
+    Statement,
     cite,
     convex,
     differentiable,
@@ -14,6 +15,7 @@ from verify.symbolic import (
     norm,
     reals,
     segment,
+    strongly_convex,
     subset,
 )
 
@@ -46,6 +48,21 @@ def integrated(name: str, title: str, sign: int) -> Lemma:
 monotone = integrated("monotone-gradient", "A monotone gradient puts the function above its tangents", 1)
 slowly_turning = integrated("slow-gradient", "A one-sided bound on the gradient gives the descent lemma", -1)
 
+
+def from_tangents(name: str, title: str, sign: Statement, claim: Statement) -> Lemma:
+    """The tangent at a point between x and y lies below both."""
+    lemma = Lemma(name, title, standard=True)
+    below = f(v) >= f(u) + inner(grad(f, u), v - u) + mu / 2 * squared
+    lemma.assume(differentiable(f), forall([u, v], below), sign)
+    lemma.claim(claim)
+    return lemma
+
+
+tangent_convex = from_tangents("tangent-convex", "A function above its tangents is convex", mu >= 0, convex(f))
+tangent_strong = from_tangents(
+    "tangent-strong", "A function above its tangent parabolas is strongly convex", mu > 0, strongly_convex(f, mu)
+)
+
 parabola = forall([u, v], f(v) <= f(u) + inner(grad(f, u), v - u) + L / 2 * squared)
 change = grad(f, y) - grad(f, x)
 
@@ -63,4 +80,4 @@ both_ways = [cite(under_parabolas, f=f, L=L, x=start, y=end) for start, end in (
 is_smooth.have(n <= L * inner(change, y - x), by=both_ways)
 is_smooth.have(norm(change) <= L * norm(y - x))
 
-FIRST_ORDER = (monotone, slowly_turning, under_parabolas, is_smooth)
+FIRST_ORDER = (monotone, slowly_turning, tangent_convex, tangent_strong, under_parabolas, is_smooth)

@@ -96,15 +96,15 @@ def by_discriminants(context: Context, focus: Sequence[Proof]) -> Proof | None:
     for universal in (fact for fact in context.universals if not _maps_in(fact.conclusion)):
         for line in (line for line in lines if line.sort == universal.conclusion.args[0].sort):
             along = freed(inner, derive.specialize(universal, [line]), side)
-            if along is not None and (discriminant := _discriminant(inner, along, t)) is not None:
-                inner.add(discriminant)
+            if along is not None and (fact := discriminant(inner, along, t)) is not None:
+                inner.add(fact)
     if len(inner.relations) == len(context.relations):
         return None
     falsity = next(filter(None, (refute(inner, focus, effort) for effort in (LINEAR, MULTIPLES, PRODUCTS))), None)
     return falsity and inner.close(falsity)
 
 
-def _discriminant(context: Context, fact: Proof, t: Term) -> Proof | None:
+def discriminant(context: Context, fact: Proof, t: Term) -> Proof | None:
     """4ac ≥ b², from a·t² + b·t + c ≥ 0 for every t, where a, c ≥ 0."""
     if (compared := comparison(fact.conclusion)) is None or compared[0] not in (Op.GE, Op.GT):
         return None

@@ -66,6 +66,14 @@ class Search:
             self.deadline = deadline
             self.tick()
 
+    def quickly(self, seconds: float, attempt: Callable[[], Proof | None]) -> Proof | None:
+        """As `within`, and without what only the thorough search tries."""
+        thorough, self.thorough = self.thorough, False
+        try:
+            return self.within(seconds, attempt)
+        finally:
+            self.thorough = thorough
+
     def fresh(self, name: str, sort: Sort) -> Term:
         """No reader makes a name with this mark."""
         return variable(f"{name[0] if name[0].isalpha() else 'u'}#{next(self._numbers)}", sort)

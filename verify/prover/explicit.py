@@ -131,6 +131,8 @@ def _exponentiated(context: Context, denied: Row) -> Proof | None:
     logs = [atom for atom in calls(context, p.atoms(), "log") if atom in p.atoms()]
     if not logs or any(len(m) > 1 and not set(m).isdisjoint(logs) for m in p.terms):
         return None
+    if any(context.atoms[atom].kind is Kind.SUM for atom in p.atoms()):  # no box holds it
+        return None
     exponent = context.term(p.scaled(1 / reduce(fmpq.gcd, [p.terms[atom,] for atom in logs], fmpq(0))))
     if (tangent := _exp_above_tangent(context.search)) is None:
         return None

@@ -16,7 +16,7 @@ from verify.prover.context import Context, Prove
 from verify.prover.instances import solve_for
 from verify.prover.subdivision import enclosure_of
 from verify.prover.tools import Tool
-from verify.terms import REAL, Map, Op, Term, as_term, euclidean, is_opaque, value_at
+from verify.terms import REAL, Map, Op, Space, Term, as_term, euclidean, is_opaque, value_at
 from verify.terms.build import (
     coordinates,
     differentiable_at,
@@ -38,6 +38,13 @@ def is_explicit(f: Term) -> bool:
     if not isinstance(f.sort, Map) or f.sort.codomain != REAL or f.sort.domain not in SPACES or is_opaque(f):
         return False
     return all(free.sort in SPACES for free in f.free)
+
+
+def is_elementary(f: Term) -> bool:
+    """Whether it is a real function on any space that calls exp, log or the like, and no unknown map."""
+    if not isinstance(f.sort, Map) or f.sort.codomain != REAL or any(not isinstance(v.sort, Space) for v in f.free):
+        return False
+    return any(term.op is Op.ELEMENTARY for term in f.subterms())
 
 
 def with_positive_roots(context: Context, goal: Term) -> Context:

@@ -18,8 +18,8 @@ from verify.prover.arithmetic import (
 from verify.prover.conditions import by_both_sides, by_identity, by_shape, side
 from verify.prover.context import Context
 from verify.prover.contradictions import LINEAR_ONLY, MAX_DEPTH, find_contradiction
-from verify.prover.formulas import by_criterion, is_explicit, with_infima, with_positive_roots
-from verify.prover.induction import by_induction, induction_variable
+from verify.prover.formulas import by_criterion, is_elementary, is_explicit, with_infima, with_positive_roots
+from verify.prover.induction import by_induction, induction_variable, is_about_one_step
 from verify.prover.instances import choices
 from verify.prover.mentions import Mentions, replaced
 from verify.prover.occasions import use_occasions
@@ -30,6 +30,8 @@ from verify.prover.witnesses import by_failing_instance
 from verify.terms import REAL, Op, Term, as_term, body_at, substitute
 from verify.terms.build import FALSE, domain_of, forall, infimum, zero
 
+DETOUR_SHARE = 0.6  # of the time that is left
+
 
 def prove(context: Context, goal: Term, depth: int = MAX_DEPTH) -> Proof | None:
     if goal in context.known:
@@ -37,6 +39,8 @@ def prove(context: Context, goal: Term, depth: int = MAX_DEPTH) -> Proof | None:
     if goal is FALSE:
         return find_contradiction(context, [], depth, prove)
     context.search.tick()
+    if context.search.thorough and depth == MAX_DEPTH and (proof := _by_detour(context, goal)) is not None:
+        return proof
     if depth > 0 and (k := induction_variable(context, goal)) is not None:
         return _indexed(context, goal, k, depth)
     again = partial(prove, depth=depth)
@@ -58,8 +62,9 @@ def prove(context: Context, goal: Term, depth: int = MAX_DEPTH) -> Proof | None:
         return proof
     if goal.op in (Op.OR, Op.NOT):
         return _by_counterexample(context, goal, depth) or _by_contradiction(context, goal, depth)
-    if _is_about_formula(goal) and (proof := by_criterion(context, goal, partial(prove, depth=min(depth, 0)))):
-        return proof
+    if _is_about_formula(goal) or (goal.op is Op.HAS and is_elementary(goal.args[0])):
+        if (proof := by_criterion(context, goal, partial(prove, depth=min(depth, 0)))) is not None:
+            return proof
     inner = context.child()
     inner.written.append(goal)
     proof = _by_lemma(inner, goal, depth)
@@ -89,12 +94,24 @@ def at_once(context: Context, goal: Term) -> Proof | None:
     return proof and inner.close(proof)
 
 
+def _by_detour(context: Context, goal: Term) -> Proof | None:
+    from verify.prover.detours import by_detour  # which most runs never need
+
+    core = goal
+    while core.op is Op.IMPLIES:
+        core = core.args[1]
+    if ("detour", core) in context.done:
+        return None
+    context.done.add(("detour", core))
+    return context.search.within(DETOUR_SHARE * context.search.tick(), partial(by_detour, context, goal, prove))
+
+
 def _indexed(context: Context, goal: Term, k: Term, depth: int) -> Proof | None:
     inner = context.child()
     inner.done.add("induction")
-    has_sum = any(term.op is Op.SUM for term in goal.subterms())
+    is_direct = any(term.op is Op.SUM for term in goal.subterms()) or is_about_one_step(goal, k)
     return (
-        (None if context.search.is_inductive else prove(inner, goal, depth=-1 if has_sum else LINEAR_ONLY))
+        (None if context.search.is_inductive else prove(inner, goal, depth=-1 if is_direct else LINEAR_ONLY))
         or by_induction(inner, goal, k, partial(prove, depth=depth))
         or prove(inner, goal, depth)
     )

@@ -85,6 +85,22 @@ def replaced(term: Term, values: Mapping[Term, Term]) -> Term:
     return term if args == term.args else args[0] if term.op is Op.NAMED else Term(term.op, args, term.data)
 
 
+def sides_of(formula: Term) -> tuple[Term, Term] | None:
+    """The smaller and the larger side of an inequality between scalars."""
+    if formula.op not in (Op.LE, Op.LT, Op.GE, Op.GT) or formula.args[0].sort != REAL:
+        return None
+    left, right = formula.args
+    return (left, right) if formula.op in (Op.LE, Op.LT) else (right, left)
+
+
+def factors_of(scalar: Term, is_divisor: bool = False) -> list[tuple[Term, bool]]:
+    """As it is written. With each, whether it divides."""
+    scalar = unnamed(scalar)
+    if scalar.op not in (Op.MUL, Op.DIV):
+        return [(scalar, is_divisor)]
+    return factors_of(scalar.args[0], is_divisor) + factors_of(scalar.args[1], is_divisor != (scalar.op is Op.DIV))
+
+
 class Mentions:
     """Without repeats, up to the normal form, in the order of first mention."""
 

@@ -51,7 +51,7 @@ def prove_natural(context: Context, goal: Term, side: Prove) -> Proof | None:
 
 
 def use_discreteness(context: Context, side: Prove) -> None:
-    """From a < b, a + 1 ≤ b; and from k ≤ 0, k = 0."""
+    """From a < b, a + 1 ≤ b; from a ≤ b ≤ a, a = b; and from k ≤ 0, k = 0."""
     if not (known := natural_atoms(context)):
         return
     for row in fact_rows(context):
@@ -59,6 +59,12 @@ def use_discreteness(context: Context, side: Prove) -> None:
             gap = _together(*sides)[4]
             if (apart := side(context, gap.conclusion.args[0])) is not None:
                 context.add(derive.detach(gap, apart))
+    weak = {
+        row.polynomial: row for row in fact_rows(context) if row.op is Op.GE and row.polynomial.atoms() <= known.keys()
+    }
+    for p, row in weak.items():
+        if len(p.atoms()) > 1 and p.leading() > 0 and -p in weak:
+            context.add(rows.vanishing(context, row, weak[-p]))
     for atom in known:
         p = Polynomial.of((atom,))
         bounded = any(

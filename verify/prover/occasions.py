@@ -18,6 +18,7 @@ from verify.prover.instances import solve_for
 from verify.prover.linear import linear_in
 from verify.prover.mentions import Mentions, core_of, replaced
 from verify.prover.ranges import outside_binders, ranges
+from verify.prover.recognition import use_definitions
 from verify.prover.saturation import instantiate
 from verify.prover.tools import Occasion, Tool, applications, is_two_point
 from verify.terms import REAL, Family, Map, Op, Space, Term, as_term, is_opaque, substitute, unnamed, value_at
@@ -27,10 +28,12 @@ Binding = Mapping[Term, Term]
 
 
 def use_occasions(context: Context, prove: Prove) -> None:
-    for fact in [part for formula in context.written for part in conjuncts(formula) if is_two_point(part)]:
+    use_definitions(context, prove)
+    stated = [part for formula in context.written for part in conjuncts(formula) if is_two_point(part)]
+    for fact in stated:  # which grows meanwhile
         for tool in _tools(context, Occasion.INEQUALITY):
             for binding in _inequalities(context, tool, fact):
-                _apply(context, tool, binding, prove)
+                stated += filter(is_two_point, _apply(context, tool, binding, prove))
     for fact in [fact.conclusion for fact in context.properties if fact.conclusion.data == minimizer.name]:
         for tool in () if is_opaque(fact.args[0]) else _tools(context, Occasion.FORMULA):
             for binding in _objectives(context, tool, fact):

@@ -36,16 +36,23 @@ class Sharing(NamedTuple):
 
 
 def sharings(context: Context, focus: Sequence[Proof]) -> list[Sharing]:
+    found = list[Sharing]()
+    for over, body, rest in _parts(context, focus):
+        found += _of_sum(context, over, body, rest) if over.limits else [Sharing(over, body + rest, _ZERO)]
+    return found
+
+
+def _parts(context: Context, focus: Sequence[Proof]) -> Iterator[tuple[Range, Term, Term]]:
+    """The goal's slack as the total of a body over a range, plus a rest."""
     compared = comparison(focus[0].conclusion) if len(focus) == 1 else None
     if compared is None or compared[0] not in (Op.GE, Op.GT):
-        return []
-    slack, found = -compared[1], list[Sharing]()
+        return
+    slack = -compared[1]
     for over, averages in ranges(context, [slack]):
         rest = replaced(slack, {average: zero(average.sort) for average in averages})
         body = replaced(slack, {average: value_at(average.args[0], over.index) for average in averages}) - rest
         if context.value(over.total(body)) == context.value(slack - rest):
-            found += _of_sum(context, over, body, rest) if over.limits else [Sharing(over, body + rest, _ZERO)]
-    return found
+            yield over, body, rest
 
 
 def _of_sum(context: Context, over: Range, body: Term, rest: Term) -> Iterator[Sharing]:
@@ -62,6 +69,34 @@ def _of_sum(context: Context, over: Range, body: Term, rest: Term) -> Iterator[S
     if not context.value(rest).is_zero() and (share := _share(context, over, rest)) is not None:
         yield _telescoped(over, body, rest, -share * over.index)._replace(is_likely=is_likely)
     yield Sharing(over, body, rest, is_likely=is_likely)
+
+
+def by_potential(context: Context, goal: Term, prove: Prove) -> Iterator[Proof | None]:
+    """For a potential with a root in it, whose fall the quick search alone seldom shows."""
+    if {Op.SUM, "sqrt"} <= {term.data if term.op is Op.ELEMENTARY else term.op for term in goal.subterms()}:
+        context.add(denied := derive.assume(derive.opposite(goal)))
+        settle(context, [goal])
+        for sharing in sharings(context, [denied]):
+            if sharing.is_likely and sharing.potential is not None:
+                falsity = by_terms(context, denied, sharing, prove)
+                yield falsity and derive.by_contradiction(goal, falsity)
+
+
+def by_tail(context: Context, goal: Term, prove: Prove) -> Iterator[Proof | None]:
+    """A bound on every partial sum: what is left of it falls as the term tᵢ does, or as i·tᵢ."""
+    denied = derive.assume(derive.opposite(goal))
+    settle(context, [goal])
+    context.add(denied)
+    for over, body, rest in _parts(context, [denied]):
+        if over.limits and over.limits[1].free and rest.free.isdisjoint(over.limits[1].free):
+            i = over.index
+            for shape in () if any(map(is_sequence, body.subterms())) else (body, i * body, (i + 1) * body):
+                general = context.assuming(over.within())
+                settle(general, [shape, opening := substitute(shape, {i: over.limits[0]})])
+                if not general.value(opening).is_zero():
+                    left = context.term(general.value(rest * shape) / general.value(opening))
+                    falsity = by_terms(context, denied, _telescoped(over, body, rest, left), prove)
+                    yield falsity and derive.by_contradiction(goal, falsity)
 
 
 def _telescoped(over: Range, body: Term, rest: Term, potential: Term) -> Sharing:
@@ -131,18 +166,18 @@ def by_terms(context: Context, denied: Proof, sharing: Sharing, prove: Prove) ->
     condition, everywhere = monotone.conclusion.args[0].args
     if (met := side(general, condition)) is None or (left := side(general, needed) or prove(general, needed)) is None:
         return None
-    if (each := _by_events(general, everywhere, prove)) is None:
+    if (each := by_events(general, everywhere, prove)) is None:
         return None
     facts = denied, left, derive.detach(monotone, derive.join([met, each]))
     return Combination(tuple(Product(fmpq(1), (fact,)) for fact in facts), tuple(multiples), context.using)
 
 
-def _by_events(context: Context, goal: Term, prove: Prove) -> Proof | None:
+def by_events(context: Context, goal: Term, prove: Prove) -> Proof | None:
     """By cases on the event of each indicator."""
     if all(term.op is not Op.INDICATOR for term in goal.subterms()):
         return prove(context, goal)
     if goal.op in (Op.FORALL, Op.IMPLIES):
-        return by_shape(context, goal, partial(_by_events, prove=prove))
+        return by_shape(context, goal, partial(by_events, prove=prove))
     written = outside_binders(value_at(*goal.args[0].args))
     events = [term.args[0] for term in written if term.op is Op.INDICATOR]
     if (event := next((e for e in events if ("event", e) not in context.done), None)) is None:
@@ -153,7 +188,7 @@ def _by_events(context: Context, goal: Term, prove: Prove) -> Proof | None:
         branch = context.assuming(case)
         branch.add(derive.detach(meaning, derive.assume(case)))
         branch.done.add(("event", event))
-        if (proof := _by_events(branch, goal, prove)) is None:
+        if (proof := by_events(branch, goal, prove)) is None:
             return None
         branches.append(branch.close(proof))
     return derive.cases(derive.excluded_middle(event), branches, goal)

@@ -11,6 +11,7 @@ from verify.prover.linear_program import cancellable, vanishing_sum
 from verify.prover.rows import Row, atoms_of
 from verify.prover.sampling import Sample, Samples, evaluate, samples
 from verify.terms import Op
+from verify.terms.build import is_sequence
 
 
 def has_loose_atom(context: Context, p: Polynomial, others: Sequence[Row]) -> bool:
@@ -25,9 +26,17 @@ def has_loose_atom(context: Context, p: Polynomial, others: Sequence[Row]) -> bo
 
 
 def parameters_among(context: Context, given: Sequence[Row], atoms: Set[int]) -> set[int]:
-    """The scalar variables, but for those that an equation ties to each other."""
+    """The scalar variables and step sizes, but for those that an equation ties to each other."""
     variables = {atom for atom in atoms if context.atom(atom).op is Op.VARIABLE}
+    if terms := {atom for atom in atoms if (t := context.atom(atom)).op is Op.APPLY and is_sequence(t.args[0])}:
+        variables |= _step_sizes(context, given, terms)
     return variables - atoms_of(row for row in given if row.op is Op.EQ and row.polynomial.atoms() <= variables)
+
+
+def _step_sizes(context: Context, given: Sequence[Row], terms: Set[int]) -> set[int]:
+    """The terms of sequences that multiply an inner product."""
+    products = (m for row in given if not terms.isdisjoint(row.polynomial.atoms()) for m in row.polynomial.terms)
+    return {a for m in products if any(context.atoms[b].kind is Kind.INNER for b in m) for a in m if a in terms}
 
 
 def sampled(given: Sequence[Row], parameters: Set[int]) -> Samples:
