@@ -130,6 +130,9 @@ def test_false_or_undefined_hypotheses_are_not_met(hypothesis, values):
 def test_enclosures_meet_hypotheses_with_room_to_spare():
     exp = b.elementary("exp", z)
     assert is_met(forall([z], exp <= 3, [z >= 0, z <= 1]), {})
+    length = norm(b.coordinates(z, b.elementary("sin", 1)))  # of a polynomial beside a ball
+    assert is_met(forall([z], length <= 2, [z >= 0, z <= 1]), {})
+    assert not is_met(forall([z], length <= fmpq(13, 10), [z >= 0, z <= 1]), {})
     assert is_met(b.all_of([integral(exp) > fmpq(17, 10), integral(exp) < fmpq(173, 100)]), {})
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from itertools import pairwise, product
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from verify.certifier import bounds
 from verify.certifier.calculus import derivative
@@ -143,7 +143,7 @@ def _square(scope: Scope, term: Term) -> Number:
         return _rational(_square(scope, term.args[0])) * _rational(_square(scope, term.args[1]))
     if term.op is Op.NORM:
         rows = scope.matrix(term.args[0])
-        if 1 in (len(rows), len(rows[0])):
+        if 1 in (len(rows), len(rows[0])) and not any(isinstance(x, arb) for x in entries(rows)):
             return _rational(dot(entries(rows), entries(rows)))
     value = scope.scalar(term)
     if not is_nonnegative(value, scope.cell):
