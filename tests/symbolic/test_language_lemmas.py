@@ -128,3 +128,12 @@ def test_the_manual_passes_strict_typing_and_a_mistake_does_not(manual):
     command = [sys.executable, "-m", "mypy", "--strict", "--follow-imports=silent", manual]
     run = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
     assert re.findall(r":(\d+): error", run.stdout) == [str(source.count("\n"))], run.stdout
+
+
+def test_conditions_without_a_block_are_not_dropped():
+    lemma = Lemma("loose")
+    lemma.claim(a * a >= 0)
+    lemma.given(a > 0)
+    lemma.have(a >= 0)
+    with pytest.raises(LanguageError, match="needs a block"):
+        lemma.statement()

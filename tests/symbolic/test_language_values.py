@@ -1,5 +1,6 @@
 import pickle
 import runpy
+from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
 
@@ -20,6 +21,7 @@ SCOPE = vars(language) | {
     "x": H.vector("x"), "y": H.vector("y"), "u": G.vector("u"), "D": G.subset("D"),
     "f": H.function("f"), "F": G.map("F", H), "A": G.operator("A", H), "phi": Reals.function("phi"),
     "s": H.sequence("s"), "g": H.random("g"), "mean": language.E,
+    "Decimal": Decimal, "X": Reals.random("X"), "N": H.random_map("N", G), "c": Reals.sequence("c"),
     "r": sympy.Symbol("r", real=True), "p": sympy.Symbol("p", positive=True),
 }  # fmt: skip
 
@@ -63,6 +65,12 @@ E.vector("w") + vector(1, -a) => w + (1, −a)
 subset(F(D), ball(x, 1)) & ~member(y, segment(x, y)) => F(D) ⊂ ball(x, 1) and not (y ∈ [x, y])
 forall(u, exists(t, eq(A(u), 0)), given=member(u, D)) => for all u ∈ D: there is t ∈ ℝ: A(u) = 0
 any_of(LG(f, a, on=F(D)), UC(F, b), convex(D)) => f is a-smooth on F(D) or F is b-UC or D is convex
+sympy.Mul(Rational(-1), r) => r·(−1)
+sympy.Mul(-1, a, b) => −a·b
+(a - b).replace(a, t) => t − b
+sympy.Float("0.1", 2) * a + sympy.N(sympy.pi, 3) => 0.1·a + 3.14
+sympy.diff(sympy.tanh(a * r), r) => (1 − tanh(a·r)²)·a
+mean(X - mean(X)) => 𝔼[X − 𝔼[X]]
 minimizer(x, f, on=H) => x minimizes f
 minimum(inf(f), maximum(inner(x, y), norm(A))) => min(f*, max(⟨x, y⟩, ‖A‖))
 """)
@@ -102,6 +110,24 @@ sympy.log(r) => may have cancelled
 sympy.tan(a) => tan is not part of the language
 sympy.diff(f(a * x), a) => cannot differentiate
 sympy.integrate(a * a, a) => to_sympy
+sympy.summation(c[r], (r, 0, 3)) => the language's summation
+sympy.summation(r, (real("r"), 0, 3)) => the language's summation
+sympy.product(a * r, (r, 1, 3)) => to_sympy
+sympy.integrate(a * r, r) => to_sympy
+sympy.limit(sin(a * r), r, 0) => to_sympy
+sympy.diff(r**2, real("r")) => use one of the two
+sympy.diff(r * sympy.sinh(a * r), real("r")) => use one of the two
+sympy.factor(to_sympy(c[0] ** 2 - 1)) => made c₀ a bare symbol
+to_sympy(inf(f)) + a => made f* a bare symbol
+a != Decimal(0) and b > 0 => ne(a, b)
+(a**2 + 2 * a).coeff(a) => to_sympy
+a % 2 => not part of the language
+mean(X * indicator(X(omega) > 0)) => write X(omega)
+conditional(X(omega) * g, 1) => write X(omega)
+mean(N[omega] @ g) => write X(omega)
+mean(compose(N[omega], g)) => write X(omega)
+mean(jacobian(N[omega], x) @ g) => write X(omega)
+X[0] => write X(omega)
 a + "1 / 0" => type str
 a.subs("a", 1) => type str
 Rational("1 + 1") => not a fraction
@@ -162,6 +188,10 @@ def test_scalars_are_sympy_expressions():
     assert float(language.sqrt(a).subs(a, 4)) == 2
 
 
+def test_a_float_of_sympy_is_not_rounded_to_one_of_python():
+    assert to_term(sympy.Float("1e-400")) is to_term(Fraction(1, 10**400))
+
+
 PLAIN = st.recursive(
     st.sampled_from([*sympy.symbols("r s", real=True), sympy.Rational(-2, 3), sympy.Integer(3), 1 / sympy.pi]),
     lambda parts: st.one_of(
@@ -177,3 +207,29 @@ PLAIN = st.recursive(
 @given(PLAIN)
 def test_a_plain_expression_keeps_its_value(expression):
     assert sympy.expand(language.to_sympy(expression) - expression) == 0
+
+
+MIXED = st.recursive(
+    st.sampled_from(["a", "b", "r", "Rational(-1)", "Rational(1, 2)", "sympy.Integer(-1)"]),
+    lambda parts: st.builds(
+        str.format,
+        st.sampled_from(
+            [
+                *("({} - {})", "({} * {})", "sympy.Mul({}, {})", "sympy.Add({}, {})", "sympy.sinh({})"),
+                *("sympy.cos({})", "sympy.expand({})", "sympy.diff({}, r)", "sympy.diff({}, a)", "{}.replace(a, b)"),
+            ]
+        ),
+        parts,
+        parts,
+    ),
+    max_leaves=8,
+)
+
+
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(MIXED)
+def test_scalars_among_plain_symbols_give_what_plain_symbols_alone_give(code):
+    symbols = {name: sympy.Symbol(name, real=True) for name in "abr"}
+    expected = eval(code, {"sympy": sympy, "Rational": sympy.Rational, **symbols})
+    point = dict(zip(symbols.values(), (0.3, -0.7, 0.5), strict=True))
+    assert float(language.to_sympy(eval(code, SCOPE)).subs(point)) == pytest.approx(float(expected.subs(point)))

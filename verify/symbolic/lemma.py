@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import Any, Self, TypeAlias, overload
@@ -35,6 +35,7 @@ class Lemma:
         self._symbols: dict[str, Term] = {}  # by printed name
         self._proof_names: set[Term] = set()
         self._chains: list[Chain] = []
+        self._unopened: list[terms.Source] = []  # calls of `given` whose blocks have not begun
 
     @classmethod
     def from_statement(cls, statement: terms.Lemma) -> Self:
@@ -50,6 +51,8 @@ class Lemma:
         for chain in self._chains:
             if chain._last is None:
                 raise LanguageError(f"the chain on line {chain._source.line} of the lemma {self.id} has no step")
+        for source in self._unopened:
+            raise LanguageError(f"given on line {source.line} of the lemma {self.id} needs a block: `with ….given(…):`")
         return self._draft
 
     @property
@@ -110,9 +113,14 @@ class Lemma:
         self._given += (self._noted(build.defined(symbol.term)),)
         return symbol
 
-    @contextmanager
-    def given(self, *conditions: Statement) -> Iterator[None]:
+    def given(self, *conditions: Statement) -> AbstractContextManager[None]:
         """The steps inside the block are judged under these conditions too."""
+        self._unopened.append(author_source())
+        return self._block(conditions, self._unopened[-1])
+
+    @contextmanager
+    def _block(self, conditions: Sequence[Statement], source: terms.Source) -> Iterator[None]:
+        self._unopened.remove(source)
         outer = self._given
         self._given += tuple(self._noted(to_formula(condition)) for condition in conditions)
         try:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar, overload
 from verify.printing import text
 from verify.properties import constant_value
 from verify.symbolic.errors import LanguageError
-from verify.symbolic.objects import Function, In, Mapping, Operator, Other, Out, Point, Set, Vector
+from verify.symbolic.objects import Function, In, Mapping, Operator, Other, Out, Point, Set, Vector, composed
 from verify.symbolic.scalar import Real, Scalar
 from verify.symbolic.value import Statement, Value, construct, to_formula
 from verify.terms import REAL, Op, Term, as_term, build
@@ -79,7 +79,7 @@ def compose(outer: Function[Other, Out], inner: Mapping[In, Other]) -> Function[
 @overload
 def compose(outer: Mapping[Other, Out], inner: Function[In, Other]) -> Function[In, Out]: ...
 def compose(outer: object, inner: object) -> Any:
-    return construct(build.compose, outer, inner)
+    return construct(composed, outer, inner)
 
 
 @overload

@@ -62,9 +62,20 @@ class Linear:
                 return operation(*parts)
             point = build.fresh("u", build.domain_of(maps[0]), *parts)
             values = [part if part.sort == REAL else part(point) for part in parts]
-            return build.function(point, operation(*values))
+            return _unmixed(build.function(point, operation(*values)))
 
         return cast(Self, construct(combine, *operands))
+
+
+def composed(outer: Term, inner: Term) -> Term:
+    return _unmixed(build.compose(outer, inner))
+
+
+def _unmixed(f: Term) -> Term:
+    """In X * Y(omega), X would range over the outcomes while Y stays at one of them."""
+    if build.domain_of(f) == OUTCOMES and build.OUTCOME in f.free:
+        raise LanguageError("a random vector is combined with an expression in omega")
+    return f
 
 
 class Vector(Linear, Value):
@@ -103,7 +114,7 @@ def _applied(f: Term, argument: Term) -> Term:
         return build.image(f, argument)
     if build.is_sequence(f) and (index := constant_value(argument)) is not None and (index < 0 or index.q != 1):
         raise LanguageError(f"a sequence has terms at 0, 1, 2, …, and none at {index}")
-    if isinstance(f.sort, terms.Family):
+    if isinstance(f.sort, terms.Family) or build.domain_of(f) == OUTCOMES:
         return f(argument)
     # A written 0 is the origin of any space.
     return f(build.zero(build.domain_of(f)) if argument is terms.as_term(0) else argument)
@@ -117,7 +128,7 @@ class Function(Mapping[In, Out], Value):
         return isinstance(sort, Map)
 
     def __matmul__(self, inner: Mapping[Other, In]) -> Function[Other, Out]:
-        return construct(build.compose, self, inner)
+        return construct(composed, self, inner)
 
     def __getitem__(self, index: Real) -> Out:
         """A term of a sequence."""
@@ -153,7 +164,7 @@ class Operator(Mapping[In, Out], Value):
     @overload
     def __matmul__(self, other: Function[Other, In]) -> Function[Other, Out]: ...
     def __matmul__(self, other: object) -> Any:
-        return construct(build.compose if isinstance(other, Mapping) else _applied, self, other)
+        return construct(composed if isinstance(other, Mapping) else _applied, self, other)
 
 
 class SpaceOf(Set, Generic[In]):

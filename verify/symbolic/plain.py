@@ -18,12 +18,18 @@ from verify.terms.ops import ELEMENTARY_NAMES
 Expression = Any  # SymPy has no type annotations
 Reader = Callable[[Expression], Term]
 
+USE_TO_SYMPY = "SymPy's algorithms need an ordinary expression: pass them to_sympy(…)"
+
 _FLOAT_BITS = 53
 _REAL_FACTS = sympy.Symbol("r", real=True).assumptions0.items()
 _RELATIONS = {"<=": Op.LE, "<": Op.LT, ">=": Op.GE, ">": Op.GT, "==": Op.EQ, "!=": Op.NE}
 _FUNCTIONS = {getattr(sympy, name): name for name in ELEMENTARY_NAMES}
 _CONNECTIVES = {sympy.And: Op.AND, sympy.Or: Op.OR, sympy.Not: Op.NOT, sympy.Implies: Op.IMPLIES}
 _BUILDERS = {Op.ADD: sympy.Add, Op.MUL: sympy.Mul, Op.POW: sympy.Pow, Op.MAX: sympy.Max, Op.MIN: sympy.Min}
+
+
+class _StandIn(sympy.Symbol):  # type: ignore[misc]
+    """Stands for what SymPy has no notion of. It may print like a variable, as a₀ and f* do, but is not one."""
 
 
 def read(expression: Expression, part: Reader) -> Term:
@@ -34,7 +40,8 @@ def read(expression: Expression, part: Reader) -> Term:
     if isinstance(expression, sympy.Rational):
         return number(Fraction(int(expression.p), int(expression.q)))
     if kind is sympy.Float:
-        return number(float(expression) if expression._prec <= _FLOAT_BITS else Decimal(str(expression)))
+        is_python_float = expression._prec == _FLOAT_BITS and sympy.Float(float(expression)) == expression
+        return number(float(expression) if is_python_float else Decimal(str(expression)))
     if expression is sympy.pi:
         return build.PI
     if expression is sympy.E:
@@ -57,8 +64,10 @@ def read(expression: Expression, part: Reader) -> Term:
         return Term(_CONNECTIVES[kind], tuple(map(part, args)))
     if expression in (sympy.I, sympy.oo, -sympy.oo, sympy.zoo, sympy.nan):
         raise LanguageError(f"SymPy's {expression} is not a real number")
+    if kind is _StandIn:
+        raise LanguageError(f"to_sympy made {expression} a bare symbol, without its meaning: write the result out")
     if kind in (sympy.Dummy, sympy.Wild):
-        raise LanguageError("SymPy's algorithms need an ordinary expression: pass them to_sympy(…)")
+        raise LanguageError(USE_TO_SYMPY)
     raise LanguageError(f"SymPy's {kind.__name__} is not part of the language")
 
 
@@ -110,7 +119,7 @@ def _product(expression: Expression, part: Reader) -> Term:
     product: Term = reduce(mul, above or [as_term(1)])
     if below:
         product /= reduce(mul, below)
-    return -product if factors.count(sympy.S.NegativeOne) % 2 else product
+    return -product if sum(factor is sympy.S.NegativeOne for factor in factors) % 2 else product
 
 
 def write(term: Term, symbols: dict[Expression, Term], *, evaluate: bool = True) -> Expression:
@@ -123,7 +132,8 @@ def write(term: Term, symbols: dict[Expression, Term], *, evaluate: bool = True)
     if term.op is Op.PI:
         return sympy.pi
     name = term.name if term.op in (Op.VARIABLE, Op.NAMED) else text(term)
-    while symbols.setdefault(symbol := sympy.Symbol(name, real=True), term) is not term:
+    kind = sympy.Symbol if term.op is Op.VARIABLE else _StandIn
+    while symbols.setdefault(symbol := kind(name, real=True), term) is not term:
         name += "′"
     return symbol
 

@@ -7,9 +7,11 @@ for powers and functions build the next scalar, so `r/r` and `sympy.sqrt(r)**2` 
 from __future__ import annotations
 
 import operator
+import sys
 from collections.abc import Callable
 from collections.abc import Set as AbstractSet
 from fractions import Fraction
+from traceback import walk_stack
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, overload
 
 import sympy
@@ -88,6 +90,11 @@ class Scalar(Value, _Expr):
     def __xor__(self, other: object) -> Scalar:
         raise LanguageError("^ is not a power in Python: write **")
 
+    def __mod__(self, other: object) -> Scalar:
+        raise LanguageError("% and // are not part of the language")
+
+    __rmod__ = __floordiv__ = __rfloordiv__ = __mod__
+
     def __neg__(self) -> Scalar:
         return construct(operator.neg, self)
 
@@ -96,6 +103,11 @@ class Scalar(Value, _Expr):
 
     def expand(self, *args: Any, **hints: Any) -> Scalar:
         return self._rewritten(lambda expression: expression.expand(*args, **hints))
+
+    def coeff(self, *args: Any, **options: Any) -> Expression:
+        if not _is_within("sympy."):  # an author would get 0, as for any unknown function
+            raise LanguageError(plain.USE_TO_SYMPY)
+        return sympy.Expr.coeff(self, *args, **options)
 
     def _rewritten(self, rewrite: Callable[[Expression], Expression]) -> Scalar:
         """SymPy's result, unless it is outside the language or has lost a divisor or a root."""
@@ -110,6 +122,7 @@ class Scalar(Value, _Expr):
 
     @property
     def args(self) -> tuple[Value, ...]:
+        _refuse_binding()
         variables = sorted(self.term.free - {self.term}, key=lambda variable: variable.name)
         return tuple(from_term(variable) for variable in variables if variable.sort == REAL)
 
@@ -119,10 +132,16 @@ class Scalar(Value, _Expr):
 
     @property
     def free_symbols(self) -> set[Value]:
-        return _Variables([self] if self.is_symbol else self.args)
+        variables = _Variables([self] if self.is_symbol else self.args)
+        if _is_within("sympy.core.function.Derivative") and _is_within("sympy.core.basic.Basic.free_symbols"):
+            # `diff` looks through one of SymPy's own functions, such as tanh, for a symbol that may be plain.
+            names = [variable.term.name for variable in variables]
+            return {*variables, *(sympy.Symbol(name, **facts) for name in names for facts in ({}, {"real": True}))}
+        return variables
 
     @property
     def is_symbol(self) -> bool:
+        _refuse_binding()
         return self.term.op is Op.VARIABLE
 
     _diff_wrt = is_symbol
@@ -136,6 +155,10 @@ class Scalar(Value, _Expr):
 
     def extract_multiplicatively(self, factor: Expression) -> None:
         return None
+
+    def matches(self, other: Expression, repl_dict: Any = None, old: bool = False) -> dict[Any, Any] | None:
+        """SymPy would compare only the arguments, and so take any two variables for the same."""
+        return dict(repl_dict or {}) if isinstance(other, Scalar) and other.term is self.term else None
 
     def _hashable_content(self) -> tuple[str, int]:
         return repr(self.term), id(self.term)
@@ -189,6 +212,26 @@ class _Variables(set[Value]):
 
     def __and__(self, others: AbstractSet[Any]) -> set[Value]:
         return {other for other in others if other in self}
+
+    def __rand__(self, others: Any) -> Any:
+        """`diff` asks this, and would take such a symbol for a constant."""
+        shared = self & others
+        if shared and not any(isinstance(other, Value) for other in shared):
+            name = str(shared.pop())
+            raise LanguageError(f"SymPy tells its symbol {name} from real({name!r}): use one of the two")
+        return shared
+
+
+def _is_within(*prefixes: str) -> bool:
+    """Whether the full name of some running function starts so."""
+    frames = (frame for frame, _ in walk_stack(sys._getframe()))
+    return any(f"{frame.f_globals.get('__name__')}.{frame.f_code.co_qualname}".startswith(prefixes) for frame in frames)
+
+
+def _refuse_binding() -> None:
+    """SymPy would take a scalar for a constant when it sums or integrates over a plain symbol of the same name."""
+    if _is_within("sympy.concrete.", "sympy.integrals.", "sympy.series."):
+        raise LanguageError(f"{plain.USE_TO_SYMPY}, or use the language's summation, integral or limit")
 
 
 Real: TypeAlias = Scalar | int | float | Fraction

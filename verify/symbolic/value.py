@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
-from numbers import Integral
+from numbers import Integral, Number
 from types import FrameType
 from typing import Any, Self, TypeVar, cast
 
@@ -51,7 +51,7 @@ class Value:
         if isinstance(other, Value) and self.term is other.term:
             return True
         # SymPy needs a structural answer. Given to an author, it would reduce `a != 0 and b > 0` to `b > 0`.
-        if _is_library(sys._getframe(2)) or not isinstance(other, Value | sympy.Expr | int | float | Fraction):
+        if _is_library(sys._getframe(2)) or not isinstance(other, Value | sympy.Expr | Number):
             return False
         left, right = (plain.write(to_term(side), {}) for side in (self, other))
         if self.term.free or to_term(other).free or not (left.is_Rational and right.is_Rational):
