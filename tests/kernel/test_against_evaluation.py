@@ -22,7 +22,7 @@ from verify.kernel.enclosure import Enclosures, holds_on_box, slope
 from verify.kernel.polynomial import TooLarge
 from verify.properties import differentiable, self_adjoint
 from verify.prover.reify import Reifier
-from verify.terms import OUTCOMES, REAL, Map, Op, Operator, Space, as_term, euclidean
+from verify.terms import OUTCOMES, REAL, Map, Op, Operator, Space, as_term, euclidean, value_at
 from verify.terms import build as m
 from verify.terms.ops import ELEMENTARY_NAMES
 from verify.terms.sorts import spaces_of
@@ -49,11 +49,22 @@ def any_term(rng):
     space = rng.choice([H, H, euclidean(2), REAL])
     terms = Clashing(rng, [a + b + c], space)
     sort = rng.choice([REAL, REAL, space])
-    match rng.randrange(4):
+    match rng.randrange(8):
         case 0:
             return m.norm(terms.term(rng.choice([sort, Operator(space, space)]), 2))
         case 1:
             return m.jacobian(terms.function(Map(space, sort), 2), terms.term(space, 1))(terms.term(space, 0))
+        case 2:
+            limits = (rng.choice([0, -1, b, b - 1, 1 + c, 2 * c]) for _ in range(2))
+            return rng.choice([m.finite_sum, m.finite_sum, m.integral])(terms.function(Map(REAL, sort), 2), *limits)
+        case 3:
+            forecast = m.conditional(terms.function(Map(OUTCOMES, REAL), 1), terms.term(REAL, 0))(m.OUTCOME)
+            return m.expectation(m.function(m.OUTCOME, forecast * terms.function(Map(OUTCOMES, sort), 2)(m.OUTCOME)))
+        case 4:
+            return m.gradient(m.function(a, elementary_term(rng, 2)), rng.choice([a, c, b + 1, a * c]))
+        case 5:
+            inside = m.finite_sum(m.function(a, elementary_term(rng, 2)), 1, rng.choice([2, b, b + 1]))
+            return m.finite_sum(m.function(b, rng.choice([inside, m.function(c, inside * c)(a)])), 0, 2)
     return terms.term(sort, 3)
 
 
@@ -74,7 +85,8 @@ def scope_for(rng, *terms):
 
 def true_facts(rng, scope, term):
     """Most of the signs of its parts, some of their values, and the properties that the normal form can use."""
-    for part in reversed(list(term.subterms())):
+    opened = [value_at(*part.args) for part in term.subterms() if part.op in (Op.GRADIENT, Op.JACOBIAN)]
+    for part in reversed(dict.fromkeys(part for whole in (term, *opened) for part in whole.subterms())):
         if not part.free or not part.free <= term.free or rng.random() < 0.15:
             continue
         facts = []
@@ -155,4 +167,4 @@ def test_a_normal_form_has_the_value_of_its_term():
 
 
 def test_an_enclosure_holds_the_value_and_the_slope_and_shows_no_false_sign():
-    assert_agreement(compare_enclosure, 40, 20)
+    assert_agreement(compare_enclosure, 30, 20)

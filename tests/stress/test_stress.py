@@ -2,23 +2,33 @@
 
 import ast
 from dataclasses import replace
+from fractions import Fraction
 from functools import cache
 from pathlib import Path
+from random import Random
 
 import pytest
 
 from benchmarks.stress import __main__ as command
 from benchmarks.stress import checking, evaluator
 from benchmarks.stress.checking import Finding, checked, written
-from benchmarks.stress.generator import CONSTRUCTS, constructs, statement
+from benchmarks.stress.evaluator import verdicts
+from benchmarks.stress.evaluator.formulas import event
+from benchmarks.stress.evaluator.functions import Curve, Separable, spline
+from benchmarks.stress.evaluator.reals import ONE, ZERO
+from benchmarks.stress.evaluator.sampling import Sampler
+from benchmarks.stress.evaluator.scope import Scope, World
+from benchmarks.stress.generator import CONSTRUCTS, Statement, constructs, statement
+from benchmarks.stress.generator.disguises import disguised
+from benchmarks.stress.generator.subterms import Subterms
 from benchmarks.stress.summary import fault
 from verify.certifier import counterexample
 from verify.kernel import RULES
 from verify.kernel.algebra import Algebra
 from verify.properties import PROPERTIES
 from verify.prover import Prover
-from verify.terms import Goal, Op
-from verify.terms.build import differentiable_at, elementary, function, indicator, norm, variable
+from verify.terms import REAL, Goal, Map, Op, Reason, euclidean
+from verify.terms.build import differentiable_at, elementary, forall, function, indicator, infimum, norm, variable
 
 SLICE = 80
 SEARCHED = 1500
@@ -54,6 +64,26 @@ def test_the_evaluator_sees_a_kink_a_jump_and_a_cusp(shape):
     t = variable("t")
     claim = differentiable_at(function(t, shape(t)), t)
     assert evaluator.attack(Goal((), claim), 0).objection == "it fails at t = (0,)"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_disguised_statement_is_attacked_in_its_plain_form(seed, monkeypatch):
+    t = variable("t")
+    plain = Goal((), t > 0)
+    made = Statement(disguised(plain, Subterms(Random(seed), [t], REAL)), Reason("logic"), (), plain)
+    monkeypatch.setattr(checking, "TRIALS", 0)
+    monkeypatch.setattr(checking, "GUESSES", 0)
+    verdict, opinion = checking.judged(made, seed, PROVER)  # as an instance of a rule, it counts as proved
+    assert verdict == "proved" and opinion.objection.startswith("it fails at t")
+
+
+def test_an_objection_is_withdrawn_if_a_hypothesis_fails_at_a_minimizer():
+    f, x, c = variable("f", Map(euclidean(2), REAL)), variable("x", euclidean(2)), variable("c")
+    narrow = Curve(spline((Fraction(0), Fraction(1, 50), Fraction(1))))  # negative only on (−1/50, 0)
+    world = World({}, {f: Separable([narrow, narrow], ((ONE, ONE),)), c: (ZERO,)})
+    scope = Scope(world, Sampler(Random(0), 5, 1000), event)
+    assert verdicts._objection(scope, Goal((), c <= infimum(f)))
+    assert not verdicts._objection(scope, Goal((forall([x], c <= f(x)),), c <= infimum(f)))
 
 
 def test_a_quick_slice_finds_nothing():

@@ -15,6 +15,7 @@ FAR = [Fraction(n) for n in (7, -7, 40, -40, 10**3, -(10**3), 10**6, -(10**6), "
 SMALL_STEPS = [Real(Fraction(sign, size)) for sign in (1, -1) for size in (2, 16, 1024)]
 HINTED_SHARE = 16  # the most combinations of hints, for each random point
 THOROUGH_INDICES = 40
+MOST_KEPT_HINTS = 16
 
 Draw = Callable[[], Vector]
 
@@ -95,5 +96,7 @@ class Sampler:
                 continue
             found.append(certainly(result) if isinstance(result, bool) else result)
             if found[-1] < Truth.UNKNOWN:
+                if self.is_thorough:  # what breaks a conclusion often breaks a hypothesis too
+                    self.hints = [*chosen, *self.hints][:MOST_KEPT_HINTS]
                 break
         return min(Truth.LIKELY, *found) if found else Truth.UNKNOWN

@@ -6,8 +6,9 @@ from random import Random
 
 from benchmarks.stress.evaluator import instances, worlds
 from benchmarks.stress.evaluator.formulas import event, truth
+from benchmarks.stress.evaluator.functions import Separable
 from benchmarks.stress.evaluator.linear import Vector
-from benchmarks.stress.evaluator.reals import OutOfRange, Undefined, Unknown
+from benchmarks.stress.evaluator.reals import ZERO, OutOfRange, Real, Undefined, Unknown
 from benchmarks.stress.evaluator.sampling import Exhausted, Sampler, Truth
 from benchmarks.stress.evaluator.scope import Scope, World
 from verify.certifier.instance import Instance
@@ -19,6 +20,7 @@ ATTACK_STEPS, RECHECK_STEPS, THOROUGH_STEPS = 1000, 4000, 60_000
 MOVES = 12  # in one choice of dimensions and probabilities
 MOST_CLOSE_LOOKS = 4
 MOST_HINTS = 12
+LONG_STEP = Real(10**6)  # a proximal step that ends next to a minimizer
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,15 @@ def _vectors(scope: Scope, terms: list[Term]) -> list[Vector]:
             with suppress(Undefined, Unknown, OutOfRange):
                 found[repr(scope.value(term))] = scope.value(term)
     return list(found.values())[:MOST_HINTS]
+
+
+def _minimizers(world: World) -> list[Vector]:
+    found = []
+    for f in world.values.values():
+        if isinstance(f, Separable):
+            with suppress(Undefined, Unknown, OutOfRange):
+                found.append(tuple(curve.prox(LONG_STEP, ZERO) for curve in f.curves))
+    return found
 
 
 def recheck(goal: Goal, instance: Instance) -> Opinion:
@@ -125,7 +136,8 @@ def _moved(rng: Random, scope: Scope, failed: Term | None, variables: list[Term]
 
 
 def _objection(scope: Scope, goal: Goal) -> str:
-    """The hypotheses are tried again at many more points, and at those that the statement mentions."""
-    if min(found for _, found in _closely(scope.world, goal, _vectors(scope, list(scope.known)))) <= Truth.UNKNOWN:
+    """The hypotheses are tried again at many more points, at those that the statement mentions, and at minimizers."""
+    hints = [*_minimizers(scope.world), *_vectors(scope, list(scope.known))]
+    if min(found for _, found in _closely(scope.world, goal, hints)) <= Truth.UNKNOWN:
         return ""
     return "it fails at " + ", ".join(f"{x.name} = {value!r}" for x, value in scope.world.values.items())

@@ -55,15 +55,17 @@ def scaled(goal: Goal, other: Goal, terms: Subterms) -> Goal | None:
 
 
 def divided(goal: Goal, other: Goal, terms: Subterms) -> Goal | None:
-    """By a product whose factors have known signs, which one side has under a norm and the other not."""
-    if not _is_numeric(goal.conclusion):
-        return None
+    return over_product(goal, terms) if _is_numeric(goal.conclusion) else None
+
+
+def over_product(goal: Goal, terms: Subterms) -> Goal:
+    """Both sides over a product whose factors have known signs. One side has it under a norm, and the other not."""
     rng, factors = terms.rng, terms.shifted_letters()
-    signs = {factor: rng.choice([1, 1, -1]) for factor in factors}
+    signs = [rng.choice([1, 1, -1]) for _ in factors]
     divisor, v = reduce(Term.__mul__, factors), rng.choice([as_term(1), terms.term(terms.space, 0)])
-    size = divisor if prod(signs[factor] for factor in factors) > 0 else -divisor
+    size = divisor if prod(signs) > 0 else -divisor
     weights = rng.sample([m.norm(v / divisor), m.norm(v) / size], 2)
-    known = (factor > 0 if sign > 0 else factor < 0 for factor, sign in signs.items())
+    known = (factor > 0 if sign > 0 else factor < 0 for factor, sign in zip(factors, signs, strict=True))
     return Goal((*goal.hypotheses, *known), Term(goal.conclusion.op, tuple(map(mul, weights, goal.conclusion.args))))
 
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from random import Random
 
 from benchmarks.stress.generator import changes, sources
-from benchmarks.stress.generator.combining import WAYS
+from benchmarks.stress.generator.combining import WAYS, over_product
 from benchmarks.stress.generator.disguises import disguised
 from benchmarks.stress.generator.facts import FACTS, H
-from benchmarks.stress.generator.subterms import Subterms
+from benchmarks.stress.generator.subterms import COMPARISONS, Subterms
 from verify.properties import PROPERTIES
 from verify.terms import (
     OUTCOMES,
@@ -24,7 +24,7 @@ from verify.terms import (
     euclidean,
     substitute,
 )
-from verify.terms.build import is_sequence
+from verify.terms.build import is_sequence, relation
 from verify.terms.ops import ELEMENTARY_NAMES
 from verify.terms.sorts import spaces_of, square_integrable_space
 
@@ -32,7 +32,7 @@ SORTS = {Operator: "operator", Map: "map", Family: "family", Subset: "set"}
 CONSTRUCTS = (*(op.name for op in Op), *ELEMENTARY_NAMES, *PROPERTIES, *SORTS.values(), "L²", "sequence", "probability")
 
 # How often each thing is done.
-SOURCE_WEIGHTS = {"fact": 58, "rule": 20, "lemma": 12, "step": 4, "random": 6}
+SOURCE_WEIGHTS = {"fact": 55, "rule": 20, "lemma": 12, "step": 4, "quotient": 3, "random": 6}
 SUBSTITUTIONS = (0, 0, 1, 1, 1, 2)
 DEPTHS = (0, 1, 1, 1, 2)
 COMBINATIONS = (0, 0, 0, 1, 1)
@@ -99,6 +99,9 @@ def _start(rng: Random) -> tuple[str, Goal]:
             return rng.choice(sources.lemmas())
         case ["step"]:
             return rng.choice(sources.steps())
+        case ["quotient"]:
+            numbers = relation(rng.choice(COMPARISONS), rng.choice([0, 1, 1, 2, 3]), rng.choice([1, 1, 2]))
+            return "quotient", over_product(Goal((), numbers), Subterms(rng, (), H))
     terms = Subterms(rng, (), rng.choice([H, H, REAL, euclidean(2)]))
     given, claim = (terms.property() if rng.random() < 0.6 else terms.relation(2) for _ in range(2))
     return "random", Goal((given,), rng.choice([given, claim]))

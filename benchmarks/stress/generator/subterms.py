@@ -70,7 +70,9 @@ class Subterms:
 
     def shifted_letters(self) -> list[Term]:
         """Such as a − 2 and b. Their product need not lead with the product of their leading terms."""
-        letters = [self.variable(REAL) for _ in range(self.rng.choice([2, 2, 3]))]
+        letters, count = dict[Term, None](), self.rng.choice([2, 2, 3])
+        while len(letters) < count:
+            letters[self.variable(REAL)] = None
         return [x - shift if (shift := self.rng.choice(SHIFTS)) else x for x in letters]
 
     def _leaf(self, sort: Sort) -> Term:
