@@ -3,7 +3,7 @@
 import time
 
 import pytest
-from sympy import Rational
+from sympy import Max, Rational
 
 from verify.engine import library
 from verify.kernel import Theorem
@@ -43,7 +43,7 @@ from verify.symbolic import (
 )
 
 H = Space("H")
-f, x = H.function("f"), H.sequence("x")
+f, x, A = H.function("f"), H.sequence("x"), H.operator("A", H)
 a, eta = Reals.sequence("a"), Reals.sequence("eta")
 u, v, w, best = H.vectors("u v w x_star")
 b, c, q, s, t, i, k, n, L, R, mu, epsilon = reals("b c q s t i k n L R mu epsilon")
@@ -55,6 +55,11 @@ descent = *smooth, always(k, eq(x[k + 1], x[k] - grad(f, x[k]) / L))
 to_minimum = *descent, convex(f), minimizer(best, f)
 second_moment = has_mean(X), square_integrable(X)
 above_tangent = f(v) - f(u) - inner(grad(f, u), v - u)
+
+
+def stepped(point):
+    return point - s * grad(f, point)
+
 
 THOROUGH = {
     "potential": (f(x[n]) - f(best) <= L * norm(x[0] - best) ** 2 / (n + 1), *to_minimum),
@@ -71,6 +76,16 @@ THOROUGH = {
         a[n] <= epsilon,
         *(natural(n), a[0] > 0, epsilon > 0, n >= 2 * log(a[0] / epsilon), always(k, a[k + 1] <= a[k] / 2)),
     ),
+    "enough-steps": (
+        a[n] <= epsilon,
+        *(natural(n), n >= 1, epsilon > 0, n >= 1 / epsilon, a[0] <= 1),
+        always(k, (k + 1) * a[k + 1] <= k * a[k]),
+    ),
+    "least-term": (
+        b <= a[0] / (n + 1),
+        *(natural(n), always(k, all_of(a[k] >= 0, eta[k] <= a[k] - a[k + 1]))),
+        forall(i, b <= eta[i], [natural(i), i >= 0, i <= n]),
+    ),
     "path-length": (
         norm(x[n] - x[0]) <= a[0],
         *(natural(n), always(k, all_of(a[k] >= 0, norm(x[k + 1] - x[k]) <= a[k] - a[k + 1]))),
@@ -82,6 +97,10 @@ THOROUGH = {
     "reciprocal-base": (eq(3 ** (-n), Rational(1, 3) ** n), natural(n)),
     "logarithms": (c * exp(-t) <= epsilon, c > 0, epsilon > 0, t >= log(c / epsilon)),
     "squaring": (norm(u / norm(u) - v / norm(v)) <= norm(u - v) / 2, norm(u) >= 2, norm(v) >= 2),
+    "two-steps-of-any-size": (
+        f(stepped(stepped(w))) - f(best) <= norm(w - best) ** 2 / (8 * s + 2),
+        *(LG(f, 1), convex(f), minimizer(best, f), s > 0, s <= 1),
+    ),
     "two-roots": (sqrt(b * c) + 1 <= sqrt((b + 1) * (c + 1)), b >= 0, c >= 0),
     "formula-at-two-points": (abs(tanh(2 * s) - tanh(2 * t)) <= 2 * abs(s - t),),
     "mean-squared": (E(y) ** 2 <= E(y**2), *second_moment),
@@ -89,6 +108,7 @@ THOROUGH = {
     "variance": (E(y**2) - E(y) ** 2 <= Rational(1, 4), *second_moment, almost_surely(all_of(y >= 0, y <= 1))),
     "tail": (P(abs(y) >= 3) <= Rational(1, 9), *second_moment, E(y**2) <= 1),
     "jensen": (E(1 / y) * E(y) >= 1, has_mean(X), has_mean(function(omega, 1 / y)), almost_surely(y >= 2)),
+    "positive-part": (E(y) <= E(Max(y, 0)), has_mean(X), has_mean(function(omega, Max(y, 0)))),
     "sum-of-sizes": (summation(abs(a[i]), (i, 1, n)) ** 2 <= n * summation(a[i] ** 2, (i, 1, n)), natural(n)),
 }
 
@@ -110,6 +130,8 @@ QUICK = {
         *(differentiable(f), forall([u, v], inner(grad(f, u) - grad(f, v), u - v) >= 2 * norm(u - v) ** 2)),
     ),
     "spelled-lower-bound": (norm(grad(f, w)) ** 2 <= 2 * L * (f(w) - 1), LG(f, L), forall(u, f(u) >= 1)),
+    "even-powers": (a[n] <= q ** (2 * n) * a[0], natural(n), q >= 0, always(k, a[k + 1] <= q**2 * a[k])),
+    "quadratic-form": (convex(function(u, inner(A(u), u))), forall(v, inner(A(v), v) >= 0)),
     "loss-of-a-margin": (convex(function(u, exp(-inner(w, u)) + exp(inner(w, u)))),),
 }
 

@@ -19,7 +19,7 @@ from verify.prover.context import Context
 from verify.prover.explicit import by_formula, by_real_powers, on_box
 from verify.prover.integrals import integral_facts
 from verify.prover.linear import linear_in
-from verify.prover.long_squares import by_long_squares
+from verify.prover.long_squares import LARGE, SMALL, by_long_squares
 from verify.prover.mentions import Mentions
 from verify.prover.monotonicity import by_derivative
 from verify.prover.norms import add_norm_facts
@@ -33,6 +33,7 @@ from verify.terms.build import inner as inner_product
 
 MAX_DEPTH = 3  # of case splits and auxiliary goals; below 0, only the quick attempts are made
 LONG_SQUARES_SECONDS = 2.0
+LARGE_SQUARES_SECONDS = 6.0
 NEW_POINTS_SECONDS = 1.0
 FEW_FACTS = 6
 MANY_FACTS = 150  # with more, products of three fill the linear program before the useful ones come
@@ -134,11 +135,13 @@ def _thoroughly(
     """New squares and points are sought once, not again in each case and auxiliary goal."""
     small = [stage for stage in stages if len(stage.relations) <= MANY_FACTS]
     if depth == MAX_DEPTH:
-        yield context.search.within(LONG_SQUARES_SECONDS, partial(by_long_squares, context.child(), focus))
+        yield context.search.within(LONG_SQUARES_SECONDS, partial(by_long_squares, context.child(), focus, SMALL))
     yield from (refute(stage, focus, HIGHER) for stage in small)
     for attempt in (by_discriminants, at_new_points) if depth == MAX_DEPTH else ():
         yield context.search.within(NEW_POINTS_SECONDS, partial(attempt, context, focus))
     yield from (refute(stage, focus, HIGHEST) for stage in small)
+    if depth == MAX_DEPTH:
+        yield context.search.within(LARGE_SQUARES_SECONDS, partial(by_long_squares, context.child(), focus, LARGE))
 
 
 def _at_defined_points(context: Context, focus: Sequence[Proof]) -> Proof | None:

@@ -11,14 +11,14 @@ from verify.prover import derive
 from verify.prover.arithmetic import fact_rows, settle
 from verify.prover.conditions import by_both_sides, by_identity, by_shape, side
 from verify.prover.context import Context, Prove, freed
-from verify.prover.formulas import SPACES, is_explicit
+from verify.prover.formulas import is_elementary, is_explicit
 from verify.prover.invariants import by_initial_bounds, by_invariant, by_iteration_count, by_path_length
 from verify.prover.logarithms import by_logarithms
 from verify.prover.mentions import sides_of
-from verify.prover.moments import by_moments
+from verify.prover.moments import by_least_term, by_moments
 from verify.prover.radicals import by_isolating_roots, by_squaring
 from verify.prover.termwise import by_potential, by_tail
-from verify.terms import REAL, Op, Term, body_at, substitute
+from verify.terms import REAL, Op, Space, Term, body_at, substitute
 from verify.terms.build import equal, exists, function, norm
 
 QUICK_SECONDS = 1.5  # for each goal on a route
@@ -53,11 +53,11 @@ def _by_property(context: Context, goal: Term, prove: Prove) -> Iterator[Proof |
     match sides_of(goal):
         case (Term(op=Op.NORM, args=(Term(op=Op.SUB, args=(first, second)),)), large):
             ends = [*(first.free - second.free), *(second.free - first.free)]
-            if len(ends) != 2 or ends[0].sort != ends[1].sort or ends[0].sort not in SPACES:
+            if len(ends) != 2 or ends[0].sort != ends[1].sort or not isinstance(ends[0].sort, Space):
                 return
             (x, y), is_gradient = ends, first.op is Op.GRADIENT and first.args[1] is ends[0]
             f = first.args[0] if is_gradient else function(x, first)
-            if is_explicit(f) and substitute(first, {x: y}) is second:
+            if (is_explicit(f) or is_elementary(f)) and substitute(first, {x: y}) is second:
                 constant = context.term(context.value(large) / context.value(norm(x - y)))
                 if constant.free.isdisjoint(ends):
                     if held := prove(context, (smooth if is_gradient else lipschitz)(f, constant)):
@@ -85,6 +85,7 @@ def _by_naming(context: Context, goal: Term, prove: Prove) -> Iterator[Proof | N
 _ROUTES: dict[Route, bool] = {
     _by_property: False,
     by_tail: False,
+    by_least_term: True,
     by_iteration_count: True,
     by_logarithms: False,
     by_path_length: True,

@@ -16,7 +16,7 @@ from verify.prover.context import Context, Prove
 from verify.prover.instances import solve_for
 from verify.prover.subdivision import enclosure_of
 from verify.prover.tools import Tool
-from verify.terms import REAL, Map, Op, Space, Term, as_term, euclidean, is_opaque, value_at
+from verify.terms import REAL, Map, Op, Operator, Space, Term, as_term, euclidean, is_opaque, value_at
 from verify.terms.build import (
     coordinates,
     differentiable_at,
@@ -41,10 +41,11 @@ def is_explicit(f: Term) -> bool:
 
 
 def is_elementary(f: Term) -> bool:
-    """Whether it is a real function on any space that calls exp, log or the like, and no unknown map."""
-    if not isinstance(f.sort, Map) or f.sort.codomain != REAL or any(not isinstance(v.sort, Space) for v in f.free):
+    """Whether it is a real function on any space that calls an operator, exp or the like, and no unknown map."""
+    if not isinstance(f.sort, Map) or f.sort.codomain != REAL:
         return False
-    return any(term.op is Op.ELEMENTARY for term in f.subterms())
+    calls = any(term.op is Op.ELEMENTARY or isinstance(term.sort, Operator) for term in f.subterms())
+    return calls and all(isinstance(free.sort, Space | Operator) for free in f.free)
 
 
 def with_positive_roots(context: Context, goal: Term) -> Context:

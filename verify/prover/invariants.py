@@ -27,13 +27,21 @@ def by_initial_bounds(context: Context, goal: Term, prove: Prove) -> Iterator[Pr
 
 
 def by_iteration_count(context: Context, goal: Term, prove: Prove) -> Iterator[Proof | None]:
-    """A(k) ≤ ε once c·k ≥ log(B/ε): that is the rate A(k) ≤ exp(−c·k)·B, solved for k."""
+    """A(k) ≤ ε once k ≥ B/ε, or k ≥ log(B/ε): that is the rate B/k, or exp(−k)·B, solved for k."""
     if (sides := sides_of(goal)) is None or (k := induction_variable(context, goal)) is None:
         return
     small, large = sides
     if k in large.free or not any(map(is_sequence, small.free)):
         return
     for low, high in [(low, high) for low, high in _stated(context) if k in high.free - low.free]:
+        if (large, True) in factors_of(low):
+            bound = replaced(low, {large: high})
+            if (enough := prove(context, bound <= large)) and (positive := prove(context, high > 0)):
+                early = context.child(positive)  # the induction must also pass the indices that are not enough
+                for fact in [fact for fact in early.relations if {k, large} <= fact.conclusion.free]:
+                    early.forget(fact)
+                held = prove(early, small <= bound)
+                yield held and _concluded(context.child(enough), held, goal, prove)
         settle(context, [low, high])
         for atom in sorted(context.value(low).atoms()):
             log, line = context.atom(atom), linear_in(context.value(high - low), atom)
@@ -104,7 +112,7 @@ def _invariants(context: Context, small: Term, large: Term, k: Term) -> Iterator
     """B shrinks at the rate w; or else, where 1/w is a polynomial, what B loses pays for the growing weight of A."""
     factors = factors_of(large)
     starts = [factor for factor, is_divisor in factors if not is_divisor and _initial_terms(factor)]
-    if len(starts) != 1 or k in starts[0].free:
+    if len(starts) != 1 or k in starts[0].free or any(term.op is Op.SUM for term in small.subterms()):
         return
     (start,), at_zero = starts, {k: as_term(0)}
     current = _moved(context, start, k)

@@ -30,9 +30,16 @@ from verify.prover.weights import has_loose_atom
 from verify.terms import Op
 
 MAX_EXTRA_DEGREE = 3  # in the scalars, above the goal's
-MAX_COLUMNS = 1200
-MAX_CANDIDATES = 80  # for a block, before those that cannot be used are dropped
-MAX_UNKNOWNS = 900
+
+
+class Size(NamedTuple):
+    columns: int
+    candidates: int  # for a block, before those that cannot be used are dropped
+    unknowns: int
+
+
+SMALL = Size(columns=1200, candidates=80, unknowns=900)
+LARGE = Size(columns=3000, candidates=120, unknowns=1800)
 
 
 class Block(NamedTuple):
@@ -42,7 +49,7 @@ class Block(NamedTuple):
     basis: list[Polynomial]
 
 
-def by_long_squares(context: Context, focus: Sequence[Proof]) -> Proof | None:
+def by_long_squares(context: Context, focus: Sequence[Proof], size: Size) -> Proof | None:
     settle(context)
     goals = [row for row in fact_rows(context, focus) if row.polynomial.degree()]
     if len(goals) != 1 or goals[0].op is Op.EQ:
@@ -55,7 +62,7 @@ def by_long_squares(context: Context, focus: Sequence[Proof]) -> Proof | None:
         chosen = goals + [row for row in facts if left_out.isdisjoint(row.polynomial.atoms())]
         given = [row for row in with_atom_rows(context, chosen, set()) if row.polynomial.degree()]
         if not has_loose_atom(context, goals[0].polynomial, given[1:]):
-            if (falsity := _Problem(context, given).contradiction()) is not None:
+            if (falsity := _Problem(context, given, size).contradiction()) is not None:
                 return falsity
     return None
 
@@ -63,8 +70,8 @@ def by_long_squares(context: Context, focus: Sequence[Proof]) -> Proof | None:
 class _Problem:
     """The first row is the denied goal."""
 
-    def __init__(self, context: Context, given: Sequence[Row]) -> None:
-        self.context = context
+    def __init__(self, context: Context, given: Sequence[Row], size: Size) -> None:
+        self.context, self.size = context, size
         variables = [atom for atom in sorted(atoms_of(given)) if context.atom(atom).op is Op.VARIABLE]
         positive = [atom for atom in variables if sign(context, Polynomial.of((atom,)), Op.GT)]
         self.scaling = Scaling(context, [row.polynomial for row in given], positive)
@@ -80,9 +87,11 @@ class _Problem:
 
     def contradiction(self) -> Proof | None:
         for extra in range(MAX_EXTRA_DEGREE + 1 if self.scalars else 1):
-            if (offer := self._offer(self._degree(self.goal.polynomial) + extra)) is None:
+            degree = self._degree(self.goal.polynomial) + extra
+            if (offer := self._offer(degree, self.size)) is None:
                 return None
-            if (falsity := self._solved(*offer)) is not None:
+            is_new = self.size is SMALL or self._offer(degree, SMALL) is None
+            if is_new and (falsity := self._solved(*offer)) is not None:
                 return falsity
         return None
 
@@ -103,7 +112,7 @@ class _Problem:
                 if self._degree(factor.polynomial) <= room:
                     yield from self._multiples(row * factor, factors[i:], degree)
 
-    def _offer(self, degree: int) -> tuple[list[Row], list[Block]] | None:
+    def _offer(self, degree: int, size: Size) -> tuple[list[Row], list[Block]] | None:
         """None if it would be too large."""
         allowed = self.scaling.constants.union(self.scalars)
         plain = [row for row in self.others if row.op is not Op.EQ and row.polynomial.atoms() <= allowed]
@@ -115,18 +124,18 @@ class _Problem:
             for row in self.others
             if row not in plain
         ]
-        if len(made := list(islice((row for each in products for row in each), MAX_COLUMNS))) == MAX_COLUMNS:
+        if len(made := list(islice((row for each in products for row in each), size.columns))) == size.columns:
             return None
         columns = list({(self.scaling.without(row.polynomial), row.op): row for row in made}.values())
         blocks = []
         for factor in [POSITIVE, *plain]:
-            powers = list(islice(self._monomials((degree - self._degree(factor.polynomial)) // 2), MAX_CANDIDATES + 1))
+            powers = list(islice(self._monomials((degree - self._degree(factor.polynomial)) // 2), size.candidates + 1))
             blocks += [Block(factor, [m * v for m in powers for v in vectors]) for vectors in [[UNIT], *self.spaces]]
-        if sum(len(block.basis) ** 2 for block in blocks) > MAX_CANDIDATES**2:
+        if sum(len(block.basis) ** 2 for block in blocks) > size.candidates**2:
             return None
         columns, blocks = self._usable(columns, blocks)
         unknowns = len(columns) + sum(len(basis) * (len(basis) + 1) // 2 for _, basis in blocks)
-        return (columns, blocks) if unknowns <= MAX_UNKNOWNS else None
+        return (columns, blocks) if unknowns <= size.unknowns else None
 
     def _numeric(self, polynomial: Polynomial) -> Numeric:
         return self.ones.evaluated(polynomial)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from verify.kernel.polynomial import Quotient
 from verify.properties import constant_value, has_projection, has_prox, minimizer, subgradient
 from verify.prover.context import Context
-from verify.terms import REAL, Map, Op, Operator, Space, Term, is_opaque, unnamed, value_at
+from verify.terms import REAL, Map, Op, Operator, Space, Term, as_term, is_opaque, unnamed, value_at
 from verify.terms.build import compose, domain_of, is_sequence
 from verify.terms.ops import BINDERS
 
@@ -44,7 +44,8 @@ def _own(term: Term) -> list[Mention]:
         case Op.AT, (family, index):
             return [Mention(family, index)]
         case Op.POW, (base, exponent) if constant_value(exponent) is None:
-            return [Mention("base", base), Mention("exponent", exponent)]
+            is_double = exponent.op is Op.MUL and as_term(2) in exponent.args  # so the recurrence is needed twice
+            return [Mention("base", base), *(Mention("exponent", e) for e in [exponent, exponent - 1][: 1 + is_double])]
         case Op.GRADIENT | Op.JACOBIAN, (f, point):
             return list(mentions_in(f(point)))
         case Op.INNER | Op.NORM | Op.EQ | Op.NE, vectors if isinstance(vectors[0].sort, Space):

@@ -15,12 +15,12 @@ from verify.prover.auxiliary import discriminant
 from verify.prover.conditions import side
 from verify.prover.context import Context, Prove
 from verify.prover.formulas import is_explicit
-from verify.prover.mentions import replaced, sides_of
+from verify.prover.mentions import core_of, replaced, sides_of
 from verify.prover.ranges import AVERAGES, Range, outside_binders, ranges
 from verify.prover.saturation import instantiate
 from verify.prover.termwise import by_events
 from verify.terms import REAL, Op, Term, as_term, unnamed, value_at
-from verify.terms.build import function, inner, norm
+from verify.terms.build import conjuncts, function, inner, norm
 
 MAX_ROOTS = 7
 
@@ -34,7 +34,7 @@ def by_moments(context: Context, goal: Term, prove: Prove) -> Iterator[Proof | N
         products = (u * v for u, v in combinations(gaps, 2) if _is_written(context, over, u * v, totals))
         informed = context.child()
         informed.done.add("induction")
-        bodies = [*_tails(over, summands), *products]
+        bodies = [*_tails(over, summands), *_branches(summands), *products]
         if tangents := list(_tangents(context, over, summands)):
             bodies += [*gaps, *tangents]
         for body in bodies:
@@ -44,6 +44,24 @@ def by_moments(context: Context, goal: Term, prove: Prove) -> Iterator[Proof | N
             informed.add(fact)
         if len(informed.relations) > len(context.relations):
             yield prove(informed, goal)
+
+
+def by_least_term(context: Context, goal: Term, prove: Prove) -> Iterator[Proof | None]:
+    """What is below every term of a range is below their mean."""
+    small, large = sides_of(goal) or goal.args
+    for part in [part for formula in context.written for part in conjuncts(formula) if part.op is Op.FORALL]:
+        (index, body), sides = part.args, sides_of(core_of(part)[1])
+        if index.sort == REAL and body.op is Op.IMPLIES and sides is not None and sides[0] is small:
+            guards = list(filter(None, map(sides_of, conjuncts(body.args[0]))))
+            firsts, lasts = [a for a, b in guards if b is index], [b for a, b in guards if a is index]
+            if firsts and lasts and index not in small.free:
+                over = Range((firsts[0], lasts[0]), index)
+                total, count = over.total(sides[1]), context.term(context.value(over.count()))
+                if (above := prove(context, count * small <= total)) is not None:
+                    plain = context.child()
+                    plain.written = [formula for formula in plain.written if part not in conjuncts(formula)]
+                    below = prove(plain, total <= count * large)
+                    yield below and prove(context.child(above, below), goal)
 
 
 def _nonnegative(context: Context, over: Range, body: Term, prove: Prove) -> Proof | None:
@@ -68,6 +86,12 @@ def _tails(over: Range, summands: Sequence[Term]) -> Iterator[Term]:
                     least = replaced(summand, {moving: level, **plain}) if summand.sort == REAL else summand
                     if over.index not in least.free:
                         yield summand - least * beyond
+
+
+def _branches(summands: Sequence[Term]) -> Iterator[Term]:
+    """A maximum is at least each of its parts, and a minimum at most."""
+    for summand in (summand for summand in summands if summand.op in (Op.MAX, Op.MIN)):
+        yield from (summand - part if summand.op is Op.MAX else part - summand for part in summand.args)
 
 
 def _gaps(context: Context, over: Range, summands: Sequence[Term]) -> list[Term]:

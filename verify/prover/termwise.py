@@ -73,7 +73,8 @@ def _of_sum(context: Context, over: Range, body: Term, rest: Term) -> Iterator[S
 
 def by_potential(context: Context, goal: Term, prove: Prove) -> Iterator[Proof | None]:
     """For a potential with a root in it, whose fall the quick search alone seldom shows."""
-    if {Op.SUM, "sqrt"} <= {term.data if term.op is Op.ELEMENTARY else term.op for term in goal.subterms()}:
+    ends = {free for term in goal.subterms() if term.op is Op.SUM for free in term.args[2].free}
+    if ends and any(term.data == "sqrt" and ends.isdisjoint(term.free) for term in outside_binders(goal)):
         context.add(denied := derive.assume(derive.opposite(goal)))
         settle(context, [goal])
         for sharing in sharings(context, [denied]):
