@@ -29,6 +29,7 @@ from verify.symbolic import (
     has_mean,
     inf,
     inner,
+    jacobian,
     log,
     minimizer,
     natural,
@@ -44,6 +45,7 @@ from verify.symbolic import (
 
 H = Space("H")
 f, x, A = H.function("f"), H.sequence("x"), H.operator("A", H)
+F = H.map("F", H)
 a, eta = Reals.sequence("a"), Reals.sequence("eta")
 u, v, w, best = H.vectors("u v w x_star")
 b, c, q, s, t, i, k, n, L, R, mu, epsilon = reals("b c q s t i k n L R mu epsilon")
@@ -95,6 +97,7 @@ THOROUGH = {
     "two-steps-back": (a[n] >= 0, natural(n), a[0] >= 0, a[1] >= 0, always(k, a[k + 2] >= a[k + 1] + a[k])),
     "series": (summation(1 / i**3, (i, 1, n)) <= Rational(3, 2), natural(n)),
     "reciprocal-base": (eq(3 ** (-n), Rational(1, 3) ** n), natural(n)),
+    "negative-exponent": (a[n] <= 3 ** (-n) * a[0], natural(n), always(k, 3 * a[k + 1] <= a[k])),
     "logarithms": (c * exp(-t) <= epsilon, c > 0, epsilon > 0, t >= log(c / epsilon)),
     "squaring": (norm(u / norm(u) - v / norm(v)) <= norm(u - v) / 2, norm(u) >= 2, norm(v) >= 2),
     "two-steps-of-any-size": (
@@ -166,8 +169,13 @@ def test_the_quick_search_suffices(prover, name):
 
 @pytest.mark.parametrize(
     "statement",
-    [(E(y**2) <= E(y) ** 2, *second_moment), (sqrt(b) <= c, b >= 0, b <= c**2)],
-    ids=["reversed", "a-side-may-be-negative"],
+    [
+        (E(y**2) <= E(y) ** 2, *second_moment),
+        (sqrt(b) <= c, b >= 0, b <= c**2),
+        (norm(jacobian(F, u) - jacobian(F, v)) <= norm(u - v), differentiable(F)),
+        (abs(s**2 - t**2) < abs(s - t), eq(s, t)),
+    ],
+    ids=["reversed", "a-side-may-be-negative", "a-difference-of-operators", "one-point-twice"],
 )
 def test_a_false_neighbour_gets_no_certificate(prover, statement):
     outcome = prove(prover, *statement, thorough=True)

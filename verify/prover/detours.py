@@ -12,11 +12,14 @@ from verify.prover.arithmetic import fact_rows, settle
 from verify.prover.conditions import by_both_sides, by_identity, by_shape, side
 from verify.prover.context import Context, Prove, freed
 from verify.prover.formulas import is_elementary, is_explicit
+from verify.prover.identities import as_exponentials, expand_calls
 from verify.prover.invariants import by_initial_bounds, by_invariant, by_iteration_count, by_path_length
 from verify.prover.logarithms import by_logarithms
 from verify.prover.mentions import sides_of
 from verify.prover.moments import by_least_term, by_moments
 from verify.prover.radicals import by_isolating_roots, by_squaring
+from verify.prover.rows import atoms_of
+from verify.prover.saturation import use_conditionals
 from verify.prover.termwise import by_potential, by_tail
 from verify.terms import REAL, Op, Space, Term, body_at, substitute
 from verify.terms.build import equal, exists, function, norm
@@ -56,6 +59,8 @@ def _by_property(context: Context, goal: Term, prove: Prove) -> Iterator[Proof |
             if len(ends) != 2 or ends[0].sort != ends[1].sort or not isinstance(ends[0].sort, Space):
                 return
             (x, y), is_gradient = ends, first.op is Op.GRADIENT and first.args[1] is ends[0]
+            if (not is_gradient and first.sort != REAL) or context.value(x) == context.value(y):
+                return
             f = first.args[0] if is_gradient else function(x, first)
             if (is_explicit(f) or is_elementary(f)) and substitute(first, {x: y}) is second:
                 constant = context.term(context.value(large) / context.value(norm(x - y)))
@@ -63,6 +68,17 @@ def _by_property(context: Context, goal: Term, prove: Prove) -> Iterator[Proof |
                     if held := prove(context, (smooth if is_gradient else lipschitz)(f, constant)):
                         bound = derive.specialize(derive.parts(derive.unfold(held))[-1], ends)
                         yield (fact := freed(context, bound, side)) and prove(context.child(fact), goal)
+
+
+def _by_exponentials(context: Context, goal: Term, prove: Prove) -> Iterator[Proof | None]:
+    """Powers such as 2^(−k) in the goal and in the facts, which only the laws of exp relate."""
+    if any(term.op is Op.POW and term.args[1].free for term in goal.subterms()):
+        use_conditionals(context)
+        settle(context, [goal])
+        facts = [derive.assume(goal), *context.relations]
+        if as_exponentials(context, atoms_of(fact_rows(context, facts))):
+            expand_calls(context, atoms_of(fact_rows(context, facts)))
+            yield prove(context, goal)
 
 
 def _by_naming(context: Context, goal: Term, prove: Prove) -> Iterator[Proof | None]:
@@ -88,6 +104,7 @@ _ROUTES: dict[Route, bool] = {
     by_least_term: True,
     by_iteration_count: True,
     by_logarithms: False,
+    _by_exponentials: False,
     by_path_length: True,
     by_initial_bounds: True,
     by_squaring: True,

@@ -45,7 +45,7 @@ def by_iteration_count(context: Context, goal: Term, prove: Prove) -> Iterator[P
         settle(context, [low, high])
         for atom in sorted(context.value(low).atoms()):
             log, line = context.atom(atom), linear_in(context.value(high - low), atom)
-            if line is not None and log.data == "log" and not log.free.isdisjoint(large.free):
+            if line is not None and not line[0].is_zero() and log.data == "log" and not log.free.isdisjoint(large.free):
                 rate = elementary("exp", context.term(line[1] / line[0]))
                 bound = rate * context.term(context.value(log.args[0] * large))
                 if (enough := prove(context, bound <= large)) and (held := _always(context, small <= bound, k, prove)):

@@ -49,7 +49,7 @@ def _guesses(formula: Term) -> list[tuple[Term, Term, Term]]:
     """Each property of its function, with the slack of that property's inequality and of this one at moving points."""
     maps = [free for free in formula.free if isinstance(free.sort, Map) and not is_sequence(free)]
     variables = core_of(formula)[0]
-    if len(maps) != 1 or variables[0].sort != domain_of(maps[0]) or variables[0].sort == OUTCOMES:
+    if len(maps) != 1 or variables[0].sort != domain_of(maps[0]) or OUTCOMES in (v.sort for v in variables):
         return []
     if not all(isinstance(bound.sort, Space) for bound in variables) or (held := _slack(formula)) is None:
         return []
