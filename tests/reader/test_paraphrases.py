@@ -144,7 +144,7 @@ def test_what_is_claimed(read, written, claim):
         ),
         (r"Let $A, B \in \mathbb{R}^{d \times d}$ be orthogonal. Then $0 < 1$.", "“orthogonal”"),
         (rf"{F} be convex. Then $f^* > -\infty$.", "infinity"),
-        (r"Fix a temperature $c > 0$. Then $c \le 1$.", "“temperature”"),
+        (r"Fix a proportion $c > 0$. Then $c \le 1$.", "“proportion”"),
         (rf"Let $C \subset {V}$ be closed and $y$ a projection of $x \in {V}$ onto $C$. Then $0 < 1$.", "“projection”"),
         (rf"For every even function {G}, $g(0) \ge 0$.", "“even”"),
         (rf"{AB} Let $t > 0$, and consider the convex combination $c = ta + (1 - t)b$. Then $0 < 1$.", "“combination”"),

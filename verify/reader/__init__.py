@@ -52,9 +52,11 @@ spans         finite lists such as x_1, …, x_n
 extremes      minima, minimizers, projections and proximal points
 chance        expectations, probabilities and integrals against a measure
 regions       intervals and boxes
+sets          spaces, named sets and balls
 domains       functions that are defined on a set only
 comparisons   what a relation says of its two sides
 facts         relations, declarations and definitions
+definitions   the value that a definition gives, and `templates` for a name with several arguments
 sequences     recurrences, and indices with no written range
 
 Statements
@@ -64,10 +66,12 @@ qualities     data: what each adjective and noun means
 listing       lists and closing remarks
 adverbs       what is taken out of a sentence, and what its author left out
 methods       methods that are named in words, as recurrences
-paraphrases   turns of phrase, and the plainer words that replace them
+paraphrases   turns of phrase, and the plainer words that replace them; `objects` has more
 rewriting     applies them
-glosses       words that a formula goes on to make precise
 excerpts      the parts of a formula that those quote
+glosses       words that a formula goes on to make precise
+epithets      what a symbol is called where a formula defines or declares it
+asides        notes and citations within a statement or proof
 ambiguities   wording with two meanings, which is refused
 phrasing      words and formulas as terminals
 parsing       the grammar of sentences (sentence.peg)

@@ -73,7 +73,11 @@ def _is_naming(before: Sequence[Unit]) -> bool:
 
 def _is_verb_of_method(units: Sequence[Unit], at: int) -> bool:
     """As in "Gradient descent with … yields"."""
-    return units[0].terminal == "METHOD" and units[at].terminal == "SATISFIES"
+    starts = [0, *(end + 1 for end in range(at) if units[end].terminal == "COMMA")]
+    return (
+        units[at].terminal == "SATISFIES"
+        and units[starts[-1] if units[0].terminal == "GIVEN" else 0].terminal == "METHOD"
+    )
 
 
 def _is_range_of(before: Sequence[Unit], unit: Unit, *, is_last: bool) -> bool:

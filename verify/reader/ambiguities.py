@@ -90,3 +90,11 @@ def require_plain_denial(group: Group, tree: Tree) -> None:
         for quantifier in (each for trailing in tree.all("trailing") for each in trailing.all("quantifier")):
             if quantifier.unit.meaning != "any":
                 raise NotUnderstood("“not … for all” can mean two things: write “for any”", quantifier.unit.token)
+
+
+def require_plain_conclusion(condition: Tree, conclusion: Tree) -> None:
+    """In "Given A, B, t ≥ 0" with no "then", B may be the claim, and the last formula its range."""
+    said = [part.rule for part in conclusion.walk() if not part.children and part.rule != "END"]
+    before = [part.rule for part in condition.walk() if not part.children]
+    if said == ["RANGE"] and "COMMA" in before and before[-1] in ("FACT", "EQUATION"):
+        raise NotUnderstood("cannot tell whether this is the conclusion or its range", conclusion.unit.token)

@@ -11,7 +11,7 @@ from verify.reader.tokens import NotUnderstood, Token
 _DIFFERENTIABLE = {"smooth", "Lipschitz gradient", "differentiable", "continuously differentiable", "PL"}
 OF_FUNCTIONS = _DIFFERENTIABLE | {"function", "objective", "strongly convex", "strictly convex", "Lipschitz"}
 LETTER = r"(?:\\(?:mathbf|bm|boldsymbol|vec) (?:\{[^{}]+\}|\\\w+ |\w)|\\[a-z]+ |[^\W\d_])"
-_DEFINED_FUNCTION = re.compile(r"[^()]+\([^()]+\)|[fFJ]|\\(phi|varphi|psi|Phi|ell) ")
+_DEFINED_FUNCTION = re.compile(r"(?!\\nabla |∇)[^()]+\([^()]+\)|[fFJ]|\\(phi|varphi|psi|Phi|ell) ")
 FIRST_TERM = re.compile(r"[^_=]+_\W*[01]\b")
 _TERM = re.compile(
     rf"(?P<base>\{{{LETTER}\}}|{LETTER})_(?:\{{(?P<braced>[ijkntKNT\d])(?:[+-]1)?\}}|(?P<index>[ijkntKNT\d]))"

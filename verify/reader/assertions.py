@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from verify import properties
 from verify.properties import constant_value
 from verify.reader import names
+from verify.reader.definitions import defines_template, value_of
 from verify.reader.descriptions import Descriptions
 from verify.reader.facts import Definition, Facts, Link, integer
 from verify.reader.products import applied
@@ -37,7 +38,7 @@ class Assertions:
                 raise NotUnderstood("a conclusion cannot declare or define", declaration.sign.token)
             found += self.facts.formulas(links)
         elif definitions := self.definitions(clause, mood):
-            found += [self.define(definition) for definition in definitions]
+            found += [self.define(each) for each in definitions if not defines_template(self.facts, each)]
         else:
             self.facts.declare(links)
             for subject in subjects_of(clause) if clause.description else ():
@@ -65,7 +66,9 @@ class Assertions:
         if definition.name not in self.scope.symbols:
             used = names.mentioned(definition.link.right, bases=False)
             is_bound = all(each in used and not self.scope.is_declared(each) for each in definition.parameters)
-            return definition.name not in used and (mood == "let" or is_bound)
+            return definition.name not in used and (
+                mood == "let" or is_bound or len(used & set(definition.parameters)) > 1
+            )
         is_formula = bool(definition.parameters) and not any(map(self.scope.is_declared, definition.parameters))
         return mood == "let" and is_formula
 
@@ -75,7 +78,7 @@ class Assertions:
         if name in self.scope.spaces:
             raise Unread(f"{name} is a space already", at)
         self.parameters |= dict.fromkeys(definition.parameters, at)
-        value, known = self.facts.value(definition), self.scope.symbols.get(name)
+        value, known = value_of(self.facts, definition), self.scope.symbols.get(name)
         with typed_at(at):
             if known is not None and (
                 name in self.scope.used or known.op is Op.NAMED or _is_operator_for(known, value)

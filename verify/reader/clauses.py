@@ -224,6 +224,8 @@ class Clauses(Quantifiers):
         for link in (link for clause in clauses for link in self.links(clause)):
             if link.sign.text == "∈" and names.name_of(link.left) in used:
                 self.scope.doubts.append(doubt("this may mean “for all”: say so, or put it first", link.left.token))
+            if link.target is not None:  # what follows a function's type is a list of declarations
+                used = set()
             used |= names.mentioned(link.left) | names.mentioned(link.right) if link.sign.text != "∈" else set()
 
     def hypotheses(self, clause: Clause, mood: str) -> list[Term]:

@@ -19,7 +19,8 @@ from verify.terms import Op, Step, Term
 _WORD = "(?:[a-z]+ )"
 _TERM = one_of(
     "terms?, summands?, factors?, brackets?, squares?, coefficients?, denominators?, numerators?, weights?, norms?, "
-    "quantity, quantities, integrand, remainder, radicand, parenthes[ei]s, product, difference, discriminant"
+    "quantity, quantities, integrand, remainder, radicand, parenthes[ei]s, product, difference, discriminant, "
+    "form, expression"
 )
 _TOOL = one_of(
     "inequalit(?:y|ies), lemma, theorem, identity, formula, rule, law, property, bound, estimate, principle, series, "
@@ -36,6 +37,7 @@ _UNCONDITIONAL = "(?<!where )(?<!where the )(?<!so that )(?<!so that the )"
 # The words of these neither pick values nor are unknown.
 _ACCOUNTED = [
     HARMLESS,
+    pattern_of(rf"^the angle {_WORD}(?:T )?is {one_of('obtuse, acute')}(?=, so |, hence |: )"),
     pattern_of(rf"{one_of('since, because')}(?:(?!{one_of('we, so, only, here, now')})[a-z]+ |[T-] )*"),
     pattern_of(
         rf"{one_of('by, using, uses?, used, via, thanks to, due to, owing to, (?:follows|comes) from')}"
@@ -50,12 +52,16 @@ _ACCOUNTED = [
         rf"(?:T |(?:the|a) {_WORD})",
         rf"{one_of('smaller, larger, bigger')}than |no {one_of('smaller, larger, bigger')}|add(?:ing)? zero ",
         rf"{_SUBJECT}{_WORD}{{0,2}}{one_of('at least, at most, below, above')}zero |(?:so|thus) far |not tight "
-        r"|mean zero |zero mean ",
+        r"|mean zero |zero mean |how (?:far|large|small|big) |(?:clever|an?) zero |(?<=not )optimi[sz]ed ",
+        rf"m(?:in|ax)imi[sz]er of the {_WORD}{{0,2}}{one_of('model, bound, parabola, right hand side')}",
         rf"{one_of('product, sum, average')}of {_WORD}?{_QUALITY}{_WORD}?(?:is {_QUALITY})?",
     ),
 ]
 # "Shrinking the denominator" changes no value.
-_MONOTONE = pattern_of(rf"[a-z]+ing (?=the {_TERM}|(?:can )?only |both sides )|(?<=the )scal(?:e|ing) ")
+_MONOTONE = pattern_of(
+    r"[a-z]+ing (?=(?:can )?only |both sides )|(?<=the )scal(?:e|ing) ",
+    rf"(?:[a-z]+ing|enlarges?|shrinks?) (?=(?:the|its) (?:{_TERM}|fraction |right hand |bound ))",
+)
 _OBJECT = pattern_of(rf"(?!an? ){_PHRASE}")
 # These show that other values are dealt with elsewhere.
 _ELSEWHERE = pattern_of(

@@ -4,6 +4,7 @@ They go by their build: something that a result is about, with a verb that bound
 matched against a sentence's shape, like those of `proof_wording`.
 """
 
+import re
 from collections.abc import Sequence
 
 from verify.reader import cues
@@ -32,13 +33,35 @@ _CONVENTION = pattern_of(
     ),
     rf"{one_of('adopt, retain, keep, same, usual')}{_WORD}{{0,3}}{one_of('setting, set ?up, hypotheses, conditions?')}",
     rf"^{one_of('for, with, under')}{_WORD}{{0,2}}{one_of('convex, concave, small, short, bounded')}{_WORD}+following ",
+    rf"we only {_WORD}{{1,3}}{_THING}|(?:are|is) reserved for |^by {_WORD}{{1,4}}we (?:always )?mean ",
     one_of("(?:meant|intended|valid|only holds|holds only|applies only) (?:for|to|when|if)"),
 )
+_PROPERTY = r"(?:(?P<strong>strong|strongly) )?(?P<root>convex|concav|smooth|symmetr|bounded)[a-z]* "
+# Each brings in the property that it names.
+_IMPOSING = [
+    rf"(?:^|now |we ){one_of('under, with, given, add, adding, impose, require, need, thanks to')}{_PROPERTY}",
+    rf"(?<!no )(?<!neither ){_PROPERTY}is (?:now |also )?"
+    rf"{one_of('needed, required, added, imposed, essential, understood')}",
+    rf"{one_of('lemma, theorem, results?, proposition')}(?:is |are |holds )?"
+    rf"{one_of('for, about, concerns, needs, requires')}(?:an? )?{_PROPERTY}",
+    rf"^{one_of('recall, remember')}that {one_of('we, our')}{_WORD}{{0,4}}?{_PROPERTY}",
+    rf"^{_WORD}{{1,2}}means {_PROPERTY}",
+]
+_ADJECTIVES = {"concav": "concave", "symmetr": "symmetric"}
 _ABOUT_THE_LAST = pattern_of(r"^(?:\( )?here |(?:the|this) (?:lemma|theorem|result|bound|proposition) |understood ")
 
 
 def sets_convention(said: Sequence[Item]) -> bool:
     return cues.says(_CONVENTION, said) is not None
+
+
+def imposed(said: Sequence[Item]) -> frozenset[str]:
+    """The properties that a sentence such as "Now add convexity" may give to the results after it."""
+    text = cues.shape(said)
+    if not re.search(_PROPERTY, text):
+        return frozenset()
+    found = filter(None, (re.search(rf"(?<!\S)(?:{each})", text) for each in _IMPOSING))
+    return frozenset("strongly" if each["strong"] else _ADJECTIVES.get(each["root"], each["root"]) for each in found)
 
 
 def is_afterthought(said: Sequence[Item]) -> bool:

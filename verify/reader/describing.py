@@ -20,6 +20,8 @@ SAID, GIVEN, ASIDE = "said", "given", "aside"
 _DEFINITE = {"least", "minimizer", "projection", "infimum", "minimum", *CONSTANTS_OF}
 _APPLIED = re.compile(r"[^()+-]+\((\w|\\\w+ (\{\w\})?|\w(_\d)?(,\w(_\d)?)+)\)")  # f(x), where f is meant
 _SELF_EXPLAINING = re.compile(r"(\\in |∈|=).*(\\partial |∂|arg|proj|\\[Pp]i _|Π_|\\inf )")
+_LIST = re.compile(r"([^_,]+)_\{?1\}?,(?:\1_\{?2\}?,)?(?:\\l?dots |…),\1_\{?(\w)\}?")  # x_1, …, x_n
+_OF_EACH = ("norm", "length", "at most", "at least")
 _WEIGHT = re.compile(r"(\\in |∈)[\[(]0,1[\])]|^0(\\leq? |[<≤]).+(\\leq? |[<≤])1$")
 _PROJECTOR = re.compile(
     r"(?:.*proj.*|\\[Pp]i |[πΠP]|\\mathcal \{?P\}?)_\{?(.+?)\}?(?:\((?:\\cdot |·)\))?", re.IGNORECASE
@@ -179,6 +181,14 @@ class Describing:
             self.describe(group, role, subjects, [Words([Quality(meaning, at)], {"in": other.source})])
             return
         named = [each for unit in subjects for each in unit.subjects]
+        if listed := _LIST.fullmatch(",".join(named)):
+            if self.is_claiming or meaning not in _OF_EACH or len(other.subjects) > 1 or "_i" in other.source:
+                raise NotUnderstood("this is not understood of a list", at)
+            self.describe(group, role, [other], [])
+            term = written(RELATED[meaning], at, subject=f"{listed[1]}_i", other=other.subjects[0]).node
+            indices = written(rf"i \in \{{1, \dots, {listed[2]}\}}", at).node
+            group.add(role, Body("assume", at, [Clause((term,))], [indices]))
+            return
         if not named or len(other.subjects) > 1 or (meaning == "has fixed point" and len(named) > 1):
             raise NotUnderstood("cannot tell which symbol this is about", at)
         if any(each in self.antecedents.functions for each in named) and meaning != "has fixed point":

@@ -349,9 +349,9 @@ class Descriptions:
         try:
             return state(self._set(where) if where else None)
         except Unread as error:
-            if not (error.fault.unsupported and where and regions.sides(where)):
+            if not (error.fault.unsupported and where):
                 raise
-            return self.scope.inferring(partial(regions.holding_on, state, where, self.facts.expressions.term))
+            return self.scope.inferring(partial(self.facts.expressions.holding_on, state, where, error))
 
     def _widened(self, value: Term, quality: Quality, phrase: Phrase) -> Phrase:
         """To write a gradient is to assume that the function is differentiable everywhere."""

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from flint import fmpq
 
-from verify.reader import names, products, ranging, regions
+from verify.reader import names, products, ranging
 from verify.reader.chance import Chance
 from verify.reader.extremes import Extremes
 from verify.reader.formulas import Node
@@ -16,17 +16,18 @@ from verify.reader.notation import ELEMENTARY, NUMBER_LETTERS, OPERATOR_LETTERS,
 from verify.reader.products import Value, as_value, pointwise
 from verify.reader.scope import UNDECLARED, Scope, is_random, typed_at, written_name
 from verify.reader.scripts import require_plain_norm, scripted
+from verify.reader.sets import Sets
 from verify.reader.tokens import Token, Unread, unsupported
 from verify.reader.usage import indexed
-from verify.terms import REAL, Map, Op, Operator, Space, Term, as_term, build, euclidean
+from verify.terms import REAL, Map, Op, Operator, Space, Term, as_term, build
 
-MAX_DIMENSION = 64
 _TRANSPOSED = ([("sup", "T")], [("sup", "⊤")])
 
 
-class Expressions:
+class Expressions(Sets):
     def __init__(self, scope: Scope) -> None:
-        self.scope, self.chance = scope, Chance(scope, self.term)
+        super().__init__(scope, self.term)
+        self.chance = Chance(scope, self.term)
         self.extremes = Extremes(scope, self.term, self.set)
 
     def term(self, node: Node) -> Term:
@@ -110,6 +111,10 @@ class Expressions:
             if (operator := self.extremes.operator(factor)) is not None:
                 return [self._operated(operator, rest)]
             if rest and rest[0].is_bracket("()") and (name := self.scope.usage.subject(factor)):
+                if name in self.scope.templates and name not in self.scope.symbols:
+                    bracket = rest.popleft()
+                    arguments = list(map(self.term, bracket.entries))
+                    return [self._scripted(self.scope.templates[name].at(arguments, factor.token), bracket.scripts)]
                 self.scope.function_named(name, factor.token, is_applied=True)
             value = self._named(factor, rest) if factor.atom.kind == "name" else self._factor(factor)
             while rest and rest[0].is_name("∘"):
@@ -351,40 +356,6 @@ class Expressions:
         if value.sort == REAL and (has_function or self.scope.is_guess(value)):
             raise Unread("this must be a vector", node.token)
         return value
-
-    def set(self, node: Node) -> Term:
-        if space := self.space(node):
-            return build.whole(space)
-        if node.kind == "bracket" and node.text == "[]" and len(node.entries) == 2:
-            ends = [self.term(end) for end in node.entries]
-            if ends[0].sort != REAL or regions.are_ordered(*ends):  # a segment has no direction, but [1, 0] is empty
-                with typed_at(node.token):
-                    return build.segment(*ends)
-        if (name := names.name_of(node)) is None:
-            raise unsupported("this set", node.token)
-        return self.scope.set_named(name, node.token)
-
-    def space(self, node: Node) -> Space | None:
-        """H, ℝ, ℝ^d or ℝ^2."""
-        if not node.is_name("R"):
-            name = names.name_of(node)
-            return self.scope.space_named(name) if name else None
-        match node.scripts:
-            case ():
-                return REAL
-            case (Node("sup", _, _, (exponent,)),):
-                return self.coordinate_space(exponent)
-        return None
-
-    def coordinate_space(self, dimension: Node) -> Space | None:
-        if dimension.kind == "number" and dimension.text.isdigit():
-            if not 0 < int(dimension.text) <= MAX_DIMENSION:
-                raise Unread(f"a dimension must be from 1 to {MAX_DIMENSION}", dimension.token)
-            return euclidean(int(dimension.text))
-        if (name := names.name_of(dimension)) is None:
-            return None
-        self.scope.dimensions.setdefault(name, dimension.token)
-        return self.scope.spaces.setdefault(f"ℝ^{name}", Space(f"ℝ^{name}"))
 
 
 def _symbol_of(value: Term) -> Term:

@@ -12,6 +12,7 @@ from verify.reader.formulas import Node
 from verify.reader.notation import INDEX_LETTERS, MATRIX_ORDERS, OPERATOR_LETTERS, OPS, ORDERS, UNSUPPORTED
 from verify.reader.products import applied
 from verify.reader.scope import Scope, typed_at
+from verify.reader.sets import Ball
 from verify.reader.tokens import NotUnderstood, Unread, unsupported
 from verify.reader.usage import is_counting
 from verify.terms import REAL, Map, Op, Operator, Sort, Space, Subset, Term, as_term, build, euclidean
@@ -85,6 +86,8 @@ class Facts:
             is_numeric = regions.is_interval(link.target) or regions.is_extended_line(link.target)
             domain, codomain = self._domain(right), REAL if is_numeric else self._domain(link.target)
             return Operator(domain, codomain) if name in self.scope.linear else Map(domain, codomain)
+        if sign == "∉":
+            return self.declared_sort(link._replace(sign=replace(link.sign, text="∈")))
         if sign not in ("∈", "⊂"):
             return None
         if sign == "∈" and (is_counting(right) or right.is_name("Z")):
@@ -115,7 +118,13 @@ class Facts:
         elif space is None and leading(right).is_name("∂") and len(right.parts("product")) == 3:
             function = names.name_of(right.args[1]) or ""
             space = build.domain_of(self.scope.symbols[function]) if function in self.scope.symbols else None
+        elif space is None and (ball := self.scope.inferring(lambda: self._ball(right, name))):
+            space = build.domain_of(build.ball(ball.centre, ball.radius))
         return Subset(space) if space and sign == "⊂" else space
+
+    def _ball(self, node: Node, member: str) -> Ball | None:
+        known = self.scope.value_sort(member) if self.scope.is_declared(member) else None
+        return self.expressions.ball(node, known if isinstance(known, Space) else None)
 
     def _domain(self, node: Node) -> Space:
         """The space that a function's argument or value lies in."""
@@ -180,6 +189,9 @@ class Facts:
         if sign == "→" and link.target is None:
             yield from self.convergence(link.left, link.right)
             return
+        if sign == "∉":
+            yield self._outside(link)
+            return
         if sign not in (*OPS, *MATRIX_ORDERS, "∈", "⊂") and link.target is None:
             raise unsupported(f"the relation {sign}", link.sign.token)
         if sign == "∈" and link.right.atom.kind == "name" and link.right.atom.text in UNSUPPORTED:
@@ -210,6 +222,13 @@ class Facts:
                 yield from comparisons.ordered(link.sign, left, self.expressions.term(link.right), self.scope)
             else:
                 yield comparisons.compared(OPS[sign], left, self.expressions.term(link.right))
+
+    def _outside(self, link: Link) -> Term:
+        is_plain = names.name_of(link.right) or regions.sides(link.right) or self.expressions.ball(link.right)
+        if not is_plain or self.expressions.space(link.right):
+            raise unsupported("∉ with this set", link.sign.token)
+        with typed_at(link.sign.token):
+            return build.negation(build.all_of(self._membership(self.expressions.term(link.left), link.right)))
 
     def _values(self, function: Node, target: Node) -> Iterator[Term]:
         """That the values lie in the set after the arrow, unless it is a whole space."""
@@ -264,6 +283,8 @@ class Facts:
             yield from self._counting(point, domain)
         elif (point.sort == REAL and regions.is_interval(domain)) or len(regions.sides(domain)) > 1:
             yield from regions.bounds(point, domain, self.expressions.term)
+        elif isinstance(point.sort, Space) and (ball := self.expressions.ball(domain, point.sort)):
+            yield ball.holds(point)
         else:
             region = self.set(domain)
             is_origin = point is as_term(0) and build.domain_of(region) != REAL
@@ -326,43 +347,6 @@ class Facts:
         if None in parameters or len(set(parameters)) < len(parameters):
             return None
         return Definition(name, tuple(filter(None, parameters)), link)
-
-    def value(self, definition: Definition) -> Term:
-        name, parameters, link = definition
-        if name in names.mentioned(link.right, bases=False) - set(parameters):
-            raise Unread(f"{name} is defined in terms of itself", link.left.token)
-        if not parameters:
-            value = self.scope.inferring(lambda: self.expressions.term(link.right))
-            if build.OUTCOME not in value.free and name not in self.scope.usage.random:
-                return value
-            if not isinstance(value.sort, Space):
-                raise unsupported("random functions, operators and sets", link.left.token)
-            return build.function(build.OUTCOME, value)
-        known = self.scope.symbols.get(name)
-        if len(parameters) > 1:
-            domains = [euclidean(len(parameters))]
-        elif known is not None and isinstance(known.sort, Map | Operator) and self.scope.is_function(name):
-            domains = [known.sort.domain]
-        else:
-            domains = self.scope.likely_spaces(parameters[0])
-        failures = []
-        for domain in domains:
-            try:
-                return self._function(parameters, domain, link.right)
-            except Unread as failure:
-                failures.append(failure)
-        raise next((each for each in failures if each.fault.unsupported), failures[0])
-
-    def _function(self, parameters: tuple[str, ...], domain: Space, body: Node) -> Term:
-        count = len(parameters)
-        avoided = [each for name, each in self.scope.symbols.items() if count > 1 or name != parameters[0]]
-        point = build.fresh(parameters[0] if count == 1 else "p", domain, *avoided)
-        values = [point] if count == 1 else [build.inner(point, build.basis_vector(n, count)) for n in range(count)]
-        with self.scope.binding(dict(zip(parameters, values, strict=True))), typed_at(body.token):
-            value = self.scope.inferring(lambda: self.expressions.term(body))
-            if build.OUTCOME in value.free:
-                raise unsupported("random functions, operators and sets", body.token)
-            return build.function(point, value)
 
 
 def integer(number: Term) -> Term:

@@ -1,8 +1,7 @@
 """Words that a formula goes on to make precise, as in "Then the values never go up: f(y) ≤ f(x)".
 
 Where a sentence is not understood with them, the formula stands for them. They must be one short clause that can hold
-no second statement. In a hypothesis they must be plain. In a claim, other words leave the context partial, and so does
-a name that is left out, as in "the mixture g = (f + h)/2".
+no second statement. In a hypothesis they must be plain. In a claim, other words leave the context partial.
 """
 
 import re
@@ -12,44 +11,72 @@ from dataclasses import dataclass
 from verify.reader import cues
 from verify.reader.antecedents import Antecedents
 from verify.reader.commentary import examine
-from verify.reader.notation import SIGNS
+from verify.reader.epithets import unnamed
+from verify.reader.notation import OPERATOR_LETTERS
 from verify.reader.phrases import PHRASES
+from verify.reader.phrasing import source
 from verify.reader.proof_wording import UNASSERTING, one_of, pattern_of
 from verify.reader.prose import Item, Maths, Word, word_of
-from verify.reader.rows import top_level
 from verify.reader.tokens import Token
-from verify.reader.vocabulary import stems
+from verify.reader.vocabulary import stem, stems
 from verify.reader.wording import PROPERTY_WORDS, word_set
 
 _JOINING = one_of(
     "and, or, but, if, when, whenever, unless, provided, for, on, at(?! most| least), in, under, near, with, "
     "without, whose, which, that, where, then, only, there, exists?, unique, some, almost, probability, following, "
-    "let, letting, setting, taking, choosing, given, assum[a-z]+, suppos[a-z]+, either, neither, nor"
+    "while, whereas, once, until, hence, so, also, let, letting, setting, taking, choosing, given, "
+    "assum[a-z]+, suppos[a-z]+, either, neither, nor"
 )
 _EXPLAINING = one_of(
     "ie, i e, that is, namely, meaning(?: that)?, which means(?: that)?, in the sense that, in other words, "
     "more precisely, specifically, in symbols"
 )
 _LEADING = ("as", "by", "through", "via")  # as in "the error splits as …"
-_RANGE = rf"{one_of('of, at, for')}{one_of('any, every, each, all')}(?:points? |vectors? )?R "
+_RANGE = rf"{one_of('of, at, for, between')}{one_of('any, every, each, all')}(?:two )?(?:points? |vectors? )?R "
+_PLACE = one_of(
+    "in (?:expectation|norm|value|function value|objective value|each step|one step), (?<=is )then, (?<=are )then, "
+    "at the (?:projection|new point), at an? (?:linear|geometric|sublinear) rate, at (?:each|every) (?:step|iteration)"
+)
+_SATISFYING = ("satisfies", "satisfy", "obeys", "obey")  # as in "its second moment satisfies …"
+_QUANTITIES = stems(
+    "difference displacement distance error factor gap gradient loss misfit moment norm objective regret residual "
+    "risk suboptimality term value variance"
+)
+_IDLE = pattern_of(_PLACE, "monotone (?=progress|decrease)|stochastic (?=gradient descent )")
 _RANGING = pattern_of(_RANGE)
+_STARTING = one_of("the, its, their, it, T, all, every, each, an?, one, gradient, stochastic, [a-z]+ing, projections")
 _GLOSS = pattern_of(
     r"(?:(?<=R )(?=[a-z]+s |be |make |form |lie )|(?<!that )(?<!which )(?=is )|(?:^|(?<=then )|(?<=, )|"
     r"(?<=that )|(?<=assume )|(?<=suppose )|(?<=and ))"
-    rf"(?={one_of('the, its, their, it, T, all, every, each, an?, one, gradient, [a-z]+ing, projections')}))"
-    rf"(?:{_RANGE}|(?!{_JOINING})[a-z]+ |[T-] ){{2,14}}(?:(?:[,:;] )?{_EXPLAINING}(?:[,:] )?|: |"
-    rf"(?:{'|'.join(_LEADING)}) (?=[RD] ))(?=[RD] |for |any |every |all )"
+    rf"(?={_STARTING}))"
+    rf"(?:{_RANGE}|{_PLACE}|(?!{_JOINING})[a-z]+ |[T-] ){{2,14}}"
+    rf"(?:(?:[,:;] )?{_EXPLAINING}(?:[,:] )?(?:that )?|: |, (?=D )|"
+    rf"(?:{'|'.join((*_LEADING, *_SATISFYING))}) (?=[RD] ))(?=[RD] |for |any |every |all )"
 )
-_NAME = pattern_of(
-    rf"(?<!is )(?<!are )(?<!be ){one_of('the, its, their')}"
-    rf"(?:(?!{_JOINING}|{one_of('is, are, be, has, have, satisf[a-z]+, of, to, by, as, from, the')})[a-z]+ "
-    rf"){{1,4}}(?=[RTD] )"
+_NOT_GROWING = pattern_of(
+    one_of("not, never, cannot") + one_of("increases?, decreases?, exceeds?, grows?, expands?, hurts?, moves? away"),
+    r"(?:not|never|cannot) makes? (?:[a-z]+ ){1,3}(?:longer|larger|worse) ",
+    rf"no {one_of('worse, better, larger, smaller, longer, shorter, farther, further, more, less')}(?:than|from) ",
 )
-_NOT_GROWING = pattern_of(one_of("not, never, cannot") + one_of("increases?, decreases?, exceeds?, grows?, expands?"))
+# These pick some of the steps or terms.
+_CONDITIONING = pattern_of(
+    rf"(?!{one_of('the, an?, one, each, every, per, any, single, this, its, T, gradient, proximal, projected, by')})"
+    rf"(?<!gradient )[a-z]+ {one_of('steps?, stepsizes?, learning rates?')}",
+    one_of("long as, later, last, final, early, enough, sufficiently"),
+)
+_PROPERTY_OF = {"convexity": "convex", "concavity": "concave", "smoothness": "smooth", "symmetry": "symmetric"}
+_GENERAL = pattern_of(
+    one_of(
+        "all, every, each, any, never, always, uniformly, globally, everywhere, best, solves, function, objective, "
+        "loss, gradients, terms, values, iterates, tangents, sequence, map, operator, matrix"
+    )
+)
+_QUANTIFIED = pattern_of(one_of("for, all, every, each, any"))
 _DENYING = pattern_of(
     one_of(
         "no, none, nothing, often, sometimes, seldom, near[a-z]*, impossible, absurd, contra[a-z]+, "
-        "converse, opposite, negation, reversed?, breaks?, can"
+        "converse, opposite, negation, reversed?, breaks?, can, tight, sharp, attained, unbounded, usually, "
+        "mostly, end up, one point"
     )
 )
 _COMPUTING = pattern_of(r"(?:step|itera|updat|method|descent|project|prox|clip|averag|midpoint|moment)[a-z]* ")
@@ -64,8 +91,10 @@ _PROPERTIES = (PROPERTY_WORDS - {"strongly", "exceed", "exceeds"}) | {
 }
 _PROPERTIES |= {"stochastic", "noise"}
 _DESCRIBING = stems(
-    "expansive deviation self sense specifically symbols plane hyperplane suboptimality estimator cost guarantee "
-    "uniformly globally strictly sufficient sufficiently guaranteed drop gain non expansive co coercive"
+    "accuracy angle co coercive contract converge correction cost data decay deviation drift drop energy estimator "
+    "excess expansive exponential fast gain geometric globally grow guarantee guaranteed hurt hyperplane linear longer "
+    "misfit monotonically non obey plane quick regret risk satisfy self sense shrink slow specifically stability "
+    "strictly sub suboptimality sufficient sufficiently symbols training uniformly"
 )
 
 
@@ -74,17 +103,24 @@ class Unglossed:
     items: list[Item]
     at: Token  # of the words that were left out
     is_plain: bool  # they hold no condition
+    has_gloss: bool = True  # and not only names
 
 
-def unglossed(items: Sequence[Item], known: Antecedents) -> Iterator[Unglossed]:
-    """The sentence without a gloss, without names, and without both."""
-    if first := _without_gloss(items, known):
+def unglossed(
+    items: Sequence[Item], known: Antecedents, stated: frozenset[str], *, is_claim: bool
+) -> Iterator[Unglossed]:
+    """The sentence without a gloss, without names, and without both. `stated` has the statement's properties."""
+    if first := _without_gloss(items, known, stated, is_claim=is_claim):
         yield first
     for each in (items, *([first.items] if first else [])):
-        yield from filter(None, [_without_names(each)])
+        if plain := unnamed(each, known):
+            is_plain = plain.is_plain and (each is items or bool(first and first.is_plain))
+            yield Unglossed(plain.items, plain.at, is_plain, has_gloss=each is not items)
 
 
-def _without_gloss(items: Sequence[Item], known: Antecedents) -> Unglossed | None:
+def _without_gloss(
+    items: Sequence[Item], known: Antecedents, stated: frozenset[str], *, is_claim: bool
+) -> Unglossed | None:
     match cues.spans(_GLOSS, items):
         case [(start, end)]:
             gloss, at = list(items[start:end]), items[start].token
@@ -94,6 +130,8 @@ def _without_gloss(items: Sequence[Item], known: Antecedents) -> Unglossed | Non
     is_assumed = "then" not in words and not {"assume", "suppose", "let", "if"}.isdisjoint(words)
     joint: list[Item] = [Word("we", at), Word("have", at)] if words[-1:] == [","] and not is_assumed else []
     following = items[end]
+    if word_of(gloss[-1]) in (",", *_SATISFYING) and (is_assumed or not _needs_no_mark(gloss)):
+        return None
     if word_of(gloss[-1]) in _LEADING and isinstance(following, Maths):
         if is_assumed or cues.is_about_a_symbol(following):  # as in "is bounded by G > 0"
             return None
@@ -102,8 +140,14 @@ def _without_gloss(items: Sequence[Item], known: Antecedents) -> Unglossed | Non
     is_plain = _is_plain(gloss) or (is_of_a_symbol and _is_defined(gloss))
     if cues.says(_COMPUTING, gloss) and not (known.has_method or any(map(_COMPUTED.search, known.formulas))):
         is_plain = False  # only the words say how one point comes from another
-    if _may_deny(gloss) or (not is_plain and (is_assumed or not words)):
+    if _may_deny(gloss) or (not is_plain and (is_assumed or not (words or is_claim))):
         return None
+    if cues.says(_CONDITIONING, gloss) or any(
+        _PROPERTY_OF.get(word_of(each), "") not in {"", *stated} for each in gloss
+    ):
+        is_plain = False
+    if is_assumed and not cues.says(_QUANTIFIED, items[end:]) and _is_general(items[start - is_a_verb : end], known):
+        is_plain = False  # the words may be of all points, and the formula of one
     if is_a_verb:
         joint = [Word("satisfies" if word_of(gloss[0]).endswith("s") else "satisfy", at)]
     for first, last in cues.spans(_RANGING, gloss)[::-1]:
@@ -112,20 +156,21 @@ def _without_gloss(items: Sequence[Item], known: Antecedents) -> Unglossed | Non
     return Unglossed([*items[:start], *joint, *items[end:]], at, is_plain)
 
 
-def _without_names(items: Sequence[Item]) -> Unglossed | None:
-    """A name may suggest a condition, as "the contraction" does, so it is never plain."""
-    kept, at = list(items), None
-    for start, end in reversed(cues.spans(_NAME, items)):
-        named = items[end]
-        if isinstance(named, Maths) and not named.fault and _spells_itself_out(named):
-            at = items[start].token
-            kept[start:end] = [Word("the", at), Word("result", at)]
-    return Unglossed(kept, at, is_plain=False) if at else None
+def _needs_no_mark(gloss: Sequence[Item]) -> bool:
+    """Whether the formula explains these words, though no colon or "that is" says so."""
+    words = list(map(word_of, gloss))
+    if words[-1] in _SATISFYING:
+        return all(words) and words[0] in ("the", "its", "their") and stem(words[-2]) in _QUANTITIES
+    is_participle = words[0].endswith("ing") or "being" in words
+    return not is_participle and _PROPERTIES.isdisjoint(set(words) - {"monotone", "bounded"})
 
 
-def _spells_itself_out(named: Maths) -> bool:
-    is_compound = not named.relations and any(named.tokens[at].text in SIGNS for at in top_level(named.tokens))
-    return named.relations in (["="], [":="]) or is_compound
+def _is_general(gloss: Sequence[Item], known: Antecedents) -> bool:
+    if isinstance(gloss[0], Maths) and not gloss[0].fault:
+        subject = source(gloss[0].tokens).partition(":")[0]
+        if subject in known.functions or subject[:1] in OPERATOR_LETTERS:
+            return True
+    return cues.says(_GENERAL, gloss) is not None
 
 
 def _may_deny(gloss: Sequence[Item]) -> bool:
@@ -136,6 +181,8 @@ def _may_deny(gloss: Sequence[Item]) -> bool:
 
 def _is_plain(gloss: Sequence[Item]) -> bool:
     """A property before the verb picks some functions, and one beside another may say more than the formula."""
+    idle = {at for span in cues.spans(_IDLE, gloss) for at in range(*span)}
+    gloss = [item for at, item in enumerate(gloss) if at not in idle]
     words = list(map(word_of, gloss))
     verb = next((at for at, word in enumerate(words) if word in _VERBS), len(words))
     named = [at for at, word in enumerate(words) if word in _PROPERTIES]

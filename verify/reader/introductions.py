@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from verify.reader import cues, names
 from verify.reader import proof_wording as wording
 from verify.reader.branches import Branches, Open, are_alternatives
 from verify.reader.clauses import Clauses
+from verify.reader.definitions import defines_template, value_of
 from verify.reader.facts import Definition, Link
 from verify.reader.formulas import Node
 from verify.reader.phrasing import formula_of, formulas_in
 from verify.reader.prose import Item, Maths, word_of
 from verify.reader.qualities import meanings
+from verify.reader.scope import Scope
 from verify.reader.sentences import parse_sentence
 from verify.reader.syntax import Body, Clause, subjects_of
 from verify.reader.tokens import Fault, NotUnderstood, Token, Unread, doubt
@@ -172,7 +174,9 @@ class Introductions:
 
     def define(self, definition: Definition) -> None:
         name, at = definition.name, definition.link.left.token
-        value, known = self.facts.value(definition), self.scope.symbols.get(name)
+        if defines_template(self.facts, definition):
+            return
+        value, known = value_of(self.facts, definition), self.scope.symbols.get(name)
         symbol = self.scope.symbols[name] = build.named(name, value)
         self.substituted.pop(name, None)
         if known is not None and known is not symbol:
@@ -196,6 +200,8 @@ class Introductions:
         is_applying = not wording.APPLYING.isdisjoint(map(word_of, items))
         for maths, cue in _in_order_of_use(items, conditions):
             try:
+                if cue in wording.PLUGGING and _is_first_use(maths, items, self.scope):
+                    cue = "define"
                 is_read = self._aside(formula_of(maths), "at" if is_applying and cue == "with" else cue, outer)
             except Unread:
                 is_read = False
@@ -254,7 +260,7 @@ class Introductions:
             self.define(definition)
             return True
         with suppress(Unread), self.scope.trying():
-            if known is not None and known is build.named(name, self.facts.value(definition)):
+            if known is not None and known is build.named(name, value_of(self.facts, definition)):
                 return True
             if known is not None and all(map(self.is_implied, self.facts.formulas([definition.link]))):
                 return True
@@ -300,6 +306,15 @@ class Introductions:
             self.branches.close(next((each for each in ended if are_alternatives(each.assumed, assumed)), None))
             self.branches.open.append(Open("case", node.token, assumed=assumed, is_brief=True))
         return True
+
+
+def _is_first_use(maths: Maths, items: Sequence[Item], scope: Scope) -> bool:
+    """In "Look at the point y = …", a y that nothing has used can only be a name for that point."""
+    subjects = set(subject_names(formula_of(maths)))
+    earlier = formulas_in(list(takewhile(lambda item: item is not maths, items)))
+    is_used = any(subjects & names.mentioned(node) for node in earlier)
+    is_new = subjects.isdisjoint({*scope.symbols, *scope.usage.indices})
+    return maths.relations == ["="] and bool(subjects) and is_new and not is_used
 
 
 def _in_order_of_use(items: Sequence[Item], conditions: dict[int, str]) -> list[tuple[Maths, str]]:

@@ -54,6 +54,7 @@ class _Scanner:
         self._labelled: dict[str, Passage] = {}  # the first result with each label
         self._numbered: defaultdict[tuple[str, str], list[Passage]] = defaultdict(list)  # by kind and number
         self._titled: defaultdict[str, list[Passage]] = defaultdict(list)
+        self._restating: dict[str, Passage] = {}  # by the command that prints a result again
         self._followed: set[Passage | None] = set()  # by a proof
         self._open_proofs = 0  # that a result has interrupted
         self._proofs: list[tuple[Passage, Tokens, Passage | None]] = []  # each with its title, and what it follows
@@ -99,6 +100,8 @@ class _Scanner:
         """After a heading or another environment, a proof may be of something that was not recognised as a result."""
         token = tokens[position]
         self.found.outside.append(token)
+        if token.text in self._restating:
+            self._unproved, self._since = self._restating[token.text], len(self.found.outside)
         if token.text in SECTIONS:
             is_starred = text_at(tokens, position + 1) == "*"
             title, end = argument(tokens, option(tokens, position + 1 + is_starred)[1])
@@ -120,10 +123,11 @@ class _Scanner:
 
     def _block(self, name: str, start: Token, body: Tokens, fault: Fault | None) -> None:
         title, position = option(body, 0)
-        label = ""
+        label = command = ""
         if name in _RESTATABLE:
             inner, position = argument(body, position)
-            name, position = spelling(inner), argument(body, position)[1]
+            written, position = argument(body, position)
+            name, command = spelling(inner), spelling(written)
         wrapper = self.wrappers.declared.get(name, Wrapper(name))
         if wrapper.arguments:
             title, position = argument(body, position)
@@ -145,6 +149,7 @@ class _Scanner:
                 self._unproved = None
             else:
                 self._add_result(passage)
+                self._restating |= {f"\\{command}": passage} if command else {}
         else:
             self.found.outside += body
             self._unproved = None

@@ -113,8 +113,17 @@ def _with_glosses(sentences: Sequence[Written]) -> list[Written]:
         if found and not found[-1].label and _text(each.items, 0) in ("here", "where"):
             at, rest = each.items[0].token, each.items[1 + (_text(each.items, 1) == ",") :]
             each = Written([*found.pop().items, Word(",", at), Word("where", at), *rest])
+        elif found and not found[-1].label and _is_made_precise(found[-1].items, each.items):
+            each = Written([*found.pop().items, Word(",", each.items[0].token), *each.items])
         found.append(each)
     return found
+
+
+def _is_made_precise(before: Sequence[Item], following: Sequence[Item]) -> bool:
+    """A conclusion in words, and then a sentence that starts with "That is"."""
+    turns = [at for at in range(len(before)) if _text(before, at) == "then"]
+    is_in_words = bool(turns) and not any(isinstance(each, Maths) and each.relations for each in before[turns[-1] :])
+    return is_in_words and bool(re.match(r"(that is|more precisely|specifically|namely) ,", outline(following)))
 
 
 def with_equality_cases(sentences: Sequence[Written]) -> list[Written]:

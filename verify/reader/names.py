@@ -77,7 +77,7 @@ def could_declare(node: Node) -> bool:
     """It has a bare symbol as its subject, as in x, y ∈ H, f : G → H and 0 < t < 1."""
     for chain in node.parts("formula"):
         for left, sign, right in links(chain):
-            if sign.text in ("∈", "⊂", ":", "≠") and name_of(left):
+            if sign.text in ("∈", "∉", "⊂", ":", "≠") and name_of(left):
                 return True
             if sign.text in ORDERS and (name_of(left) or (left.kind in ("number", "sign") and name_of(right))):
                 return True

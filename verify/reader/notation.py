@@ -124,6 +124,7 @@ NUMBER_LETTERS = frozenset("αβγδεϵηλμτLKct")  # before a bracket, any 
 OPERATOR_LETTERS = frozenset("ABDFHJMPQSTUVW") | frozenset(map(chr, range(0x1D400, 0x1D41A)))  # bold
 FUNCTION_LETTERS = frozenset("fℓ")
 APPLIED_LETTERS = FUNCTION_LETTERS | frozenset("ghFJφϕψΦΨ")  # functions too, before a bracket
+BALL_LETTERS = frozenset("B𝓑")
 PROJECTION_LETTERS = frozenset("ΠπP𝓟𝐏")
 LISTED_INDEX = "𝑖"  # stands for the numbers in x_1, …, x_n. No author's letter is read as this one.
 INDEX_LETTERS = frozenset("ijkn") | {LISTED_INDEX}

@@ -11,7 +11,7 @@ from verify.reader.phrases import REFERRING_BACK
 
 _START = r"(?:^|(?<=then )|(?<=, ))"
 _ASSUMING = r"(?:(?<=that )|(?<=assume )|(?<=suppose )|(?<=where )|(?<=if ))"
-_THAT_IS = r"(?:: |, (?:ie|i e|that is|namely|meaning that|in the sense that) (?:, )?|in the sense that )"
+THAT_IS = r"(?:: |, (?:ie|i e|that is|namely|meaning that|in the sense that) (?:, )?|in the sense that )"
 # These name what a formula defines, and suggest no condition on it, as "contraction" or "combination" would.
 _NAME = (
     "regulari[sz]ed|penali[sz]ed|ridge|least squares|lyapunov|potential|energy|midpoint|clipped|normali[sz]ed|"
@@ -31,7 +31,7 @@ _PROGRESS = (
     r"converges? (?:linearly|geometrically|sublinearly|at a (?:linear|geometric|sublinear) rate)) "
     r"(?:(?:the|function|objective|loss|values?|distance|gap|error|monotonically|linearly|geometrically) |to T )*"
 )
-_ADJECTIVES = r"(?:T - |(?!and [TREF]|then |with |for |on |is |are |not )[a-z]+ )+"
+ADJECTIVES = r"(?:T - |(?!and [TREF]|then |with |for |on |is |are |not )[a-z]+ )+"
 _NUMBERS = r"(?:(?:positive|nonnegative|non negative|real) )*(?:numbers|reals|scalars)"
 
 _SOLVING = r"(?:an?|the|any) (?:optimal |global )?(?:solution|minimi[sz]er) (?:of|to) (?:the problem )?"
@@ -39,7 +39,7 @@ _OPTIMUM = (
     r"(?:an? |the )?(?:unique |global )*"
     r"(?:minimi[sz]er|infimum|optimum|(?:minimum|optimal) (?:point|value|solution)|minimum) (?:at )?M "
 )
-_SET = r"(?:an? )?(?:(?:non ?empty|closed|convex|bounded|compact|and|,) )+(?:set )?"
+SET = r"(?:an? )?(?:(?:non ?empty|closed|convex|bounded|compact|and|,) )+(?:set )?"
 _MONOTONE = (("increasing", r"\le"), ("decreasing", r"\ge"))
 
 PARAPHRASES = {
@@ -50,7 +50,9 @@ PARAPHRASES = {
     r"(?<=let )(R) have (?:the )?(?:average|mean) (E)": "<1> and <2>",
     r"(?:any|one) of its (?:global )?minimi[sz]ers": "its minimizer",
     r"(?:an? |the )?(?:arbitrary )?(?:initiali[sz]ation|initial guess) (R)": "a point <1>",
-    r"(?<=take )(?:any )?(R) (vectors|points|numbers) (R)": "<1> and let <3> be <2>",
+    r"(?:(?<=take )|(?<=consider )|(?<=fix ))(?:any )?(R) ((?:[a-z]+ ){0,2}(?:vectors|points|numbers|functions)) (R)": (
+        "<1:counting> and <2> <3>"
+    ),
     rf"(T) be ({_NUMBERS})": "$(<1:endless>_k)$ be a sequence of <2>",
     rf"(?<=write )(E) for (?:the|its|their) (?:(?:{_NAME}|{_PLAIN}|mean) )+(?=$|, |and )": "<1>",
     r"(?<=let )(E) be the result of (?:one|a|a single) (?:gradient )?step(?= $| ,| and)": "<1>",
@@ -77,7 +79,8 @@ PARAPHRASES = {
     r"(R) (?:,|and) (R) be subgradients of (an? (?:[a-z]+ )*function M)": (
         "$<1:subgradient>$ and $<2:subgradient>$ , and consider <3>"
     ),
-    r"(R) (be [a-z T-]+?) (?:, )?and (?:let )?([TR]) (?:be )?(?:one|any) of its fixed points": (
+    r"(R) (be [a-z TR-]+?) (?:, )?and (?:let )?([TR]) (?:be )?"
+    r"(?:(?:one|any) of its fixed points|(?:a|its) fixed point(?= $))": (
         "<1> <2> and <3> be a fixed point of $<1:only>$"
     ),
     "(F)": "$<1:assigned> = <1:value>$",
@@ -87,9 +90,19 @@ PARAPHRASES = {
     rf"{_SOLVING}(P)(?= |$)": "a minimizer of $<1:unconstrained>$",
     r"solves(?= (?:the (?:inequality|equation) )?[FE])": "satisfies",
     r"satisfies the equation(?= E)": "satisfies",
-    rf"(?:we |let us )?denote (?:the|its|their) (?:(?:{_NAME}|{_PLAIN}) )+by (E)": "define <1>",
+    rf"(?:we |let us )?denote (?:the|its|their) (?:(?:{_NAME}|{_PLAIN}|mean) )+by (E)": "define <1>",
+    r"(?<=random vector )(R |in T )?with (?:mean|expectation) (E)": "<1> with <2:expected>",
+    r"(?:the|an?) stochastic gradient (?:estimate |estimator )?(?=[TR] (?:is|be) a random vector )": "",
+    r"(?:solve|solves) (?=(?:the equations )?E and E)(?:the equations )?": "satisfy",
+    r"(E) for (?:some )?given (R)(?= , then )": "<1> , where <2>",
+    r"(E (?:for (?:all )?R )?(?:, )?with) (?:parameters?|constants?) (R)": "<1> <2>",
+    r"the (?:scaled|rescaled|shifted|regulari[sz]ed|translated) (?=function T is )": "the",
+    r"the (?:sequence of )?(?:potentials|errors|gaps|values|numbers) (T) are (?=[a-z ]*(?:numbers|reals) )": (
+        r"$(<1:endless>_k)$ is a sequence of"
+    ),
+    r"(R and R be subgradients) at (?:the |two )?(?:points )?(R)": "<2> , and let <1>",
     r"with (?:mean|average) (E)": "with <1:averaged>",
-    rf"an? (?!random |stochastic |noise )[a-z]+ (direction|point|vector) (R) {_THAT_IS}(F)": "a <1> <2> with <3>",
+    rf"an? (?!random |stochastic |noise )[a-z]+ (direction|point|vector) (R) {THAT_IS}(F)": "a <1> <2> with <3>",
     r"the (?:closed |open |half open |unit )?interval (T)": "$<1:interval>$",
     r"the (?:set|space) (T)(?= contains )": "<1>",
     r"(T) contains (?:an? |some )(?:point|element) (T)": r"$<2:only> \in <1:minimizers>$",
@@ -97,7 +110,7 @@ PARAPHRASES = {
     r"(?:the|their) (?:sum|difference|average) (T)(?= is | has )": "$<1:compound>$",
     r"(?:be|denote) (?:the|its) (?:clipped|normali[sz]ed|scaled|rescaled) version(?= $| ,| and)": "be the result",
     r"is (?:an? )?T - (?:approximate )?(?:stationary|optimal|accurate|critical)(?: point| solution)? "
-    rf"{_THAT_IS}(?=F)": ("satisfies"),
+    rf"{THAT_IS}(?=F)": ("satisfies"),
     r"the partial sums (?:of the (?:[a-z]+ )?series )?(?:obey|satisfy|are bounded as)(?= F)": "we have",
     r"(?:linked|related|coupled) by(?= [FE])": "satisfying",
     r"(?:, )?in expectation (?:[,:] )?(F)": "$<1:expected>$",
@@ -106,13 +119,32 @@ PARAPHRASES = {
     r"(?:we |let us )?(?:denote|write) the (optimal value|minimum value|infimum|minimi[sz]er) (?:by|as) (T)": (
         "let <2> be the <1>"
     ),
+    r"(?:(?<=, )|(?<=and ))(R) (?=the (?:[a-z]+ ){1,3}?(?:$|, |and ))": "<1> be",
+    r"^(R) (?=(?:T - )?(?:convex|smooth|differentiable|strongly|closed) (?!.*(?:implies|then|is) ))": "let <1> be",
+    r"(?<=, )(?=minimi[sz]ed at )minimi[sz]ed": "which is minimized",
+    r"(?<=be )a point of (?:its |global )*minimum": "a minimizer",
+    r"(?<=if )(?:we|the (?:solver|method|algorithm)) (?:(?:stops?|terminates?) at|returns?) a point (R)(?= with F)": (
+        "<1> is a point"
+    ),
+    r"^after (the (?:update|step) E) (?:, )?(?=we )": "given <1> ,",
+    r"^((?:suppose|assume) (?:that )?[FE]) whenever (R)(?= $)": "<1> for all <2:onward>",
+    r"(R) (be an? (?:[a-z]+ )*function) (?:vanishing|that vanishes|which vanishes) at (?:the origin|zero)": (
+        "<1> <2> with $<1:only>(0) = 0$"
+    ),
+    r"(?:, )?where T (?:is|denotes) the (?:spectral|operator) norm(?: of T)?(?= $)": "",
+    r"it ['’] s": "it is",
+    r"(a|the) point (?:where|at which) it is (?:smallest|minimal|minimi[sz]ed)": "<1> minimizer",
+    r"^(?:then )?the gradient of the (?:result|function) (E)(?= is )": "given <1> , the gradient of $<1:function>$",
+    r"the (?:numbers|points|vectors|iterates) (T)(?= be (?:defined|given|generated) )": "$(<1:endless>_k)$",
+    r"^(?:starting )?from (R) , (?:the )?(?:projected |proximal )?(?:sub)?gradient (?:method|descent) "
+    r"(?:computes|sets|takes the step|moves to) (E)(?= $)": "let <1> , let <2>",
     r"with moduli": "with constants",
     r"(smooth|convex) , (?=with constants )": "<1>",
     r"(with|where) (T) denoting (T)": "<1> $<2:only> := <3:compound>$",
     r"(R) (is|be) of class (T)": r"<1> and $<1:only> \in <3>(<1:domain>)$",
     r"(lipschitz(?: continuous)?) of (?:rank|modulus|constant)": "<1> with constant",
     r"(every|any|each|all) solutions? (R) (?:of|to) (E) , where (R) ,": "for all <4> , every <2> with <3>",
-    r"(every|any|each) solution (R) (?:of|to) (E)": "<1> <2> with <3>",
+    r"(every|any|each) solution (R) (?:of|to) (?:the (?:linear )?(?:system|equation) )?(E)": "<1> <2> with <3>",
     rf"(the following (?:bound|inequality|estimate)) (?:on|for) the (?:(?:{_NAME}|{_PLAIN}|values?|norm|variance) )+"
     r"(?=holds|is valid)": "<1>",
     r"(?:belongs to|lies in|is in|is an element of) the subdifferential(?= of )": "is a subgradient",
@@ -120,7 +152,7 @@ PARAPHRASES = {
     r"(T) be (?:the|a) (?:unique )?minimi[sz]er of (?:the (?:function|map) )?(F)(?= $| ,| and)": (
         r"$<1:only> \in \arg\min_{<2:variable>} \{<2:image>\}$"
     ),
-    rf"(R) (be {_SET})on which (T) (is {_ADJECTIVES})(?=$|, )": "<1> <2> , and assume <3> <4> on $<1:only>$",
+    rf"(R) (be {SET})on which (T) (is {ADJECTIVES})(?=$|, )": "<1> <2> , and assume <3> <4> on $<1:only>$",
     r"a contraction with (?:contraction )?(?:factor|constant|modulus|rate|ratio) (T)": (
         "lipschitz with constant <1> and $<1> < 1$"
     ),
@@ -131,7 +163,7 @@ PARAPHRASES = {
         r"<1> with $\nabla <2:only>(<1:only>) \ne 0$"
     ),
     r"and (?:an? )?(?:arbitrary|any) (T)(?= yields| satisfies| gives)": "and initial point $<1:initial>$",
-    r"^((?:suppose|assume|let) (?:(?!then )\S+ )+for all R) (?:, )?for (?:some )?constants (R and R)(?= $)": (
+    r"^((?:suppose|assume|let) (?:(?!then )\S+ )+for all R) (?:, )?for (?:some |a )?constants? (R(?: and R)?)(?= $)": (
         "<1> , where <2>"
     ),
     r"(?<=then )the (?:two |three )?(?:constants|parameters|quantities) (?:are related by|satisfy)(?= [FR])": "we have",
@@ -149,6 +181,18 @@ PARAPHRASES = {
     ),
     r"optimal for (T) (?:over|on)": "a minimizer of <1> over",
     r"feasible point(?= R)": "point",
+    r"feasible (R)": "<1:placed>",
+    r"at least one(?= minimi[sz]er )": "a",
+    r"(?<=of T )\( which is unique \)": "",
+    r"(?:(?<=has )|(?<=have ))a gradient (?:that|which) is ((?:T - )?lipschitz(?: continuous)?)": "a <1> gradient",
+    r"^(?:let (T) be|denote by (T)) ((?:an?|the|any) minimi[sz]er of) (E)(?= $)": (
+        "define <4> , and let <1> <2> be <3> $<4:function>$"
+    ),
+    r"(T) be (?:an?|the|any) minimi[sz]er of (T) over (R)": (r"$<1:only> \in \arg\min_{<3>} \{<2:compound>\}$"),
+    r"(?<=be )(?:an?|any) approximation (?:of|to) the gradient(?= $| ,| and)": "a vector",
+    r"(?<=write )(E) for the (?:euclidean )?(?:projection|(?:closest |nearest )?point) (?:[a-z]+ |T )+(?=$|, )": (
+        "<1:projection>"
+    ),
     r"(?:every|each|any) subgradient of (T) (?:has norm at most|is bounded (?:in norm )?by) (R)": (
         r"<2> and $\|\hat g\| \le <2:only>$ for all $\hat u$ and all $\hat g \in \partial <1:only>(\hat u)$"
     ),
@@ -157,12 +201,15 @@ PARAPHRASES = {
     r"(?<=then )(T) is an? ((?:T - )?(?:[a-z]+ ){1,2})function of (T)(?= $)": (
         r"the function $\hat f(<3:letter>) = <1>$ is <2>"
     ),
-    rf"(R) be T - weakly convex {_THAT_IS}(?=T is convex )": "<1> , and assume",
+    rf"(R) be T - weakly convex {THAT_IS}(?=T is convex )": "<1> , and assume",
     r"the (?:armijo|sufficient decrease|descent|curvature|wolfe) (?:condition|inequality)(?= F)": "the inequality",
     r"(F) is satisfied by (every|all|each|any)": "<1> holds for <2>",
-    r"(?<!not )(have|has|get|obtain|satisf(?:y|ies)|obeys?|[TR] ,) the "
+    r"admits? (?=the (?:[a-z]+ ){0,2}(?:bound|estimate|expansion|decomposition) [FE])": "satisfies",
+    r"the following (?:expansion|decomposition|identity|formula) (?:is exact|holds|is valid)": "the following holds",
+    r"(?<!not )(have|has|get|obtain|satisf(?:y|ies)|obeys?|enjoys?|[TR] ,) the "
     r"(?:(?!approximate|asymptotic|local|heuristic|reverse|opposite|false)[a-z]+ ){0,2}"
-    r"(?:decrease|law|identity|bound|estimate|inequality|expansion|decomposition|guarantee|formula) ([FE])"
+    r"(?:decrease|law|identity|bound|estimate|inequality|expansion|decomposition|guarantee|formula|equation|recursion|"
+    r"contraction|rate) ([FE])"
     r"(?= $| for | ,)": "<1> <2>",
     r"(is|are) in particular": "<1>",
     r"(R) (?:each|all) (be|are)": "<1> <2>",
@@ -186,11 +233,11 @@ PARAPHRASES = {
     r"(?=is |has |satisfies )": "given <2> defined by <3> , $<2:only>$",
     r"(R) (?:be|denote) the (?:function|map) (E)": "<1> be defined by <2>",
     rf"(?:^|(?<=R , ))((?:show|prove|verify) that |then )?the (?:map|mapping|function) ([TRF]) "
-    rf"(is {_ADJECTIVES})on (T)(?= $)": (
+    rf"(is {ADJECTIVES})on (T)(?= $)": (
         r"given $\hat f : <4:space> \to \mathbb{R}$ defined by $\hat f(<2:variable>) = <2:image>$ , $\hat f$ <3>"
     ),
     r"((?:attains|achieves) (?:its|a) (?:global )?minimum at) (E)": "<1> $<2:place>$",
-    r"(?:(?<=then )|(?<=R , ))the (?:function|map|mapping) (F)(?= is | has )": (
+    r"(?:(?<=then )|(?<=, ))the (?:function|map|mapping) (F)(?= is | has )": (
         r"the function $\hat f(<1:variable>) = <1:image>$"
     ),
     r"(T) be (an? (?:[a-z]+ )*linear (?:[a-z]+ )*operator) on (?:(?:a|the) (?:real )?hilbert space )?(T)": (
@@ -201,9 +248,8 @@ PARAPHRASES = {
     r"^(?:prove|show|verify|establish) the (?:following )?(?:inequality|bound|estimate|identity)(?: :)?(?= [FE])": (
         "then"
     ),
-    r"(?:it holds|we have) (?:, )?(for (?:all|every|each|any) [TR](?: and (?:all )?[TR])?) (?:, )?that": (
-        "<1> , we have"
-    ),
+    r"(?:it holds|we have) (?:, )?(for (?:all|every|each|any) (?:[a-z]+ ){0,2}[TR]"
+    r"(?: and (?:all )?[TR])?) (?:, )?that": ("<1> , we have"),
     r"the (?:(?:quadratic|linear|lipschitz|three point|one step|gradient|upper|lower) )+(?:bound|inequality|identity)"
     r"(?= [FE])": "the inequality",
     r"(obeying|satisfying) the (?:recursion|recurrence|inequality|bound|condition|relation)(?= [FE])": "<1>",
@@ -215,7 +261,10 @@ PARAPHRASES = {
     r"^say(?: that)? (?=M (?:is|are|has) )": "suppose",
     r"(M|it) then (obeys?|satisf(?:y|ies)|holds?|is|are|has|have)(?! M $)": "<1> <2>",
     r"(M) then (obeys?|satisf(?:y|ies))": "<1> <2>",
+    r"(M) then (?:has|have) (F)": "<1> satisfies <2>",
     r"(is|are) then": "<1>",
+    r"(convex|smooth) at the same time": "<1>",
+    r"(?<=then )(?:both|each|all) of (?=the following )": "",
     r"(assume|suppose) (M) to be": "<1> <2> is",
     rf"[,(] (R) (?:, |[)] (?:, )?)(with {_OPTIMUM}(?:and {_OPTIMUM})?)": "<2> , <1:bound>",
     # Steps
@@ -227,14 +276,15 @@ PARAPHRASES = {
     r"the (?:(?:suboptimality|optimality|function|objective|value|gap|error|distance) )*"
     r"(?:suboptimality|gap|error|distance|cross term) "
     r"(?:satisfies|obeys|(?:can be|is) bounded as)(?: :)?(?= F)": "we have",
-    r"(?:produces|generates|yields) (?:iterates|a sequence) (?:satisfying|that satisf(?:y|ies))(?= F)": "satisfies",
+    r"(?:produces|generates|yields) (?:iterates|a sequence) (?:T )?"
+    r"(?:satisfying|(?:that|which) satisf(?:y|ies)|for which|such that)(?= F)": "satisfies",
     r"(?:every|each) (?:iteration|step) of gradient descent": "gradient descent",
     r"by (?:an?|one|a single) gradient step (?:of (?:size|length)|with step size)": (
         "by one step of gradient descent with step size"
     ),
-    r"^(?:with|choosing|setting) ([RE]) , (?=(?:gradient descent|gd) (?:satisfies|yields|gives) )": (
-        "given the step size <1> ,"
-    ),
+    r"(?<=descent )with (?:an? )?(?:arbitrary|any) (T)(?= yields| satisfies| gives)": "started at $<1:initial>$",
+    r"^(?:with|choosing|setting|for) (?:(?:the |a )?step ?size )?([RE]) , "
+    r"(?=(?:gradient descent|gd) (?:started at T )?(?:satisfies|yields|gives) )": ("given the step size <1> ,"),
     r"((?:gradient descent|gd) with [a-z ]+ M) generates (?:iterates|a sequence) (T) (?:that|which) "
     r"(?:obeys?|satisf(?:y|ies))": "the iterates <2> of <1> satisfy",
     r"we take a step (?:of (?:size|length)|with step size) (R) from (R) to (E)": "<1> and we move from <2> to <3>",
@@ -249,13 +299,22 @@ PARAPHRASES = {
     rf"{_START}(?:moving to|setting|choosing|taking) (E) (?:gives|yields|ensures|guarantees|makes)": "for <1> we have",
     rf"{_START}(?:an?|one|the) (?:gradient step|step|result) (E) (?:taken at|taken from|from) "
     r"(?:any |an? )?(?:point )?(R)": ("for any <2> , the result <1>"),
-    rf"{_PROGRESS}{_THAT_IS}(?=F)": "satisfies",
+    rf"{_PROGRESS}{THAT_IS}(?=F)": "satisfies",
     rf"{_START}(?:an?|one|the) gradient step (?:of (?:size|length)|with step size) (R) satisfies (F)": (
         "for <1> we have <2:stepped>"
     ),
+    r"(?:one|a|a single|each|every) (?:step|iteration) (E) of (?:the )?(?:(?:projected|proximal) )?"
+    r"(?:sub)?gradient (?:method|descent)": ("the result <1:stepped>"),
+    rf"{_PROGRESS}as follows (?:: )?(?=F)": "satisfies",
+    r"run ((?:[a-z]+ )+with (?:[a-z]+ )+M) (?:, )?to (?:obtain|get|produce) (?:the iterates )?(T)(?= $)": (
+        "let $(<2:listed>_k)$ be generated by <1>"
+    ),
+    r"^running ((?:[a-z]+ )+)for (R) (?:steps|iterations) (with [a-z ]+ M) (?:yields|gives|guarantees|ensures)": (
+        "for <2:count> , <1> <3> satisfies"
+    ),
     r"the (?:function|objective) values satisf(?:ies|y) (?=F)": "we have",
     r"(?:an?|one|each|every) gradient step satisfies (F)": "we have <1:stepped>",
-    rf"(?<=then )(?:its gradient|T) is (?:co ?coercive|strongly monotone) {_THAT_IS}(?=F)": "we have",
+    rf"{_START}(?:its gradient|the gradient|T) is (?:co ?coercive|strongly monotone) {THAT_IS}(?=F)": "we have",
     # Sequences
     **{
         rf"(?:the sequence )?(T) is (?:monotonically )?non ?{way}": rf"$<1:next> {sign} <1:term>$ for all $<1:index>$"
@@ -273,7 +332,7 @@ PARAPHRASES = {
     r"(T) (?:evolves? according to|follows? the (?:recursion|recurrence|update rule|update|rule)) (?=E)": (
         "<1> is defined by"
     ),
-    r"after (R) (?:iterations|steps)(?= , [FE]| , we | we | [FE])": "for <1:count>",
+    r"after (R) (?:iterations|steps|rounds|updates)(?= , [FE]| , we | we | [FE])": "for <1:count>",
     # Quantifiers and conditions
     r"(?:no matter how|however) (R) is chosen": "for all <1>",
     r"no matter (?:which|what) ((?:points? |vectors? |numbers? )?R) (?:we|one|you) (?:pick|choose|"
@@ -284,100 +343,33 @@ PARAPHRASES = {
     r"no matter (?:what|where) (R) is": "for all <1>",
     r"(T) is where it (?:attains|achieves) its minimum": "<1> is its minimizer",
     r"(with|where|infimum|suppose|assume|(?:suppose|assume) that) ([RF])": r"<1> $<2:infimum>^* = \inf <2:infimum>$",
-    r", whatever (R)(?= ,| $)": ", for all <1>",
+    r"^((?:any|every|each) (?:point )?R with F) , where (R) , (?=satisfies )": "given <2> , <1>",
+    r"^(?:then )?the (?:iterates|sequence|updates?) (E) , (R) , (?:satisf(?:y|ies)|obeys?|enjoys?)": (
+        "given <1> for <2:onward> , we have"
+    ),
+    r"(for all R) and (?:some|a) (?:fixed |constant )+(R)(?= , then )": "<1> , where <2:bound>",
+    r"([TRE]) (?:guarantees|ensures) that(?= F)": "<1> satisfies",
+    r"(?:^|(?<=then )|(?<=then , ))(?:each|every) (?:iteration|step) satisfies (F)": "we have <1:stepped>",
+    rf"{_START}starting (?:at|from) (any (?:point )?R)(?= with | within | , we )": "for <1>",
+    r", no matter how (?:large|small|big|far) T is(?= $)": "",
+    r"^among all": "for all",
+    r"(?:^|(?<=then ))any two ((?:[a-z]+ )?R) and any (R) (?:obey|satisfy)": "for all <1> and all <2> we have",
+    r"(every|any|each) subgradient (T) of (T) at (?:any|every|a) point (R) satisfies (F)": (
+        r"for all <4> and all $<2:only> \in \partial <3:only>(<4:only>)$ , <5>"
+    ),
+    r", whatever (?:the (?:point|vector|number) )?(R)(?= ,| $)": ", for all <1>",
     r"(?:(?:^|(?<=then ))(?:any|every|each)|(?<=, )any) ((?:point |vector |number )?)([TR]) (?:with|such "
     r"that|satisfying) (M) (?=is )": ("we have for every <1> <2> with <3> , $<2:only>$"),
-    r"([FE]) (?:holds )?at (?:some|a) point (R)": "<1> for some <2>",
+    r"([FE]) (?:holds )?at (?:some (?:point )?|a point )(R)": "<1> for some <2>",
     r"(F) , assuming (?:that )?(?=M $)": "<1> , provided that",
     r"(M) (?:has|have) (F)": "<1> satisfies <2>",
-    rf"if (?:the functions? )?(M (?:and M )?)(is|are) (?:both )?({_ADJECTIVES})((?:and R )?)(?:, )?(?:then "
+    rf"if (each (?:of the )?T|every T) is ({ADJECTIVES})(?:, )?(?:then )?so is (T)": "if <1> is <2> then <3> is <2>",
+    rf"if (?:the functions? )?(M (?:and M )?)(is|are) (?:both )?({ADJECTIVES})((?:and R )?)(?:, )?(?:then "
     r")?so (?:is|are) (T)": ("if <1> <2> <3> <4> then <5> is <3>"),
     rf"{_START}strong convexity of (M) ((?:with [a-z]+ M )?)implies(?: that)?": "if <1> is strongly convex <2> then",
     rf"{_START}(?:the )?((?:T - )?)smoothness of (M) implies(?: that)?": "if <2> is <1> smooth then",
     rf"{_START}(?:the )?convexity of (M) implies(?: that)?": "if <1> is convex then",
-    rf"^the sum of (an? {_ADJECTIVES})([TR]) and (an? {_ADJECTIVES})([TR]) is": (
+    rf"^the sum of (an? {ADJECTIVES})([TR]) and (an? {ADJECTIVES})([TR]) is": (
         "given <1> <2> and <3> <4> , $<2:only> + <4:only>$ is"
     ),
-    # Pairs
-    r"(?<=let )(R) have projections (E) and (E)": "<1> and <2:projection> and <3:projection>",
-    r"(T) and (T) (be|are) subgradients of (T) at (M) and (?:at )?(M) (?:, )?respectively": (
-        "<1> <3> a subgradient of <4> at <5> and <2> <3> a subgradient of <4> at <6>"
-    ),
-    r"(T) and (T) (be|are|denote) the (?:euclidean |orthogonal )?projections of (M) and (M) onto (T)"
-    r"(?: (?:, )?respectively)?": "<1> <3> the projection of <4> onto <6> and <2> <3> the projection of <5> onto <6>",
-    r"(R) , and their (?:euclidean |orthogonal )?projections (T) onto (T)": (
-        r"<1> , and let $<2:first> = \Pi_{<3>}(<1:first>)$ and $<2:second> = \Pi_{<3>}(<1:second>)$"
-    ),
-    r"(?:the )?point (?:of|in) (T) (?:that is |which is )?(?:closest|nearest) to (M)": "the projection of <2> onto <1>",
-    r"(R) (?:are|be) orthogonal(?: vectors)?(?= $| ,| then| and)": r"<1> and $\langle <1:first>, <1:second> "
-    r"\rangle = 0$",
-    r"(R) (?:are|be) at distance at most (T)": r"<1> and $\|<1:first> - <1:second>\| \le <2>$",
-    r"(R) (?:(?:be |are )?weights |that |which )*(?:sum|summing|add up|adding up) to (?:one|1)": (
-        "<1> and $<1:first> + <1:second> = 1$"
-    ),
-    rf"(T) and (T) ((?:are|be) {_ADJECTIVES})(?:and|that|which) (?:sum|add up) to (?:one|1)": (
-        "<1> and <2> <3> and $<1:only> + <2:only> = 1$"
-    ),
-    r"(R) (?:are|be) (?:two )?distinct(?: points| vectors| numbers)?(?= $| ,| then| and let)": (
-        r"<1> and $<1:first> \ne <1:second>$"
-    ),
-    r"(?:two )?distinct (?:points |vectors |numbers )?(R)": r"<1> with $<1:first> \ne <1:second>$",
-    r"(R) (be|are) (smooth|strongly convex|lipschitz(?: continuous)?) with (?:parameters|constants) ([TR]) and ([TR])"
-    r"(?: (?:, )?respectively)?": "<1> , $<1:first>$ <2> <3> with constant <4> and $<1:second>$ <2> <3> with "
-    "constant <5>",
-    r"(R) (?:are|be) related by (E)": "<1> satisfy <2>",
-    r"(R) (be|are) (smooth|strongly convex|lipschitz(?: continuous)?) with (?:parameters|constants) (T)(?! and T| , T)"
-    r"(?: (?:, )?respectively)?": (
-        "<1> , $<1:first>$ <2> <3> with constant $<4:first>$ and $<1:second>$ <2> <3> with constant $<4:second>$"
-    ),
-    # Sets
-    r"(?<=then )the (?:euclidean |orthogonal )?projection onto (T)(?= is )": r"$\Pi_{<1:only>}$",
-    rf"([TR]) ((?:be|is) {_SET})(?:of|with) diameter (?:at most|bounded by) (T)": (
-        r"<1> <2> , and assume $\|\hat u - \hat v\| \le <3>$ for all $\hat u, \hat v \in <1:only>$"
-    ),
-    rf"([TR]) ((?:be|is) {_SET})(?:containing|that contains|which contains) the origin": (
-        r"<1> <2> with $0 \in <1:only>$"
-    ),
-    r"(?:the result of|the point obtained by|obtained by) projecting (M) onto": "the projection of <1> onto",
-    r"(?:its|the) set of minimi[sz]ers is non ?empty": "it attains its minimum",
-    # Numbers and matrices
-    r"(R) , (?:both|each|all) of (?=norm |length )": "<1> of",
-    r"(?:never exceeds|(?:does not|cannot) exceed) (?=T)": "is at most",
-    r"(at most|at least|than|equal to|different from) zero": "<1> $0$",
-    r"(at most|at least|than|equal to) one(?= $| ,| and| then)": "<1> $1$",
-    r"with (?:its )?gradients? bounded (?:in norm )?by": "whose gradient is bounded by",
-    r"(R) ((?:is|be) (?:a )?convex(?: function)?) (?:, )?(?:with|and has|and have) (?:all )?(?:its )?"
-    r"subgradients (?:uniformly )?bounded (?:in norm )?by ([TR])": "$<1:total>$ <2> and lipschitz with constant <3>",
-    r"with (?:spectral|operator|euclidean) norm (F)": "with <1:normed>",
-    r"^(?:any|every|each|an?) ((?:[a-z]+ )*R (?:that|which) is [a-z ]+ with [a-z]+ ([TR]) [a-z ]+ with) the same "
-    r"(?:constant|parameter|modulus)": "every <1> constant $<2:only>$",
-    r"(gradient (?:of T )?is) bounded in norm by": "<1> bounded by",
-    r"(M) equals (T)": "<1> is equal to <2>",
-    r"(?<!of )(T) (?:is|lies) within (?:distance )?(T) of (T)": r"$\|<1> - (<3>)\| \le <2>$",
-    r"(?:of|with) unit (?:length|norm)": "of length $1$",
-    r"lies? (?=(?:strictly )?between T )": "is",
-    r"(?<!strictly )between (T) and (T)": "somewhere between $[<1>, <2>]$",
-    r"strictly between (T) and (T)": "in $(<1>, <2>)$",
-    r"whose ((?:euclidean |spectral |operator )?norm|variance|second moment|diameter) is (at most|bounded by)": (
-        "with <1> <2>"
-    ),
-    r"([TR]) be ((?:a )?(?:real )?symmetric (?:T )?(?:matrix )?)(?:with (?:all )?(?:its )?eigenvalues|"
-    r"whose eigenvalues (?:all )?lie) in (T)": r"<1> be <2> such that $(<3:low>) I \preceq <1:only> \preceq "
-    r"(<3:high>) I$",
-    # Randomness
-    r"stochastic gradient (with|such that|satisfying) (E)": "random vector <1> <2:mean>",
-    rf"(T) be an? (?:unbiased )?stochastic gradient of ((?:an? (?:[a-z]+ )+)R) at (R) {_THAT_IS}(E)": (
-        "<3> , consider <2> , and let <1> be a random vector with <4:mean>"
-    ),
-    rf"be an? (?:unbiased )?stochastic gradient of T at T {_THAT_IS}(E)": "be a random vector with <1:mean>",
-    r"whose (?:mean|expectation) is": "with mean",
-    r"an? (T) - valued (random (?:variable|vector))": "a <2> in <1>",
-    r"stochastic gradient (?:estimate |estimator )?(?=[TR] is unbiased )": "random vector",
-    r"be (?:an? )?unbiased (?:estimator|estimate) of": "be a random vector with mean",
-    r"be (?:an? )?unbiased stochastic gradient of (T) at (T)": r"be a random vector with mean $\nabla <1>(<2>)$",
-    rf"is unbiased {_THAT_IS}(?=E)": "satisfies",
-    rf"has (?:a )?bounded (?:variance|second moment) {_THAT_IS}(?=F)": "satisfies",
-    r"(?:zero mean|mean zero|cent(?:e?red)) (random (?:vector|variable)(?: in T)?(?: [TR])?)": "<1> with mean $0$",
-    r"(?:zero mean|mean zero)(?! random)": "mean $0$",
-    r"(?:with|having) (?:a )?finite (?:second moment|variance)": "which is square integrable",
 }

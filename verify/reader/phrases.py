@@ -49,19 +49,25 @@ _PHRASES = {
     },
     "LIKEWISE": {"likewise": "⟺⟺"},  # between the entries of "the following are equivalent"
     "IMPLIES": {"implies": r"(implies|imply) (that|), \implies, \Rightarrow, \Longrightarrow, ⇒, ⟹"},
-    "THAT_IS": {"that is": "ie, i e, that is ‚, in other words, (or|) equivalently, (meaning|in the sense) that"},
+    "THAT_IS": {
+        "that is": "ie, i e, that is ‚, in other words, (or|) equivalently, (meaning|in the sense|which means) that, "
+        "namely, more precisely, specifically, in symbols"
+    },
     "BE": {"be": "be, being, are, denote", "singular": "is, denotes, stands for"},
     "HAS": {"have": "have, admit", "singular": "has, admits, possesses"},
     "SATISFIES": {
-        "satisfy": "satisfy, obey, fulfil, fulfill",
-        "singular": "satisfies, obeys, fulfils, fulfills, guarantees, achieves, ensures, yields, "
+        "satisfy": "satisfy, obey, enjoy, fulfil, fulfill",
+        "singular": "satisfies, obeys, enjoys, fulfils, fulfills, guarantees, achieves, ensures, yields, "
         "gives, (is|are|can be) bounded as (follows|)",
     },
     "SATISFYING": {"such": "satisfying, obeying"},
     "AND": {"and": "and, as well as"},
     "COMMA": {"comma": "‚", "semicolon": ";"},
     "COLON": {"colon": ":"},
-    "FORALL": {"all": r"(for|at) (all|every|each), \forall, ∀", "any": "(for|at) any, for (arbitrary|whichever)"},
+    "FORALL": {
+        "all": r"(for|at|against) (all|every|each), \forall, ∀",
+        "any": "(for|at|against) any, for (arbitrary|whichever)",
+    },
     "FOR": {"all": "for"},
     "EVERY": {"all": "all, every, each", "any": "any"},
     "SOME": {"some": "for some"},
@@ -140,7 +146,7 @@ _PHRASES = {
     # These are taken out of a sentence before it is parsed.
     "SURELY": {"surely": "almost surely, a.s., with probability one, with probability 1"},
     "LIKELY": {"likely": "with probability at least"},
-    "BOTH": {"both": "both, itself, already, still, simultaneously, as well, too"},
+    "BOTH": {"both": "both, merely, itself, already, still, simultaneously, as well, too"},
     "AFTER": {"after": "after"},  # as in "after k steps"
     "ATTAINED": {"it": f"(its|the) {_ATTAINED}", "which": f"whose {_ATTAINED}"},  # "it attains its minimum"
     "DENOTE": {"define": "(we|let us|) denote by, denoting by"},  # "denote by x …" is "let x be …"
@@ -245,7 +251,7 @@ _PHRASES = {
         "function": "functions, maps, mappings, operators",
         "linear": "matrices",
         "number": "reals, (real|) (numbers|constants|scalars)",
-        "vector": "vectors, points, elements, directions, inputs",
+        "vector": "vectors, (data|) points, elements, directions, inputs, feature vectors",
         "subset": "subsets, sets",
         "space": "(real|) hilbert spaces",
         "minimizer": "(global|) (minimizers|minimisers)",

@@ -8,6 +8,7 @@ from itertools import pairwise, product
 from verify.reader import cues, displays
 from verify.reader import proof_wording as wording
 from verify.reader.argument import Argument
+from verify.reader.asides import without_asides
 from verify.reader.branches import Branches
 from verify.reader.clauses import Clauses
 from verify.reader.commentary import examine, whole_chain
@@ -43,7 +44,7 @@ class _Setting:
 
 def read_proof(tokens: Tokens, scope: Scope, statement: Statement, citable: Mapping[str, str]) -> "Proof":
     """`citable` gives the result that each label or id stands for, or "" for a label within this proof."""
-    written = sentences(tokens)
+    written = sentences(without_asides(tokens, only_idle=True)[0])
     scope.usage.survey([node for sentence in written for node in formulas_in(sentence)], taken=scope.symbols)
     scope.guesses_functions = True
     clauses = [clause for sentence in written for clause in cues.clauses(sentence)]
@@ -226,7 +227,7 @@ class Proof:
 
     def _step(self, left: Tokens, sign: Token, right: Tokens, setting: _Setting, *, continues: bool) -> None:
         relation = RELATIONS[sign.text]
-        if relation in ("∈", "⊂") or len(self.steps) > MAX_STEPS:
+        if relation in ("∈", "∉", "⊂") or len(self.steps) > MAX_STEPS:
             return
         part = Part(sign.line, sign.column, f"{spelling(left)} {sign.text} {spelling(right)}")
         if relation == "=:":

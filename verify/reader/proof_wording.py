@@ -130,6 +130,7 @@ NEXT_CLAUSE = pattern_of(
     rf"(?<=; )|(?<=, )(?=otherwise )|(?<=, )(?:and|but|while|whereas) (?=if |when |for R )|and (?={_SUPPOSE})",
     r"(?<=[RD] )(?:and|while|whereas) (?=(?:if|when) R (?:,|then) )|(?=\\item )|(?=\\end )",
     r"(?:(?<=[RD] for R )|(?<=[RD] if R )|(?<=[RD] when R ))(?=(?:, )?(?:and |while |but )?[RD] (?:for|if|when) R )",
+    rf"(?<=, )(?=we (?:may|can) {_SUPPOSE})",
     r"(?<=, )(?=so let R $)|(?<=[RD] , )(?=else )",
     r"(?:for|if|when) R (?:[a-z,]+ )*[RD] , (?=(?:for|if|when) R (?:[a-z,]+ )*[RD] )",
 )
@@ -214,6 +215,12 @@ HARMLESS = pattern_of(
     rf"|(?:adding |integrating |{_OPTIMIZING})"
     rf"{_WORD}{{0,6}}?(?:over|from) )(?:all )?[RT] (?:(?:up )?(?:to|through) [RT] )?",
     rf"tak(?:e|ing) (?:the |a |total |full )*{_OPERATIONS}(?:(?<=product )with |(?<=products )with )?",
+    r"(?<=by its )worst case |for (?:the sake of )?completeness ",
+    r"(?:same as|as) in the [a-z]+ case (?=$|, )|think of (?=the [a-z ]*sides? as )",
+    rf"(?<=we )may (?={one_of('estimate, write, bound, apply, conclude, use, expand, drop, divide, invoke')})",
+    rf"^{one_of('swap(?:ping)?, exchang(?:e|ing), interchang(?:e|ing)')}(?:the roles of )?"
+    rf"(?:the (?:two )?points |T and T )(?=(?:, )?and {one_of('add, adding, sum, summing')}|(?:gives|yields) D )",
+    r"cannot (?:change|grow|vary|move) (?:too )?(?:quickly|fast|much) ",
     r"(?:write|writing) (?:down|out) |let (?:us|s) |fix (?:an? |any )?(?:index |iteration )?T (?=$|, |and )",
     r"(?:depends?|depending|based|acting|induction|bound|assumption|hypothesis|condition) on T |(?:convex|smooth|"
     r"convexity) on T ",

@@ -7,7 +7,7 @@ from verify.reader.formulas import Node
 from verify.reader.ranging import Read
 from verify.reader.scope import Scope
 from verify.reader.tokens import Unread
-from verify.terms import REAL, Op, Subset, Term, build, euclidean
+from verify.terms import REAL, Op, Space, Subset, Term, build, euclidean
 
 MAX_SIDES = 8
 
@@ -79,17 +79,16 @@ def bounds(point: Term, region: Node, read: Read) -> list[Term]:
     return found
 
 
-def holding_on(state: Callable[[Term], Term], region: Node, read: Read) -> Term:
-    """A property on the region, by its definition. `state` gives the property on any set."""
-    space = euclidean(len(sides(region)))
+def holding_on(state: Callable[[Term], Term], space: Space, holds: Callable[[Term], list[Term]]) -> Term:
+    """A property on a region, by its definition. `state` gives it on any set, and `holds` puts a point inside."""
     point = build.variable("the point", space)
-    inside = build.function(point, build.indicator(build.all_of(bounds(point, region, read))))
+    inside = build.function(point, build.indicator(build.all_of(holds(point))))
     # The property's own variables avoid those of its set, and so those of the ends.
     stand_in = build.image(build.function(point, inside(point) * point), build.variable("the set", Subset(space)))
 
     def written_out(formula: Term) -> list[Term]:
         if formula.op is Op.MEMBER and formula.args[1] is stand_in:
-            return bounds(formula.args[0], region, read)
+            return holds(formula.args[0])
         if formula.op is Op.AND:
             return [each for part in formula.args for each in written_out(part)]
         if formula.op in (Op.FORALL, Op.IMPLIES):

@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import cache
 
 from verify.reader.excerpts import PARTS
+from verify.reader.objects import OF_OBJECTS
 from verify.reader.paraphrases import PARAPHRASES
 from verify.reader.phrasing import formula_unit, written
 from verify.reader.prose import Item, Maths, Word
@@ -25,7 +26,7 @@ def _required(pattern: str) -> list[str]:
     return [] if "|" in pattern else re.findall(r"[a-z]+(?![?*])", pattern)
 
 
-_RULES = [(_required(pattern), pattern, replacement) for pattern, replacement in PARAPHRASES.items()]
+_RULES = [(_required(pattern), pattern, replacement) for pattern, replacement in (PARAPHRASES | OF_OBJECTS).items()]
 
 
 def paraphrased(sentence: Sequence[Item]) -> list[Item]:

@@ -15,6 +15,7 @@ from verify.reader.notation import (
     SPACE_LETTERS,
     VECTOR_LETTERS,
 )
+from verify.reader.templates import Template
 from verify.reader.tokens import MAX_TERM_DEPTH, MAX_TERM_SIZE, Fault, Token, Unread, doubt, unsupported
 from verify.reader.usage import Usage
 from verify.terms import OUTCOMES, REAL, Family, IllTyped, Map, Op, Operator, Sort, Space, Subset, Term, build
@@ -75,6 +76,7 @@ class Scope:
         self.domains: dict[Term, domains.Domain] = {}  # of the functions that are not defined everywhere
         self.minima: dict[Term, Token] = {}  # the functions whose infimum is written as a minimum
         self.spans: dict[Term, tuple[Term, Term, Token]] = {}  # the first and last index of each finite list
+        self.templates: dict[str, Template] = {}
         self.guesses_functions = False
         self.used: set[str] = set()
         self.doubts: list[Fault] = []
@@ -120,6 +122,7 @@ class Scope:
         """Only within `inferring`. Where that is allowed, an undeclared f is any function with real values."""
         is_function = name in FUNCTION_LETTERS or name in self.usage.differentiated
         is_function |= is_applied and name[0] in APPLIED_LETTERS and name[-1] not in "*′"
+        is_function &= name not in self.templates
         if self.guesses_functions and is_function and name not in self.symbols and name not in self.spaces:
             self.require_not_lost(name)
             raise _Undeclared(name, at, [Map(space, REAL) for space in (*self.vector_spaces(), REAL)])
@@ -185,6 +188,8 @@ class Scope:
             return self.symbols[name]
         if name in self.spaces:
             raise Unread(f"{name} is a space, and has no value", at)
+        if name in self.templates:
+            raise unsupported("a function of several vectors without its arguments", at)
         if name in self.measures:
             raise unsupported("a measure anywhere but in an integral", at)
         if name in self.usage.indices:
@@ -324,6 +329,7 @@ class Scope:
             doubt(f"{name} is a number and also the dimension of a space, and the two are not linked", at)
             for name, at in self.dimensions.items()
             if name in self.symbols and self.symbols[name].sort == REAL
+            if not _is_only_a_dimension(self.symbols[name], formulas)
         ]
 
     def unattained(self, formulas: Sequence[Term]) -> list[Term]:
@@ -341,6 +347,12 @@ class Scope:
         """Nothing is known of a term beyond the ends of x_1, …, x_n."""
         found = {self.spans[each][2] for each in spans.overrun(formulas, self.spans)}
         return [doubt("this list may be used beyond its ends", at) for at in sorted(found)]
+
+
+def _is_only_a_dimension(number: Term, formulas: Sequence[Term]) -> bool:
+    """Nothing is said of it that every dimension does not satisfy. The last formula is the claim."""
+    idle = (build.natural(number), number >= 1, number > 0)
+    return all(number not in each.free or (each in idle and at < len(formulas)) for at, each in enumerate(formulas, 1))
 
 
 def _declaration(symbol: Term) -> str:

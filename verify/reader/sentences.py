@@ -6,9 +6,16 @@ from itertools import pairwise
 
 from verify.reader import parsing
 from verify.reader.adverbs import without_adverbs, without_ellipses
-from verify.reader.ambiguities import exists_for_each, has_pause, require_plain_any, require_plain_denial
+from verify.reader.ambiguities import (
+    exists_for_each,
+    has_pause,
+    require_plain_any,
+    require_plain_conclusion,
+    require_plain_denial,
+)
 from verify.reader.antecedents import Antecedents
 from verify.reader.describing import ASIDE, SAID, Group
+from verify.reader.notation import COUNTING_LETTERS
 from verify.reader.parsing import Tree
 from verify.reader.phrases import PHRASES
 from verify.reader.phrasing import source, spoken, units
@@ -85,6 +92,8 @@ class _Builder(Predicates):
                 group.token = premise.unit.token if group is groups[0] else group.token
                 sentence.commands += _commands(group, mood)
         if conclusion:
+            if premises and not tree.one("turn"):
+                require_plain_conclusion(premises[-1], conclusion)
             self._conclusion(sentence, conclusion, outer)
         elif outer.ranges or outer.entries:
             sentence.commands[:0] = _commands(_fixed(outer), "let")
@@ -110,7 +119,7 @@ class _Builder(Predicates):
         """ "For k ≥ 0, let x_{k+1} = …" is for every k, and "For x ∈ H, let y = …" fixes x."""
         nodes = [node for group in groups for _, each in group.entries for node in _body(each, outer).clauses[0].nodes]
         scripts = {each.text for node in nodes for part in node.walk() for s in part.scripts for each in s.walk()}
-        if mood != "assume" and not _bound(outer) <= scripts:
+        if mood != "assume" and not _bound(outer) <= scripts & COUNTING_LETTERS:
             return [_fixed(outer), *groups]
         for group in groups:
             if group.witness:

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from verify.properties import differentiable, unfold
 from verify.reader import names
+from verify.reader.asides import is_idle, without_asides
 from verify.reader.clauses import Clauses
 from verify.reader.conclusions import Conclusion, Conclusions
-from verify.reader.glosses import unglossed
 from verify.reader.listing import is_remark, only_concludes, unlisted, with_equality_cases
 from verify.reader.passages import where
 from verify.reader.phrases import ADDING, REFERRING_BACK
@@ -34,7 +34,7 @@ from verify.reader.tokens import (
     spelling,
     unsupported,
 )
-from verify.reader.vocabulary import stems
+from verify.reader.vocabulary import subject_matter
 from verify.reader.wording import CONCLUDING, STARTERS, properties_named
 from verify.terms import Op, Term, build
 
@@ -70,7 +70,7 @@ class _Parsed(NamedTuple):
 def read_statement(tokens: Tokens, start: Token, scope: Scope, assumed: Sequence[Tokens] = ()) -> Statement:
     """Every sentence of `assumed` is a hypothesis, with or without a word such as "assume"."""
     written = " ".join(map(spelling, (*assumed, tokens))).lower()
-    words = stems(" ".join(re.findall("[a-z]+", re.sub(r"arg\W*min", " minimiser ", written))))
+    words = subject_matter(written)
     return _Reader(scope, Statement(start, named=properties_named(written), stems=words)).read(tokens, assumed)
 
 
@@ -82,6 +82,12 @@ def _footnotes(tokens: Tokens) -> Iterator[tuple[Token, list[list[Item]]]]:
 
 def _bodies(sentence: Sentence) -> list[Body]:
     return [*sentence.commands, *sentence.provisos, *sentence.claims, *(b for side in sentence.sides for b in side)]
+
+
+def _may_conclude(parsed: _Parsed) -> bool:
+    if isinstance(parsed.sentence, Sentence):
+        return bool(parsed.sentence.claims)
+    return not parsed.is_assumed and word_of(parsed.items[0]) not in STARTERS - {"then"}
 
 
 def _differentiability(claims: Sequence[Term], hypotheses: Sequence[Term]) -> list[Term]:
@@ -134,6 +140,7 @@ class _Reader:
         return self.statement
 
     def _parse(self, tokens: Tokens, assumed: Sequence[Tokens]) -> list[_Parsed]:
+        tokens, assumed = self._without_asides(tokens), list(map(self._without_asides, assumed))
         own = unlisted([[item for item in items if word_of(item) != "\\footnote"] for items in sentences(tokens)])
         outside = [each.items for passage in assumed for each in unlisted(sentences(passage), opener="assume")]
         own = with_equality_cases(own)
@@ -141,14 +148,15 @@ class _Reader:
             self.statement.unread.append(doubt("this refers to text outside the statement", own[0].items[0].token))
         while len(own) > 1 and is_remark(own[-1].items):
             self.statement.remarks.insert(0, doubt("this closing remark is not checked", own.pop().items[0].token))
-        self.is_one_sentence = len(own) == 1
         self.antecedents = antecedents_for(
             [item for items in (*outside, *(each.items for each in own)) for item in items]
         )
         parsed = [_Parsed(items, self._assumption(items), is_assumed=True) for items in outside]
-        parsed += [_Parsed(each.items, self._parsed(each.items), each.label) for each in own]
+        for written in own:
+            is_claim = written is own[-1] and not any(map(_may_conclude, parsed))
+            parsed.append(_Parsed(written.items, self._parsed(written.items, is_claim=is_claim), written.label))
         for at, notes in (note for passage in (*assumed, tokens) for note in _footnotes(passage)):
-            found = [_Parsed(items, self._parsed(items), is_assumed=True) for items in notes]
+            found = [_Parsed(items, self._parsed(items), is_assumed=True) for items in notes if not is_idle(items)]
             if all(isinstance(each.sentence, Sentence) and not each.sentence.claims for each in found):
                 claims = (
                     n for n, each in enumerate(parsed) if isinstance(each.sentence, Sentence) and each.sentence.claims
@@ -159,27 +167,41 @@ class _Reader:
                 self.statement.unread.append(doubt("a footnote is not read, and may hold a hypothesis", at))
         return parsed
 
-    def _parsed(self, items: list[Item]) -> Sentence | Unread:
+    def _without_asides(self, tokens: Tokens) -> Tokens:
+        kept, asides = without_asides(tokens)
+        message = "this note is not read, and may hold a hypothesis"
+        self.statement.unread += [doubt(message, each.at) for each in asides if not each.is_idle]
+        return kept
+
+    def _parsed(self, items: list[Item], *, is_claim: bool = False) -> Sentence | Unread:
+        """`is_claim` says that no other sentence can be the conclusion."""
         try:
             sentence = parse_sentence(items, self.antecedents)
         except NotUnderstood as error:
-            return self._without_gloss(items) or error
+            return self._without_gloss(items, is_claim=is_claim) or error
         except Unread as error:
             return error
         clauses = (clause for body in _bodies(sentence) for clause in body.clauses)
         is_known = all(each.is_known for clause in clauses for said in clause.description for each in said.qualities)
-        return sentence if is_known else self._without_gloss(items, only_plain=True) or sentence
+        return sentence if is_known else self._without_gloss(items, is_claim=is_claim, only_plain=True) or sentence
 
-    def _without_gloss(self, items: list[Item], *, only_plain: bool = False) -> Sentence | None:
-        for plain in (each for each in unglossed(items, self.antecedents) if each.is_plain or not only_plain):
+    def _without_gloss(self, items: list[Item], *, is_claim: bool, only_plain: bool = False) -> Sentence | None:
+        from verify.reader.glosses import unglossed  # few statements need its patterns
+
+        for plain in (
+            each
+            for each in unglossed(items, self.antecedents, self.statement.named, is_claim=is_claim)
+            if each.is_plain or not only_plain
+        ):
             try:
                 sentence = parse_sentence(plain.items, self.antecedents)
             except Unread:
                 continue
-            if sentence.claims and not sentence.is_announced and not self.is_one_sentence:
+            if plain.has_gloss and sentence.claims and not sentence.is_announced and not is_claim:
                 continue  # "The step is small: …" may be one more hypothesis
             notes = self.statement.remarks if plain.is_plain else self.statement.unread
-            notes.append(doubt("these words are not understood: the formula after them is taken instead", plain.at))
+            if plain.has_gloss or not plain.is_plain:
+                notes.append(doubt("these words are not understood: their formula is taken instead", plain.at))
             return sentence
         return None
 

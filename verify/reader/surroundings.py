@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import groupby, islice
 
 from verify.reader import names
-from verify.reader.conventions import is_afterthought, sets_convention
+from verify.reader.conventions import imposed, is_afterthought, sets_convention
 from verify.reader.passages import Layout, where
 from verify.reader.phrasing import spoken
 from verify.reader.prose import Item, Maths, Word, items, sentences
@@ -47,6 +47,7 @@ _SETTING = re.compile(
 # With one of these, a property that it names may be meant of everything, unless it only announces a result.
 _SWEEPING = word_set("we our us all every each only here below everything always this these")
 _ANNOUNCING_RESULT = word_set("show shows prove proves record derive establish see recall next following lemma theorem")
+_HEADING = word_set("standing assumption assumptions and setting setup notation our the main")
 _NOTATION = word_set("write written denote denotes denoted notation stands")
 _LOOKING_BACK = re.compile(r"(?<! from) here | above | throughout ")
 _CONTINUING = word_set("where provided assuming with whenever")  # as the first word after a result
@@ -166,6 +167,8 @@ def _suspect(said: list[Item], leads_in: bool) -> _Suspect | None:
     looks_back |= is_convention and is_afterthought(said)
     sets_notation = not letters and not _NOTATION.isdisjoint(words)  # with no symbol named, it may be about any
     standing = STANDING.intersection(words)
+    if leads_in and standing and set(words) <= _HEADING:
+        return _Suspect(said[0].token, letters, True, looks_back, is_assumption=True)
     if _STANDING_PHRASES.search(text) or sets_notation or standing - _ANNOUNCING:
         return _Suspect(said[0].token, letters, True, looks_back)
     if standing:
@@ -181,4 +184,6 @@ def _suspect(said: list[Item], leads_in: bool) -> _Suspect | None:
         return _Suspect(said[0].token, frozenset(), True, looks_back, properties=properties)
     if is_convention:
         return _Suspect(said[0].token, letters, True, looks_back)
+    if properties := imposed(said):
+        return _Suspect(said[0].token, frozenset(), True, looks_back, properties=properties)
     return None

@@ -29,43 +29,45 @@ OPERATIONS = stems(
     "recognise regroup rewrite separate simplify split square subtract sum telescope throw unfold unroll write"
 )
 _JOINING = stems(
-    "a about above accordingly across after afterwards again against all almost along already also although altogether "
-    "always an analogously and another any anything apart are as at away back be because been before behind being "
-    "below besides between both but by can cannot cf consequently could d did directly do does doing done down due "
-    "during each earlier eg either entirely even ever every everything exactly finally first for former forward four "
-    "fourth from further furthermore get go had has have having he hence here how however i ie immediately in indeed "
-    "inside instead into is it its itself just last later latter least less let likewise ll may more moreover most "
-    "much must my namely need neither never next no nor not nothing now of off on once one only onto or other our "
-    "ourselves out outside over overall own per precisely quite rather re really respectively s same second several "
-    "shall should similarly simply since so some something still such t than thanks that the their them themselves "
-    "then there thereby therefore these they third this those though three through throughout thus times to together "
-    "too toward towards twice two under up upon us ve very via vs was way we well were what whatever whence where "
-    "whereas whether which while whole whose why will with within without would yet you your"
+    "a about above accordingly across after afterwards again against all almost along already also although "
+    "altogether always an analogously and another any anything apart are around as at away back be because been "
+    "before behind being below besides between both but by can cannot cf consequently could d did directly do does "
+    "doing done down due during each earlier eg either entirely even ever every everything exactly finally first for "
+    "former forward four fourth from further furthermore get go had has have having he hence here how however i ie "
+    "immediately in indeed inside instead into is it its itself just last later latter least less let likewise ll may "
+    "more moreover most much must my namely need neither never next no nor not nothing now of off on once one only "
+    "onto or other our ourselves out outside over overall own per precisely quite rather re really respectively s "
+    "same second several shall should similarly simply since so some something still such t than thanks that the "
+    "their them themselves then there thereby therefore these they third this those though three through throughout "
+    "thus times to together too toward towards twice two under up upon us ve very via vs was way we well were what "
+    "whatever whence where whereas whether which while whole whose why will with within without would yet you your"
 )
 _REASONING = stems(
-    "linearise sneak smuggle tame feed unravel squeeze plainly faster slower "
-    "adapt apparent avoid borrow capture compact couple deal dealt disappear enjoy famous fix handy imitate key "
-    "mimic nice peel push raise reuse sandwich save shed straight strategy textbook tidy trace track unpack weaken "
-    "itemize enumerate description absurd case choice else handle impossible immediate trivial otherwise "
-    "rest remain suppose assume if when "
-    "according account achieve actually agree aim algebra algebraic allow amount analysis announce answer appeal "
-    "appear application approach argue argument arithmetic arrive assert assertion assumption base basic become begin "
-    "brevity bring brought build calculate calculation calculus call came careful carry change check claim clarity "
-    "classical clear close come computation conclude conclusion consequence consider construction contain continue "
-    "contradict contradiction contribute contribution convenience convenient convert corollary correct cost count "
-    "crucial crude deduce define definition deliver demonstrate denote depend derivation derive desire detail direct "
-    "dominate easy effort elementary employ end enough ensure enter entail equivalent essential establish evaluate "
-    "evident exercise explicit exploit fact familiar find finish follow found gain gave give given goal guarantee "
-    "hand happen help hint hold hypotheses hypothesis idea implication imply include induction inductive infer "
-    "ingredient involve job justify keep kept key knew know known lead leave lemma lie light little look lose lost "
-    "made main majorise make manipulation match mean meet mind move name note notation notice observation observe "
-    "obtain obvious occur offer omit open owing particular pass pay perform piece place plain plug previous preceding "
-    "preserve price proceed produce proof proposition prove provide purpose put qed quick reach read readily "
-    "rearrangement reason record recover reduce relate rely remember remove repeat replace require result return "
-    "reveal reverse route routine run said saw say see seen serve short show shown simple simplification sought "
-    "stand standard start state statement stay straightforward substitute substitution succession suffice summary "
-    "supply survive take taken task tell test theorem thing tool took trade transfer transform treat trick true turn "
-    "use useful usual valid verify view virtue want wish word work worth written wrote yield"
+    "absurd according account achieve actually adapt agree aim algebra algebraic allow amount analysis announce "
+    "answer apparent appeal appear application approach argue argument arithmetic arrive assert assertion assume "
+    "assumption avoid base basic become begin bit boil bookkeeping borrow brevity bring brought build buy calculate "
+    "calculation calculus call came cap capture careful carry case change check choice claim clarity classical clear "
+    "clever close come compact completeness computation conclude conclusion consequence consider construction contain "
+    "continue contradict contradiction contribute contribution convenience convenient convert corollary correct cost "
+    "count couple crucial crude crux deal dealt decouple deduce define definition deliver demonstrate denote depend "
+    "derivation derive description desire detail difficulty direct disappear disguise dissect dominate earn easy "
+    "effort elementary else employ end enjoy enough ensure entail enter enumerate equivalent essential establish "
+    "evaluate evident exercise explicit exploit fact familiar famous faster feed find finish fix follow found gain "
+    "gave give given goal guarantee hand handle handy happen harmless heart help hint hold hypotheses hypothesis idea "
+    "if imitate immediate implication imply impossible include induction inductive infer ingredient involve itemize "
+    "job justify keep kept key kill knew know known lead leave legitimate lemma lie light linearise liner little look "
+    "lose lost made main majorise make manipulation match matter mean measure mechanical meet mimic mind move name "
+    "nice notation note notice nutshell observation observe obtain obvious occur offer okay omit open otherwise owing "
+    "particular pass pay peel perform piece pin place plain plainly plane plug preceding preserve previous price "
+    "proceed produce promise proof proposition prove provide purpose push put qed quick raise reach read reader "
+    "readily rearrangement reason record recover recycle reduce relate rely remain remember remove repeat replace "
+    "require rest result return reuse reveal reverse route routine run said sake sandwich save saw say see seen serve "
+    "shed short show shown simple simplification sit slower smuggle sneak sought spell spend squash squeeze stand "
+    "standard start state statement stay straight straightforward straightforwardly strategy structure substitute "
+    "substitution succession suffice summary supply suppose survive take taken tame task tell test textbook theorem "
+    "thing tidy took tool trace track trade transfer transform trap treat trick trivial true turn unify unpack "
+    "unravel unwind use useful usual valid verify view virtue walk want watch weaken when wish word work worth wrap "
+    "written wrote yield"
 )
 _OF_FORMULAS = stems(
     "approximation linearisation parameter momentum gradient method algorithm iterate mean "
@@ -115,3 +117,17 @@ SELECTING = stems(
 )
 SOLUTIONS = stems("minimiser maximiser optimum solution minimise")  # so do these, unless the statement has one
 PROJECTING = stems("prox proximal proj projection pi minimum optimal")  # these give an optimality condition too
+
+# A statement that has one of these lets its proof use the words beside it.
+_KINDRED = {
+    r"arg\W*min|minimum|minimi[sz]": "minimiser optimum solution",
+    r"\bmean\b|unbiased|mathbb\W*e\b|𝔼": "centre center estimator random stochastic sample",
+    r"symmetric|self.adjoint": "symmetry",
+    r"\\subset|[⊂⊆]|\bset\b": "feasible feasibility constrained constraint set separate hyperplane",
+}
+
+
+def subject_matter(statement: str) -> frozenset[str]:
+    """The stems of a statement's words, which is in lower case, and of the words that go with them."""
+    kindred = [words for pattern, words in _KINDRED.items() if re.search(pattern, statement)]
+    return stems(" ".join([*re.findall("[a-z]+", statement), *kindred]))
