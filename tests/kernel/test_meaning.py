@@ -3,10 +3,11 @@
 import pytest
 from flint import fmpq
 
-from verify.kernel import Combination, Inference, Product, Rejected, check
+from verify.kernel import Combination, Inference, Product, Rejected, Theorem, check
 from verify.kernel.logic import indicator_meaning
 from verify.properties import conditions, demanded, granted, has_prox, lipschitz, meaning
-from verify.terms import OUTCOMES, REAL, Goal, Map, Op, Space, as_term, body_at
+from verify.prover import Prover
+from verify.terms import OUTCOMES, REAL, Goal, Hypothesis, Lemma, Map, Op, Space, as_term, body_at
 from verify.terms.build import (
     OUTCOME,
     TRUE,
@@ -24,6 +25,8 @@ from verify.terms.build import (
     indicator,
     infimum,
     integral,
+    limit,
+    measurable,
     natural,
     negation,
     norm,
@@ -155,6 +158,52 @@ def test_an_event_is_used_and_shown_only_if_it_is_defined_throughout_its_range()
     assert demanded(certain) is all_of([throughout, certain])
     plain = indicator(forall([n], sequence("x")(n) <= c, [natural(n), n <= m])) >= 1
     assert granted(plain) is demanded(plain) is plain
+
+
+x = sequence("x")
+record = function(m, indicator(forall([i], x(i) <= x(m), [natural(i), i <= m])))
+below = indicator(forall([i], x(i) / t <= 1, [natural(i)]))
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        indicator(exists(m, all_of([natural(m), forall([i], x(i) <= x(m), [natural(i), i >= m])]))),
+        indicator(forall([t], below >= 1, [t > 0])),
+        record(n),
+        finite_sum(record, 0, n),
+        limit(record),
+        finite_sum(function(t, below), 1, n),
+        integral(function(t, below), 1, 2),
+    ],
+)
+def test_an_event_need_be_defined_only_where_it_is_reached(value):
+    lemma = Lemma("halves", (Hypothesis(natural(n)), Hypothesis(value >= 2 * c)), value / 2 >= c)
+    assert isinstance(Prover(()).prove(lemma, None, thorough=False, seconds=60), Theorem)
+
+
+@pytest.mark.parametrize(
+    ("value", "point", "within"),
+    [
+        (finite_sum(function(t, below), -1, n), -1 + (u := variable("u")), [natural(u), -1 + u <= n]),
+        (limit(function(t, below)), u, [natural(u)]),
+    ],
+)
+def test_an_event_must_be_defined_at_every_index(value, point, within):
+    assert forall([u], forall([i], unequal(point, 0), [natural(i)]), within) in demanded(value >= 0).subterms()
+
+
+def test_only_countably_many_random_variables_are_taken_as_known():
+    """If the null sets are known, so is each 𝟙[Z = t] for a uniform Z. Taking them all out of E[· | F] shows Z = 0."""
+    is_known = measurable(function(OUTCOME, indicator(equal(Z(OUTCOME), t))), n)
+    for hypothesis in (forall([t], is_known), forall([t], indicator(is_known) >= 1)):
+        assert Z not in granted(hypothesis).free
+        assert Z not in demanded(negation(hypothesis)).free
+    for usable in (is_known, forall([t], is_known, [natural(t)]), forall([n], is_known)):
+        assert granted(usable) is usable
+    assert demanded(forall([t], is_known)) is forall([t], is_known)
+    adapted = measurable(sequence("X", Z.sort)(i), i)
+    assert adapted in granted(forall([i], adapted, [i <= n])).subterms()
 
 
 def test_null_sets_are_removed_only_for_countably_many_values():

@@ -79,13 +79,17 @@ def conditions(term: Term) -> tuple[Term, ...]:
     return tuple(dict.fromkeys(inherited + _own_conditions(term)))
 
 
-def _event_conditions(event: Term) -> tuple[Term, ...]:
-    """A part need be defined only where the others leave the event open, as in P(Z > 0 and log Z > 1)."""
-    guards = [
+def leaving_open(event: Term) -> list[Term]:
+    """What each part of an ∧, ∨ or ⇒ must say for the other parts to matter."""
+    return [
         part if event.op is Op.AND or (event.op is Op.IMPLIES and position == 0) else negation(part)
         for position, part in enumerate(event.args)
-        if not conditions(part)
     ]
+
+
+def _event_conditions(event: Term) -> tuple[Term, ...]:
+    """A part need be defined only where the others leave the event open, as in P(Z > 0 and log Z > 1)."""
+    guards = [guard for guard in leaving_open(event) if not conditions(guard)]
     needed = dict.fromkeys(condition for part in event.args for condition in conditions(part))
     return tuple(forall([], condition, guards) for condition in needed)
 

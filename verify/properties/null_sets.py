@@ -3,10 +3,12 @@
 The kernel reads "almost surely" as "at every outcome", once the null sets have been removed. Only countably
 many can be: for a uniform Z and each real t, Z ≠ t almost surely, but no outcome serves every t.
 A formula comes here with its conditions written out, since those of E[1/(Z − t)] are such statements too.
+So is being known at a time: the kernel takes what is known out of a conditional expectation at every outcome.
 """
 
-from verify.terms import OUTCOMES, Op, Term
-from verify.terms.build import FALSE, TRUE
+from verify.properties.definedness import conditions
+from verify.terms import OUTCOMES, REAL, Op, Term
+from verify.terms.build import FALSE, TRUE, natural
 
 _QUANTIFIERS = (Op.FORALL, Op.EXISTS)
 
@@ -36,8 +38,19 @@ def _kept(formula: Term, is_given: bool, varying: frozenset[Term]) -> Term:
             varies = variable.sort == OUTCOMES or ((is_chosen or bool(varying)) and not _is_counted(formula))
             kept = inside(body, varying=varying | {variable} if varies else varying - {variable})
             return left_out if kept is left_out and kept is not body else Term(formula.op, (variable, kept))
+        case Op.MEASURABLE, (random, time) if not is_given or _is_one_of_countably_many(random, varying):
+            return left_out if _mentions_null_sets(random) or _mentions_null_sets(time) else formula
     # Inside an indicator it would count both ways, and for every value of a function's argument.
-    return left_out if any(map(_is_about_outcomes, formula.subterms())) else formula
+    return left_out if _mentions_null_sets(formula) else formula
+
+
+def _is_one_of_countably_many(random: Term, varying: frozenset[Term]) -> bool:
+    """Whether all that varies in it is the index of a sequence, which its conditions make a natural number."""
+    return all(each.sort == REAL and natural(each) in conditions(random) for each in varying & random.free)
+
+
+def _mentions_null_sets(term: Term) -> bool:
+    return any(_is_about_outcomes(part) or part.op is Op.MEASURABLE for part in term.subterms())
 
 
 def _is_about_outcomes(term: Term) -> bool:
