@@ -97,6 +97,7 @@ WRONG = {
         Combination((Product(ONE),), (Multiple(assume(equal(a, 0)), -1 / a),)),
         [equal(a, 0)],
     ),
+    "a zeroth power": (Inference("chain rule", differentiable_at(function(a, (1 / a) ** 0), 0)), []),
     "a kink": (Inference("chain rule", differentiable_at(function(a, norm(a)), b)), []),
     "coordinates in any space": (Inference("coordinates", positive, terms=(variable("x", Space("H")),)), []),
     "induction with no base case": (Inference("induction", always_positive, (assume(next_positive),)), [next_positive]),

@@ -101,7 +101,7 @@ def _power_partials(base: Term, exponent: Term, u: Term, needs: list[Term]) -> l
         power = base**exponent
         return [(base, column(exponent * power / base)), (exponent, column(power * elementary("log", base)))]
     if value == 0:
-        return []
+        return [(base, column(exponent))]  # zero, but the base must still be defined near the point
     if value < 0:
         needs.append(unequal(base, 0))
     elif value.p % 2 == 0 and (plain := unnamed(base)).op is Op.NORM and not isinstance(plain.args[0].sort, Operator):
