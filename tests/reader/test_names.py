@@ -47,6 +47,10 @@ def test_a_claim_is_read_with_no_doubt(read, written, claim):
     ("written", "hypothesis"),
     [
         (rf"{F} Suppose $f$ is convex on $\bar B(x, 1)$.", "f is convex on ball(x, 1)"),
+        (rf"{F} Consider a point $z \in {V}$, and any subgradient $g$ there.", "g is a subgradient of f at z"),
+        (rf"Consider a convex $g : {V} \to \mathbb{{R}}$ whose minimum is at $z$.", "z minimizes g"),
+        (rf"Let $g : {V} \to \mathbb{{R}}$ be $K$-smooth with respect to the Euclidean norm.", "g is K-smooth"),
+        (r"Let $A$ be a real square matrix of order $n$, and suppose that it is symmetric.", "A is self-adjoint"),
         (rf"Let $C \subset {V}$ and $x \notin C$.", "not (x ∈ C)"),
         (rf"{F} Assume all of its gradients have norm at most $G$.", "f is G-BG"),
         (rf"Let $g : {V} \to \mathbb{{R}}$ have a gradient that is $K$-Lipschitz.", "g is K-smooth"),
@@ -82,6 +86,7 @@ def test_a_hypothesis_is_read_with_no_doubt(read, written, hypothesis):
         rf"{X}\footnote{{See the last page for its range.}} Then $t \le 1$.",
         rf"Let $d \ge 2$ and $x \in {V}$. Then $\|x\| \le 1$.",
         r"Given $c > 0$, $t > 0$ satisfies $t^2 \le c$, $t \ge 0$.",
+        rf"{X} Then $t \le 1$. Moreover $t \le 2$. Here we assume that $t \le 0$.",
         rf"{F} Define {GAP}. Then $D$ is convex.",
         rf"{F} Define {GAP}. Then $D(x, 1) \le 1$.",
     ],
@@ -93,6 +98,10 @@ def test_what_may_hide_a_condition_is_not_refutable(read, written):
 
 def test_a_property_before_namely_is_claimed_too(read):
     assert read(rf"{F} Then $f$ is convex, namely $f(x) \le 1$.").claims == ["f is convex and f(x) ≤ 1"]
+
+
+def test_an_afterthought_to_the_only_conclusion_is_assumed(read):
+    assert read(rf"{X} Then $t \le 1$. Here we assume that $t \le 0$.").hypotheses == ["t ≤ 0"]
 
 
 def test_a_plain_ball_is_read_closed_and_open(read):

@@ -39,7 +39,7 @@ _USES = stems(
     "offset parameter penalty perturbation point position potential query rate reference regularisation relaxation "
     "scale scaling shift signal smoothing state temperature test threshold tolerance vector velocity weight"
 )
-_OF_NUMBERS = stems("dimension step size")
+_OF_NUMBERS = stems("dimension step size trial")
 # Where the statement has a function, these may tie a symbol to it.
 _OF_FUNCTIONS = stems(
     "answer candidate condition destination error estimate final first gradient incoming initial level model moment "

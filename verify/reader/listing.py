@@ -28,6 +28,7 @@ _ORDER_OF = re.compile(r"(?<![A-Za-z\\])(O|\\mathcal \{?O\}?|𝒪)\(")
 _INTRODUCING = re.compile(
     r"(let|consider|suppose|assume)(?!.* (for|if|then|every|each|any|all|there|not?|n?or|never)\b).*"
 )
+_NOT_NEEDED = re.compile(r"no \w+ is (required|needed|assumed)( here)?|\w+ is not (required|needed|assumed)( here)?")
 _ENTRY, _END = "\\item", "\\end"
 
 
@@ -112,11 +113,19 @@ def _with_glosses(sentences: Sequence[Written]) -> list[Written]:
     for each in sentences:
         if found and not found[-1].label and _text(each.items, 0) in ("here", "where"):
             at, rest = each.items[0].token, each.items[1 + (_text(each.items, 1) == ",") :]
-            each = Written([*found.pop().items, Word(",", at), Word("where", at), *rest])
+            is_proviso = outline(rest[:2]) == "we assume" and _is_only_conclusion(found)
+            joint = [Word("provided", at), *rest[2:]] if is_proviso else [Word("where", at), *rest]
+            each = Written([*found.pop().items, Word(",", at), *joint])
         elif found and not found[-1].label and _is_made_precise(found[-1].items, each.items):
             each = Written([*found.pop().items, Word(",", each.items[0].token), *each.items])
         found.append(each)
     return found
+
+
+def _is_only_conclusion(sentences: Sequence[Written]) -> bool:
+    """Whether the last starts with "Then", and all the others introduce or assume."""
+    *others, last = (outline(each.items) for each in sentences)
+    return last.startswith("then ") and all(_INTRODUCING.fullmatch(each) for each in others)
 
 
 def _is_made_precise(before: Sequence[Item], following: Sequence[Item]) -> bool:
@@ -213,6 +222,8 @@ def is_remark(items: Sequence[Item]) -> bool:
     text = outline(said)
     related = [each for each in formulas if each.relations and not _ORDER_OF.search(source(each.tokens))]
     is_asymptotic = any(_ORDER_OF.search(source(each.tokens)) for each in formulas)
+    if _NOT_NEEDED.fullmatch(text):
+        return True
     if HEDGING.search(text):
         return False
     if is_asymptotic and COUNTING.search(text):

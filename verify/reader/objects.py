@@ -1,10 +1,44 @@
-"""More paraphrases, as data: what is said of pairs, sets, numbers, matrices and random things. See `paraphrases`."""
+"""More `paraphrases`, as data: what is said of points, pairs, sets, numbers, matrices and random things."""
 
 from verify.reader.paraphrases import ADJECTIVES, SET, THAT_IS
 
 _AROUND = "(?:around|about|cent(?:e?red) at|with cent(?:re|er))"
 
 OF_OBJECTS = {
+    # Points
+    r"(point (R) , and (?:an?|any) subgradient T) (?:of (T) )?(?:there|at (?:that|this) point)(?= $| ,| and)": (
+        "<1> at $<2:only>$"
+    ),
+    r"(?<=then )its gradient at ((?:any|every|each) (?:point )?R) satisfies(?= F)": "for <1> we have",
+    r"(?<=then )their (?:sum|average|mean) satisfies (F)": "we have <1:summed>",
+    r"(?<=convex )([TR]) whose minimum (?:is|lies) at (M)": "<1> with minimizer <2>",
+    r"(?<=function )([TR]) whose minimum (?:is|lies) at (M)": "<1> with minimizer <2>",
+    r"(?:attains|achieves) its minimum value (T)(?= $| ,| and)": "attains its minimum and has minimum value <1>",
+    r"(?:an?|any|the) point (?:where|at which) (T) is (?:smallest|minimal|minimi[sz]ed)": "a minimizer of <1>",
+    r"(?<=and )([TR]) (?=its (?:global |unique )*(?:minimum point|minimi[sz]er) (?:$|, ))": "<1> be",
+    r"takes only (nonnegative|positive) values": "is <1>",
+    r"(we move from R to E) and from (R) to (E)": "<1> and we move from <2> to <3>",
+    r"^moving from (R) to (E) (?:gives|yields|ensures)": "if we move from <1> to <2> , then",
+    r"(T) be the point (?:reached|obtained) from (M) (?:after|by) (?:one|a single|a) gradient step(?= with step )": (
+        "<1> be obtained from <2> by one step of gradient descent"
+    ),
+    r", started (?:anywhere|at any point|from any point) ,": "",
+    r"update the (?:buffer|iterate|weights|estimate|point) (?:to|by|via|as) (E)": "set <1>",
+    r"(E) always has (F)": "<1> satisfies <2>",
+    r"the projections (E) and (E) satisfy(?= F)": "given <1:projection> and <2:projection> , we have",
+    r"(?<=let )(E) be its (?:euclidean |orthogonal )?projection(?= $| ,)": "<1:projection>",
+    r"a point (T) outside (?:of )?(T)": r"a point $<1:only> \notin <2:only>$",
+    r"a point (R) , and the point (R) (?:closest|nearest) to it(?= $)": (
+        r"a point <1> , and let $<2:only> = \Pi_{<2:container>}(<1:only>)$"
+    ),
+    r"(?:with respect to|wrt) (?:the euclidean norm|S)(?= $| ,| and)": "",
+    r"\( and ((?:T - )?(?:convex|differentiable|smooth)) \)": "and <1>",
+    r"\( (?:it|which) need not be convex \)": "",
+    r", regardless of the dimension(?: T)?(?= $)": "",
+    r", whichever ((?:point )?R) (?:we|one|you) (?:pick|choose|take)s?": ", for all <1>",
+    r"^whatever (R) (?:may be|is) ,": "for all <1> ,",
+    r"^(given (?:(?!then |if )\S+ )+?), where (R) , (?=the (?:[a-z]+ )+E (?:satisf|obey))": "<1> and <2:bound> ,",
+    r"^((?:consider|fix|take) (?:(?!for |all |every |then )\S+ )+and) any (?=subgradient T )": "<1> a",
     # Pairs
     r"(?<=let )(R) have projections (E) and (E)": "<1> and <2:projection> and <3:projection>",
     r"(T) and (T) (be|are) subgradients of (T) at (?:the )?(?:points )?(M) and (?:at )?(M) (?:, )?respectively": (
@@ -95,6 +129,10 @@ OF_OBJECTS = {
     ),
     r"(R) within (?:distance )?(T) of (T)": r"<1> with $\|<1:only> - (<3>)\| \le <2>$",
     r"^for (any R with F) , where (R) , (?=we )": "given <2> , for <1> ,",
+    r"(an? (?:real |symmetric )*)matrix of (?:size|dimension) (T)": "<1> $<2:shape>$ matrix",
+    r"(an? (?:real |symmetric )*)(?:square )?matrix of order (T)": r"<1> $<2:letter> \times <2:letter>$ matrix",
+    r"^(let (T) be an? [a-z T]*matrix (?:, )?and (?:suppose|assume) (?:that )?)it": "<1> <2>",
+    r"(each|every|any|all) (T) in (T)": r"<1> $<2:only> \in <3:interval>$",
     r"(?:of|with) unit (?:length|norm)": "of length $1$",
     r"lies? (?=(?:strictly )?between T )": "is",
     r"(?<!strictly )between (T) and (T)": "somewhere between $[<1>, <2>]$",
@@ -115,6 +153,7 @@ OF_OBJECTS = {
     r"(a random vector (?:in T )?)(with E) , (with (?:second moment|variance) (?:at most|bounded by) T)": (
         "<1> <3> , <2>"
     ),
+    r"(random vectors (?:in T )?)(?:, )?(?:each|both) with": "<1> with",
     r"whose (?:mean|expectation) is": "with mean",
     r"an? (T) - valued (random (?:variable|vector))": "a <2> in <1>",
     r"stochastic gradient (?:estimate |estimator )?(?=[TR] is unbiased )": "random vector",

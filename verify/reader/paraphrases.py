@@ -54,7 +54,7 @@ PARAPHRASES = {
         "<1:counting> and <2> <3>"
     ),
     rf"(T) be ({_NUMBERS})": "$(<1:endless>_k)$ be a sequence of <2>",
-    rf"(?<=write )(E) for (?:the|its|their) (?:(?:{_NAME}|{_PLAIN}|mean) )+(?=$|, |and )": "<1>",
+    rf"(?<=write )(E) for (?:the|its|their) (?:(?:{_NAME}|{_PLAIN}|mean|result) )+(?=$|, |and )": "<1>",
     r"(?<=let )(E) be the result of (?:one|a|a single) (?:gradient )?step(?= $| ,| and)": "<1>",
     r"(define|set) (T) (?:as|to be) (T)": "<1> $<2:only> := <3>$",
     r"(?:we |let us )?(?:denote|write) (its (?:unique |global )*(?:minimi[sz]er|infimum|minimum value)) "
@@ -352,6 +352,7 @@ PARAPHRASES = {
     r"(?:^|(?<=then )|(?<=then , ))(?:each|every) (?:iteration|step) satisfies (F)": "we have <1:stepped>",
     rf"{_START}starting (?:at|from) (any (?:point )?R)(?= with | within | , we )": "for <1>",
     r", no matter how (?:large|small|big|far) T is(?= $)": "",
+    r"^throughout (?:, )?(?=M (?:is|are) )": "assume",
     r"^among all": "for all",
     r"(?:^|(?<=then ))any two ((?:[a-z]+ )?R) and any (R) (?:obey|satisfy)": "for all <1> and all <2> we have",
     r"(every|any|each) subgradient (T) of (T) at (?:any|every|a) point (R) satisfies (F)": (
