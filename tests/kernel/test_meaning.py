@@ -14,6 +14,7 @@ from verify.terms.build import (
     all_of,
     any_of,
     defined,
+    differentiable_at,
     equal,
     exists,
     expectation,
@@ -204,6 +205,23 @@ def test_only_countably_many_random_variables_are_taken_as_known():
     assert demanded(forall([t], is_known)) is forall([t], is_known)
     adapted = measurable(sequence("X", Z.sort)(i), i)
     assert adapted in granted(forall([i], adapted, [i <= n])).subterms()
+
+
+@pytest.mark.parametrize("index", [i + 1, i - 1, 1 + 2 * i, n + i])
+def test_a_shifted_index_takes_countably_many_values(index):
+    adapted = measurable(sequence("X", Z.sort)(index), i)
+    assert adapted in granted(forall([i], adapted)).subterms()
+
+
+@pytest.mark.parametrize("index", [0 * t, c * t, t - t, t + i, indicator(t > 0)])
+def test_an_index_that_does_not_fix_a_variable_does_not_count_it(index):
+    is_known = measurable(function(OUTCOME, x(index) * indicator(equal(Z(OUTCOME), t))), n)
+    assert Z not in granted(forall([t, i], is_known)).free
+
+
+def test_a_zeroth_power_is_differentiable_at_a_kink_of_its_base():
+    claim = differentiable_at(function(t, norm(t) ** 0), 0)
+    assert isinstance(Prover(()).prove(Lemma("flat", (), claim), None, thorough=False, seconds=60), Theorem)
 
 
 def test_null_sets_are_removed_only_for_countably_many_values():

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import lru_cache, reduce
 
-from verify.properties import constant_value, differentiable
+from verify.properties import conditions, constant_value, differentiable
 from verify.terms import Op, Operator, Term, is_opaque, substitute, unnamed, value_at
 from verify.terms.build import (
     adjoint,
@@ -101,7 +101,8 @@ def _power_partials(base: Term, exponent: Term, u: Term, needs: list[Term]) -> l
         power = base**exponent
         return [(base, column(exponent * power / base)), (exponent, column(power * elementary("log", base)))]
     if value == 0:
-        return [(base, column(exponent))]  # zero, but the base must still be defined near the point
+        # Zero, but the base must still be defined near the point.
+        return [(base, column(exponent))] if conditions(base) else []
     if value < 0:
         needs.append(unequal(base, 0))
     elif value.p % 2 == 0 and (plain := unnamed(base)).op is Op.NORM and not isinstance(plain.args[0].sort, Operator):

@@ -6,9 +6,9 @@ A formula comes here with its conditions written out, since those of E[1/(Z − 
 So is being known at a time: the kernel takes what is known out of a conditional expectation at every outcome.
 """
 
-from verify.properties.definedness import conditions
-from verify.terms import OUTCOMES, REAL, Op, Term
-from verify.terms.build import FALSE, TRUE, natural
+from verify.properties.definedness import conditions, constant_value
+from verify.terms import OUTCOMES, Op, Term, unnamed
+from verify.terms.build import FALSE, TRUE
 
 _QUANTIFIERS = (Op.FORALL, Op.EXISTS)
 
@@ -45,8 +45,19 @@ def _kept(formula: Term, is_given: bool, varying: frozenset[Term]) -> Term:
 
 
 def _is_one_of_countably_many(random: Term, varying: frozenset[Term]) -> bool:
-    """Whether all that varies in it is the index of a sequence, which its conditions make a natural number."""
-    return all(each.sort == REAL and natural(each) in conditions(random) for each in varying & random.free)
+    """Whether all that varies in it is fixed by indices, such as k + 1, which its conditions make natural numbers."""
+    indices = [condition.args[0] for condition in conditions(random) if condition.op is Op.NATURAL]
+    return varying & random.free <= {_fixed_by(index, varying) for index in indices}
+
+
+def _fixed_by(index: Term, varying: frozenset[Term]) -> Term:
+    """The part that has one value for each value of the index: k, in 2k + n."""
+    index = unnamed(index)
+    if index.op in (Op.ADD, Op.SUB, Op.MUL):
+        for part, other in (index.args, index.args[::-1]):
+            if constant_value(other) not in (None, 0) if index.op is Op.MUL else varying.isdisjoint(other.free):
+                return _fixed_by(part, varying)
+    return index
 
 
 def _mentions_null_sets(term: Term) -> bool:
