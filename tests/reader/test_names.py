@@ -51,6 +51,9 @@ def test_a_claim_is_read_with_no_doubt(read, written, claim):
         (rf"Consider a convex $g : {V} \to \mathbb{{R}}$ whose minimum is at $z$.", "z minimizes g"),
         (rf"Let $g : {V} \to \mathbb{{R}}$ be $K$-smooth with respect to the Euclidean norm.", "g is K-smooth"),
         (r"Let $A$ be a real square matrix of order $n$, and suppose that it is symmetric.", "A is self-adjoint"),
+        (rf"{STEP} Assume the step size is at most $2$.", "η ≤ 2"),
+        (rf"Suppose $u, v \in {V}$ are at most $2$ apart.", "‖u − v‖ ≤ 2"),
+        (rf"{F} Suppose $f$ satisfies the PL condition with some $c > 0$.", "f is c-PL"),
         (rf"Let $C \subset {V}$ and $x \notin C$.", "not (x ∈ C)"),
         (rf"{F} Assume all of its gradients have norm at most $G$.", "f is G-BG"),
         (rf"Let $g : {V} \to \mathbb{{R}}$ have a gradient that is $K$-Lipschitz.", "g is K-smooth"),
@@ -73,6 +76,7 @@ def test_a_hypothesis_is_read_with_no_doubt(read, written, hypothesis):
     [
         rf"{F} Suppose the function lies above its tangents: $f(y) \ge f(x)$. Then $f(x) \le 1$.",
         rf"{F} Suppose $x$ beats every point, in the sense that $f(x) \le f(y)$. Then $f(x) \le 1$.",
+        rf"{F} Suppose the gradient changes slowly: $\|\nabla f(x) - \nabla f(y)\| \le 1$. Then $f(x) \le 1$.",
         rf"{STEP} Then a careful step lowers the value: $f(z) \le f(x)$.",
         rf"{STEP} Then the value drops once the step is short: $f(z) \le f(x)$.",
         rf"{STEP} Then its convexity gives a bound: $f(z) \le f(x)$.",
@@ -102,6 +106,13 @@ def test_a_property_before_namely_is_claimed_too(read):
 
 def test_an_afterthought_to_the_only_conclusion_is_assumed(read):
     assert read(rf"{X} Then $t \le 1$. Here we assume that $t \le 0$.").hypotheses == ["t ≤ 0"]
+
+
+@pytest.mark.parametrize(("letter", "is_assumed"), [("t", True), ("s", False)])
+def test_an_assumption_holds_for_the_symbol_that_it_is_about(read, letter, is_assumed):
+    before = r"\begin{assumption}\label{a} $t \le 1$. \end{assumption}"
+    found = read(rf"Let ${letter}$ be a real number for which Assumption \ref{{a}} holds. Then $0 < 1$.", before=before)
+    assert ("t ≤ 1" in found.hypotheses, not found.doubts) == (is_assumed, is_assumed)
 
 
 def test_a_plain_ball_is_read_closed_and_open(read):

@@ -12,6 +12,7 @@ _DIFFERENTIABLE = {"smooth", "Lipschitz gradient", "differentiable", "continuous
 OF_FUNCTIONS = _DIFFERENTIABLE | {"function", "objective", "strongly convex", "strictly convex", "Lipschitz"}
 LETTER = r"(?:\\(?:mathbf|bm|boldsymbol|vec) (?:\{[^{}]+\}|\\\w+ |\w)|\\[a-z]+ |[^\W\d_])"
 _DEFINED_FUNCTION = re.compile(r"(?!\\nabla |∇)[^()]+\([^()]+\)|[fFJ]|\\(phi|varphi|psi|Phi|ell) ")
+_STEPPING = rf"-({LETTER})(?:\\nabla |∇)"
 FIRST_TERM = re.compile(r"[^_=]+_\W*[01]\b")
 _TERM = re.compile(
     rf"(?P<base>\{{{LETTER}\}}|{LETTER})_(?:\{{(?P<braced>[ijkntKNT\d])(?:[+-]1)?\}}|(?P<index>[ijkntKNT\d]))"
@@ -86,6 +87,11 @@ class Antecedents:
 
     def function(self, at: Token) -> str:
         return self.problem[0] if self.problem else the_only(self.functions, "function", at)
+
+    def step_size(self) -> list[str]:
+        """The one symbol that is called so, or else that multiplies a subtracted gradient. Empty if it is unclear."""
+        found = self.steps.keys() or {each for text in self.formulas for each in re.findall(_STEPPING, text)}
+        return list(found) if len(found) == 1 else []
 
     def region(self, at: Token) -> str:
         return (self.problem and self.problem[1]) or the_only(self.sets, "set", at)

@@ -339,8 +339,7 @@ class Descriptions:
 
     def _where(self, phrase: Phrase) -> Node | None:
         """None for the whole space."""
-        where = phrase.complements.get("on")
-        return None if where is None or self.facts.expressions.space(where) else where
+        return where if (where := phrase.complements.get("on")) and not self.facts.expressions.space(where) else None
 
     def _on(self, definition: properties.Property, subject: Term, parameter: Term | None, where: Node | None) -> Term:
         def state(domain: Term | None) -> Term:

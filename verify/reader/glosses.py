@@ -39,8 +39,8 @@ _PLACE = one_of(
 )
 _SATISFYING = ("satisfies", "satisfy", "obeys", "obey")  # as in "its second moment satisfies …"
 _QUANTITIES = stems(
-    "difference displacement distance error factor gap gradient loss misfit moment norm objective regret residual "
-    "risk suboptimality term value variance"
+    "difference displacement distance error factor gap gradient loss misfit moment norm objective rate ratio regret "
+    "residual risk suboptimality term value variance"
 )
 _IDLE = pattern_of(_PLACE, "monotone (?=progress|decrease)|stochastic (?=gradient descent )")
 _RANGING = pattern_of(_RANGE)
@@ -68,7 +68,7 @@ _PROPERTY_OF = {"convexity": "convex", "concavity": "concave", "smoothness": "sm
 _GENERAL = pattern_of(
     one_of(
         "all, every, each, any, never, always, uniformly, globally, everywhere, best, solves, function, objective, "
-        "loss, gradients, terms, values, iterates, tangents, sequence, map, operator, matrix"
+        "changes, varies, grows, loss, gradients, terms, values, iterates, tangents, sequence, map, operator, matrix"
     )
 )
 _QUANTIFIED = pattern_of(one_of("for, all, every, each, any"))

@@ -39,6 +39,9 @@ OF_OBJECTS = {
     r"^whatever (R) (?:may be|is) ,": "for all <1> ,",
     r"^(given (?:(?!then |if )\S+ )+?), where (R) , (?=the (?:[a-z]+ )+E (?:satisf|obey))": "<1> and <2:bound> ,",
     r"^((?:consider|fix|take) (?:(?!for |all |every |then )\S+ )+and) any (?=subgradient T )": "<1> a",
+    r"(?<=if )we (?:extrapolate|move|step|jump|go) to (E)(?= , then )": "<1>",
+    r"(?<!- )(pl (?:condition|inequality)|strongly convex) with some (R)": "<1> with constant <2:bound>",
+    r"(R) are at most (T) apart": r"<1> and $\|<1:first> - <1:second>\| \le <2>$",
     # Pairs
     r"(?<=let )(R) have projections (E) and (E)": "<1> and <2:projection> and <3:projection>",
     r"(T) and (T) (be|are) subgradients of (T) at (?:the )?(?:points )?(M) and (?:at )?(M) (?:, )?respectively": (
@@ -127,7 +130,9 @@ OF_OBJECTS = {
     r"the result (E) (?:is|lies) within (?:distance )?(T) of (T)": (
         r"the result <1> satisfies $\|<1:only> - (<3>)\| \le <2>$"
     ),
-    r"(R) within (?:distance )?(T) of (T)": r"<1> with $\|<1:only> - (<3>)\| \le <2>$",
+    r"(R) (?:within (?:distance )?|at distance at most )(T) (?:of|from) (T)": (
+        r"<1> with $\|<1:only> - (<3>)\| \le <2>$"
+    ),
     r"^for (any R with F) , where (R) , (?=we )": "given <2> , for <1> ,",
     r"(an? (?:real |symmetric )*)matrix of (?:size|dimension) (T)": "<1> $<2:shape>$ matrix",
     r"(an? (?:real |symmetric )*)(?:square )?matrix of order (T)": r"<1> $<2:letter> \times <2:letter>$ matrix",

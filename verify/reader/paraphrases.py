@@ -88,6 +88,7 @@ PARAPHRASES = {
     r"solves?(?= (?:the problem )?P)": "is a solution of",
     rf"{_SOLVING}(P)": "a minimizer of $<1:goal>$ over $<1:region>$",
     rf"{_SOLVING}(P)(?= |$)": "a minimizer of $<1:unconstrained>$",
+    r"solves the (?:(?:linear|normal) )?(?:system|equations)(?= E)": "satisfies",
     r"solves(?= (?:the (?:inequality|equation) )?[FE])": "satisfies",
     r"satisfies the equation(?= E)": "satisfies",
     rf"(?:we |let us )?denote (?:the|its|their) (?:(?:{_NAME}|{_PLAIN}|mean) )+by (E)": "define <1>",
@@ -228,6 +229,7 @@ PARAPHRASES = {
     r"the squared (?:euclidean )?(?:norm|length) of (T)(?= is | equals | does | never )": r"$\|<1>\|^2$",
     r"zero(?= is a subgradient )": "$0$",
     # Functions that a formula gives
+    r"the (?:gradient|update|step) (?:map|mapping|operator)(?= F)": "the map",
     r"(R) (?:be|denote) the (?:function|map) (F)": r"<1> be defined by $<1:only>(<2:variable>) = <2:image>$",
     r"^((?:show|prove|verify) that |then )?the (?:function|map) (R) (?:, )?(?:given|defined) by (E) (?:, )?"
     r"(?=is |has |satisfies )": "given <2> defined by <3> , $<2:only>$",
@@ -361,8 +363,8 @@ PARAPHRASES = {
     r", whatever (?:the (?:point|vector|number) )?(R)(?= ,| $)": ", for all <1>",
     r"(?:(?:^|(?<=then ))(?:any|every|each)|(?<=, )any) ((?:point |vector |number )?)([TR]) (?:with|such "
     r"that|satisfying) (M) (?=is )": ("we have for every <1> <2> with <3> , $<2:only>$"),
-    r"([FE]) (?:holds )?at (?:some (?:point )?|a point )(R)": "<1> for some <2>",
-    r"(F) , assuming (?:that )?(?=M $)": "<1> , provided that",
+    r"([FE]) (?:holds )?at (?:some (?:point )?|a point |the point (?=R , then ))(R)": "<1> for some <2>",
+    r"(F) , assuming (?:that )?(?=M $|the step)": "<1> , provided that",
     r"(M) (?:has|have) (F)": "<1> satisfies <2>",
     rf"if (each (?:of the )?T|every T) is ({ADJECTIVES})(?:, )?(?:then )?so is (T)": "if <1> is <2> then <3> is <2>",
     rf"if (?:the functions? )?(M (?:and M )?)(is|are) (?:both )?({ADJECTIVES})((?:and R )?)(?:, )?(?:then "

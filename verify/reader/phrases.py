@@ -102,7 +102,7 @@ _PHRASES = {
     "MINIMIZES": {"minimizer": "(globally|) (minimizes|minimises|minimize|minimise)"},
     "ATTAINS": {"attains": "(attains|attain|achieves) (its|a) (global|) (minimum|infimum) (value|), is minimized"},
     "CONVERGES": {"converges": "converges, converge, tends, tend"},
-    "BELONGS": {"in": "(belongs|belong) to, (lies|lie|is|are|be) in"},
+    "BELONGS": {"in": "(belongs|belong) to, (lies|lie|is|are|be|stays|stay|remains|remain) in"},
     "EXISTS": {"exists": "exists, exists everywhere"},
     "NOT": {"not": "not, but not, but is not"},
     "MOVE": {"move": "we (move|step|go) from"},

@@ -245,7 +245,8 @@ class Predicates(Methods):
         if words.meanings <= {"function", "objective"}:
             return [written(self.antecedents.function(at), at)]
         if words.meanings <= {"role"} or (words.meanings <= NAMING and self.antecedents.has_recurrence):
-            return []
+            is_step = any(part.rule == "STEP" for part in tree.walk())
+            return [written(each, at) for each in self.antecedents.step_size() if is_step]
         raise NotUnderstood("cannot tell what this refers to: give its symbol", at)
 
     def _each(self, group: Group, tree: Tree) -> list[Unit]:

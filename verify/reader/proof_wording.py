@@ -126,7 +126,7 @@ TRAILING_CONDITION = pattern_of(
     rf"(?<=[RD] )(?:, )?(?:holds )?{one_of('if, when, whenever, provided that, provided, as long as')}"
 )
 NEXT_CLAUSE = pattern_of(
-    rf"(?<=, )(?=the (?:base )?case R (?:being|is) |(?:so|hence|thus) (?:we (?:may |can )?)?{_SUPPOSE})",
+    rf"(?<=, )(?=the (?:base case |(?:base )?case R )(?:being|is) |(?:so|hence|thus) (?:we (?:may |can )?)?{_SUPPOSE})",
     rf"(?<=; )|(?<=, )(?=otherwise )|(?<=, )(?:and|but|while|whereas) (?=if |when |for R )|and (?={_SUPPOSE})",
     r"(?<=[RD] )(?:and|while|whereas) (?=(?:if|when) R (?:,|then) )|(?=\\item )|(?=\\end )",
     r"(?:(?<=[RD] for R )|(?<=[RD] if R )|(?<=[RD] when R ))(?=(?:, )?(?:and |while |but )?[RD] (?:for|if|when) R )",

@@ -54,6 +54,7 @@ _PHRASES = (
     ),
     (r"(?P<cut>,? and (?:(?:suppose|assume|let) )?(?:that )?)", rf"(?P<cut>{_HOLD})(?= ?[.,])"),
     (r"(?P<cut>,? and (?:suppose|assume)(?: that)? )", r"(?P<cut>)(?= ?\.)"),
+    (r"^let (?P<subject>§) be [^,]*?(?P<cut> (?:for which|such that) )", rf"(?P<cut>{_HOLD})(?= ?\.)"),
     (r"^(?P<cut>under )", r"(?P<cut> and )(?=(?:for|with|if|assuming) )"),
     (
         r"(?P<cut>(?:^(?:in|given|with)|(?:, )?\bunder) )",
