@@ -13,10 +13,10 @@ from benchmarks.stress import __main__ as command
 from benchmarks.stress import checking, evaluator
 from benchmarks.stress.checking import Finding, checked, written
 from benchmarks.stress.evaluator import verdicts
-from benchmarks.stress.evaluator.formulas import event
+from benchmarks.stress.evaluator.formulas import event, truth
 from benchmarks.stress.evaluator.functions import Curve, Separable, spline
 from benchmarks.stress.evaluator.reals import ONE, ZERO
-from benchmarks.stress.evaluator.sampling import Sampler
+from benchmarks.stress.evaluator.sampling import Sampler, Truth
 from benchmarks.stress.evaluator.scope import Scope, World
 from benchmarks.stress.generator import CONSTRUCTS, Statement, constructs, statement
 from benchmarks.stress.generator.disguises import disguised
@@ -25,10 +25,20 @@ from benchmarks.stress.summary import fault
 from verify.certifier import counterexample
 from verify.kernel import RULES
 from verify.kernel.algebra import Algebra
-from verify.properties import PROPERTIES
+from verify.properties import PROPERTIES, minimizer
 from verify.prover import Prover
-from verify.terms import REAL, Goal, Map, Op, Reason, euclidean
-from verify.terms.build import differentiable_at, elementary, forall, function, indicator, infimum, norm, variable
+from verify.terms import REAL, Goal, Map, Op, Reason, as_term, euclidean
+from verify.terms.build import (
+    differentiable_at,
+    elementary,
+    forall,
+    function,
+    indicator,
+    infimum,
+    norm,
+    segment,
+    variable,
+)
 
 SLICE = 80
 SEARCHED = 1500
@@ -84,6 +94,23 @@ def test_an_objection_is_withdrawn_if_a_hypothesis_fails_at_a_minimizer():
     scope = Scope(world, Sampler(Random(0), 5, 1000), event)
     assert verdicts._objection(scope, Goal((), c <= infimum(f)))
     assert not verdicts._objection(scope, Goal((forall([x], c <= f(x)),), c <= infimum(f)))
+
+
+def test_an_objection_is_withdrawn_if_a_hypothesis_fails_next_to_a_supposed_minimizer():
+    x, y = variable("x"), variable("y")
+    dip = function(y, (y - x - as_term(1) / 10**9) ** 2)  # lower only just beyond x
+    scope = Scope(World({}, {x: (ONE,)}), Sampler(Random(0), 5, 1000), event)
+    assert verdicts._objection(scope, Goal((), minimizer(dip, x)))
+    assert not verdicts._objection(scope, Goal((forall([y], dip(x) <= dip(y)),), minimizer(dip, x)))
+
+
+@pytest.mark.parametrize(("point", "expected"), [(ZERO, Truth.TRUE), (ONE + ONE, Truth.UNKNOWN)])
+def test_an_undefined_function_does_not_excuse_a_minimizer_outside_its_set(point, expected):
+    x, y = variable("x"), variable("y")
+    scope = Scope(World({}, {x: (point,)}), Sampler(Random(0), 5, 1000), event)
+    assert (
+        truth(scope, minimizer(function(y, 1 / (y - y)), x, on=segment(as_term(0), as_term(1))), Truth.TRUE) is expected
+    )
 
 
 def test_a_quick_slice_finds_nothing():

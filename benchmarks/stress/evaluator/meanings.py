@@ -19,6 +19,7 @@ JUMP = 1e-6  # a change over a nudge that shows a discontinuity
 
 NONNEGATIVE_CONSTANT = ("smooth", "bounded derivative", "Lipschitz")
 POSITIVE_CONSTANT = ("UC", "PL", "strongly convex", "coercive")
+AT_A_POINT = ("minimizer", "subgradient")
 WITH_DERIVATIVE = ("differentiable", "continuously differentiable", "smooth", "bounded derivative", "UC", "PL")
 
 
@@ -35,7 +36,12 @@ def has_property(scope: Scope, statement: Term) -> Truth:
         given.pop() if rest and isinstance(rest[-1].sort, Subset) else Boxes([[(None, None)] * scope.size(subject)])
     )
     function = _Function(scope, subject, domain)
-    function.check_definedness()
+    try:
+        function.check_definedness()
+    except Undefined:
+        if name in AT_A_POINT and not domain.holds(given[0]):  # that much is false, whatever the function is
+            raise PartlyDefined from None
+        raise
     if name in (*NONNEGATIVE_CONSTANT, *POSITIVE_CONSTANT) and given[0][0].sign < (name in POSITIVE_CONSTANT):
         return Truth.FALSE
     exists = function.is_differentiable() if name in WITH_DERIVATIVE else Truth.TRUE
@@ -178,7 +184,10 @@ class _Function:
         def is_above(y: Vector) -> bool:
             return _at_most(self.f(point)[0] + la.dot(tilt, la.minus(y, point)), self.f(y)[0])
 
-        return self._throughout(1, is_above) if all(map(is_above, self._nudged(point, NUDGE))) else Truth.FALSE
+        if below := [y for y in self._nudged(point, NUDGE) if not is_above(y)]:
+            self.sampler.remember(*below)
+            return Truth.FALSE
+        return self._throughout(1, is_above)
 
     def _lies_below_chord(self, x: Vector, y: Vector, t: Vector, modulus: Real, name: str) -> bool:
         (share,), middle = t, la.between(y, x, *t)

@@ -86,6 +86,11 @@ class Sampler:
                 chosen[1] = plus(chosen[0], times(self.rng.choice(SMALL_STEPS), direction))
             yield tuple(chosen)
 
+    def remember(self, *points: Vector) -> None:
+        """What breaks a conclusion often breaks a hypothesis too."""
+        if self.is_thorough:
+            self.hints = [*points, *self.hints][:MOST_KEPT_HINTS]
+
     def every(self, test: Callable[..., Truth | bool], *draws: Draw) -> Truth:
         found = []
         for chosen in self.points(*draws):
@@ -96,7 +101,6 @@ class Sampler:
                 continue
             found.append(certainly(result) if isinstance(result, bool) else result)
             if found[-1] < Truth.UNKNOWN:
-                if self.is_thorough:  # what breaks a conclusion often breaks a hypothesis too
-                    self.hints = [*chosen, *self.hints][:MOST_KEPT_HINTS]
+                self.remember(*chosen)
                 break
         return min(Truth.LIKELY, *found) if found else Truth.UNKNOWN
