@@ -88,8 +88,8 @@ def _again(project: _Project) -> list[Row]:
     old, project.numbers[count // 2] = project.numbers[count // 2], count + 1
     dependent = {generated.id_of(count + 1), *unchanged.citing(generated.id_of(old))}
     changes = (
-        ("unchanged", unchanged, set(), "none is searched again"),
-        ("one lemma edited", project.checked(), dependent, f"only it and the {len(dependent) - 1} that cited it"),
+        ("unchanged", unchanged, set[str](), "none is searched again"),
+        ("one lemma edited", project.checked(), dependent, f"only it and those that cited it ({len(dependent) - 1})"),
     )
     return [
         Row(
