@@ -5,22 +5,22 @@ processor time: on the wall clock, a short document is read for nothing while th
 """
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from statistics import mean
 from tempfile import mkdtemp
 
 from ..findings import Findings, Plan, Row, Table, figure
 from . import generated
 from .running import Check, check, memory_row, profile
 
-SIZES = {"lemmas": 40, "steps": 100}
-SMALLEST = {"lemmas": 2, "steps": 1}  # that start as many workers as the larger files do
-QUICK_SIZE = 3
-ROUNDS = 3  # the quickest run of each file counts, since other load only adds time
+SIZES = {"lemmas": 60, "steps": 200}
+QUICK_SIZE = 2
 STEPS_IN_A_LEMMA = 2
 FACTOR, TARGET = 10, 12
-OPTIONS = "--jobs", "2", "--timeout", "600"  # the time-out is for a whole lemma, however long
+OPTIONS = "--jobs", "1", "--timeout", "600"  # the time-out is for a whole lemma, however long
 
 
 @dataclass(frozen=True)
@@ -58,29 +58,35 @@ def measure(plan: Plan) -> Findings:
         for what, full_size in SIZES.items():
             size = QUICK_SIZE if plan.is_quick else full_size
             try:
-                projects = _quickest(form, what, (SMALLEST[what], size, FACTOR * size), plan)
+                project, least, small = _side_by_side(partial(_Project, form, what, folder=plan.folder), size)
             except RuntimeError as error:
                 findings.faults.append(f"ten times the {what}: {error}")
                 continue
-            least, small, large = (each.cold.run.work for each in projects)
+            runs.append(large := project.cold.run)
             name = f"{FACTOR * size} {what} in {form.name}, less start-up"
-            profiler = partial(profile, ["check", str(projects[-1].file), *OPTIONS], plan.folder)
+            profiler = partial(profile, ["check", str(project.file), *OPTIONS], plan.folder)
             findings.rows.append(
-                Row(name, large - least, small - least, "s", f"{size} {what}", most=TARGET, profiler=profiler)
+                Row(name, large.work - least, small - least, "s", f"{size} {what}", most=TARGET, profiler=profiler)
             )
-            findings.rows += _again(projects[-1]) if what == "lemmas" else []
-            runs += [each.cold.run for each in projects]
-            cells.append([f"{size} {what} in {form.name}", *map(figure, (least, small, large, runs[-1].megabytes))])
+            findings.rows += _again(project) if what == "lemmas" else []
+            cells.append([f"{size} {what} in {form.name}", *map(figure, (least, small, large.work, large.megabytes))])
     findings.rows += [memory_row("on the generated files", runs)] if runs else []
-    findings.tables.append(Table("Growth, in processor time", ("n", "Smallest, s", "n, s", "10n, s", "10n, MB"), cells))
+    findings.tables.append(Table("Growth, in processor time", ("n", "One, s", "n, s", "10n, s", "10n, MB"), cells))
     return findings
 
 
-def _quickest(form: Form, what: str, sizes: Sequence[int], plan: Plan) -> list[_Project]:
-    rounds = [
-        [_Project(form, what, size, plan.folder) for size in sizes] for _ in range(1 if plan.is_quick else ROUNDS)
-    ]
-    return [min(same, key=lambda project: project.cold.run.work) for same in zip(*rounds, strict=True)]
+def _side_by_side(project: Callable[[int], _Project], size: int) -> tuple[_Project, float, float]:
+    """The large file, and the mean times for one and for `size`, which take turns on the other core meanwhile.
+
+    A shared machine's speed drifts by more than the target allows, and so it drifts alike for all three.
+    """
+    least, small = list[float](), list[float]()
+    with ThreadPoolExecutor(1) as beside:
+        large = beside.submit(project, FACTOR * size)
+        while not (small and large.done()):
+            least.append(project(1).cold.run.work)
+            small.append(project(size).cold.run.work)
+    return large.result(), mean(least), mean(small)
 
 
 def _again(project: _Project) -> list[Row]:

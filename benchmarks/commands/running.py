@@ -64,17 +64,18 @@ def run(command: Sequence[str], folder: Path, *, cache: Path | None = None, stat
     _compile()
     environment = os.environ | {"VERIFY_CACHE": str(cache or mkdtemp(dir=folder))}
     environment.pop("PYTHONDONTWRITEBYTECODE", None)
-    sizes, ended, work, start = [0], threading.Event(), _work_of_children(), time.perf_counter()
+    sizes, ended, start = [0], threading.Event(), time.perf_counter()
     with psutil.Popen(command, cwd=folder, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as child:
         threading.Thread(target=_watch, args=(child, sizes, ended), daemon=True).start()
         try:
-            errors = child.communicate()[1].decode(errors="replace")
+            errors = child.stderr.read().decode(errors="replace")
+            _, status, usage = os.wait4(child.pid, 0)
         finally:
             ended.set()
     seconds = time.perf_counter() - start
-    if child.returncode not in statuses:
-        raise RuntimeError(f"{' '.join(command[1:])} ended with status {child.returncode}. {errors[-500:]}")
-    return Run(seconds, _work_of_children() - work, max(sizes) / 1e6)
+    if (code := os.waitstatus_to_exitcode(status)) not in statuses:
+        raise RuntimeError(f"{' '.join(command[1:])} ended with status {code}. {errors[-500:]}")
+    return Run(seconds, usage.ru_utime + usage.ru_stime, max(sizes) / 1e6)
 
 
 def check(arguments: Sequence[str], folder: Path, *, cache: Path | None = None) -> Check:
@@ -99,11 +100,6 @@ def _compile() -> None:
     """As an installation does."""
     for package in ("verify", "verify.proofs"):
         compileall.compile_dir(str(files(package)), quiet=1)
-
-
-def _work_of_children() -> float:
-    times = os.times()
-    return times.children_user + times.children_system
 
 
 def _watch(process: psutil.Process, sizes: list[int], ended: threading.Event) -> None:
