@@ -163,3 +163,15 @@ def test_a_proof_belongs_to_the_result_that_is_restated_before_it():
         "notes.tex",
     )
     assert (len(first.lemma.steps), len(second.lemma.steps)) == (2, 0)
+
+
+@pytest.mark.parametrize("sign", [r"\oplus", r"\otimes", r"\mp", r"\cap", r"\dots", "!", r"a \circ"])
+def test_an_operation_in_a_subscript_makes_no_name(sign):
+    [entry] = reader.read_text(rf"\begin{{lemma}} Then $K_{{{sign}}} \le 1$. \end{{lemma}}", "a.tex")
+    assert entry.readings[0].claim.fault
+
+
+@pytest.mark.parametrize(("sign", "name"), [(r"\infty", "K_∞"), (r"\pm", "K_±"), (r"\max", "K_max")])
+def test_a_word_or_a_usual_sign_in_a_subscript_is_part_of_the_name(sign, name):
+    [entry] = reader.read_text(rf"\begin{{lemma}} Then $K_{{{sign}}} \le 1$. \end{{lemma}}", "a.tex")
+    assert [each.name for each in entry.lemma.claim.free] == [name]

@@ -7,6 +7,7 @@ from verify.reader.notation import INDEX_LETTERS, LETTERS, ORDERS
 from verify.reader.tokens import Tokens
 
 _MARKS = {"*": "*", "+": "⁺", "-": "⁻", "†": "†", "♯": "♯", "∘": "°", "**": "**", "++": "⁺⁺"}
+_SIGNS_IN_NAMES = frozenset("∞∅∇∂±⊤")
 
 
 def suffix(script: Node) -> str | None:
@@ -19,9 +20,16 @@ def suffix(script: Node) -> str | None:
     if script.kind == "sup" and inside.kind == "name" and inside.text.isalpha() and len(inside.text) > 2:
         return f"^{inside.text}"  # x^{new}
     parts = inside.parts("product")
-    if script.kind == "sub" and all(part.kind in ("letter", "number", "name") for part in parts):
+    if script.kind == "sub" and all(map(_may_be_in_a_name, parts)):
         return "_" + "".join(part.text for part in parts)
     return None
+
+
+def _may_be_in_a_name(part: Node) -> bool:
+    """Other signs print as a formula, and several share one meaning: K_⊕ and K_⊗ would become one symbol."""
+    if part.kind != "name":
+        return part.kind in ("letter", "number")
+    return part.text[:1].isalpha() or (part.text in _SIGNS_IN_NAMES and part.token.text not in ("\\mp", "∓"))
 
 
 def ordered_scripts(node: Node) -> list[Node]:
