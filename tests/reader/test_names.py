@@ -175,3 +175,9 @@ def test_an_operation_in_a_subscript_makes_no_name(sign):
 def test_a_word_or_a_usual_sign_in_a_subscript_is_part_of_the_name(sign, name):
     [entry] = reader.read_text(rf"\begin{{lemma}} Then $K_{{{sign}}} \le 1$. \end{{lemma}}", "a.tex")
     assert [each.name for each in entry.lemma.claim.free] == [name]
+
+
+@pytest.mark.parametrize("written", [r"Then $t \top t \ge 0$.", r"Let $\top > 0$. Then $\top \ge 0$."])
+def test_the_sign_of_a_transpose_is_no_symbol(written):
+    [entry] = reader.read_text(rf"\begin{{lemma}} {X} {written} \end{{lemma}}", "a.tex")
+    assert "⊤ is not a symbol" in entry.readings[0].claim.fault.message

@@ -183,6 +183,8 @@ class Scope:
 
     def lookup(self, name: str, at: Token) -> Term:
         """Only within `inferring`."""
+        if name.startswith("⊤"):
+            raise Unread("⊤ is not a symbol: write a transpose as a superscript, as in x^\\top", at)
         if name in self.symbols:
             self.used.add(name)
             return self.symbols[name]
