@@ -22,6 +22,7 @@ def is_partial(read, prose, chain):
         "Orthogonal vectors give #",
         "Saturated coordinates satisfy #",
         "Linear functions give #",
+        "Multiples of the period give #",
         "Translate the picture. Then #",
         "Name the points so that the first has the lower value. #",
         "The inequality reads # for the minimiser.",

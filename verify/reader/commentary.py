@@ -151,7 +151,8 @@ def _is_label(word: Word, position: int) -> bool:
 
 def _objects(items: Sequence[Item], roots: dict[int, str]) -> set[int]:
     """What is expanded, dropped or compared is a part of a formula, whatever it is called."""
-    verbs = [at for at, root in roots.items() if root in OPERATIONS and word_of(items[at - 1]) != "the"]
+    nouns = {at for at in roots if word_of(items[at - 1]) == "the" or roots.get(at + 1) == stem("of")}
+    verbs = [at for at, root in roots.items() if root in OPERATIONS and at not in nouns]
     return {at + 1 + each for at in verbs for each in range(cues.starting(_OBJECT, items[at + 1 :]))}
 
 
