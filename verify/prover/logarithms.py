@@ -7,7 +7,7 @@ from verify.kernel.logic import instance
 from verify.prover import derive
 from verify.prover.conditions import side
 from verify.prover.context import Context, Prove, consequence, freed
-from verify.prover.mentions import core_of, factors_of, sides_of
+from verify.prover.mentions import core_of, factors_of, order_of, sides_of
 from verify.prover.ranges import outside_binders
 from verify.terms import REAL, Op, Term, as_term, unnamed
 from verify.terms.build import all_of, elementary, equal, forall, is_sequence, variable
@@ -37,7 +37,7 @@ def by_logarithms(context: Context, goal: Term, prove: Prove) -> Iterator[Proof 
         return
     for argument in dict.fromkeys(arguments):
         laws.expanded(argument)
-    order = Op.LE if goal.op in (Op.LE, Op.GE) else Op.LT
+    order = order_of(goal)
     if (logs := prove(context, Term(order, (low, high)))) is not None:
         context.add(logs)
         law = forall([_X, _Y], Term(order, (_X, _Y)), [_X > 0, _Y > 0, Term(order, (_log(_X), _log(_Y)))])

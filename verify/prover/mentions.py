@@ -94,6 +94,11 @@ def sides_of(formula: Term) -> tuple[Term, Term] | None:
     return (left, right) if formula.op in (Op.LE, Op.LT) else (right, left)
 
 
+def order_of(inequality: Term) -> Op:
+    """≤ or <, as it holds between its `sides_of`."""
+    return Op.LE if inequality.op in (Op.LE, Op.GE) else Op.LT
+
+
 def factors_of(scalar: Term, is_divisor: bool = False) -> list[tuple[Term, bool]]:
     """As it is written. With each, whether it divides."""
     scalar = unnamed(scalar)

@@ -12,7 +12,7 @@ from verify.prover.arithmetic import PRODUCTS, fact_rows, settle
 from verify.prover.conditions import side
 from verify.prover.context import Context, Prove
 from verify.prover.linear import linear_in
-from verify.prover.mentions import factors_of, sides_of
+from verify.prover.mentions import factors_of, order_of, sides_of
 from verify.prover.ranges import outside_binders
 from verify.prover.refutation import HIGHER, refute
 from verify.prover.rows import atoms_of
@@ -62,7 +62,7 @@ def _without_roots(context: Context, goal: Term, prove: Prove, most: int) -> Pro
     _, small, large = min(isolated, key=lambda each: each[0])
     squares = _reduced(context, small * small), _reduced(context, large * large)
     onward = partial(_without_roots, prove=prove, most=most - 1)
-    proof = _from_squares(context, Term(_order(goal), (small, large)), squares, onward, prove)
+    proof = _from_squares(context, Term(order_of(goal), (small, large)), squares, onward, prove)
     return proof and context.restated(proof, goal)
 
 
@@ -86,17 +86,13 @@ def _from_squares(context: Context, goal: Term, squares: tuple[Term, Term], main
     denied, informed = derive.assume(derive.opposite(goal)), context.child(sign)
     if side(informed, small >= 0) is None and (positive := side(informed.child(denied), small >= 0)) is not None:
         informed.add(positive)
-    if (squared := main(informed, Term(_order(goal), squares))) is None:
+    if (squared := main(informed, Term(order_of(goal), squares))) is None:
         return None
-    if (products := prove(context.child(squared), Term(_order(goal), (small * small, large * large)))) is None:
+    if (products := prove(context.child(squared), Term(order_of(goal), (small * small, large * large)))) is None:
         return None
     summands = Product(fmpq(1), (products,)), Product(fmpq(1), (denied, denied)), Product(fmpq(2), (denied, sign))
     settle(context, [goal])
     return derive.by_contradiction(goal, Combination(summands, using=context.using))
-
-
-def _order(goal: Term) -> Op:
-    return Op.LE if goal.op in (Op.LE, Op.GE) else Op.LT
 
 
 def _is_root(term: Term) -> bool:

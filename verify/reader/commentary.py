@@ -122,15 +122,15 @@ def examine(items: Sequence[Item], stated: frozenset[str]) -> Findings:
     odd = [at for at, root in roots.items() if root not in PLAIN and not _is_label(words[at], at)]
     changing = [at for at in odd if roots[at] in CHANGING - stated]
     if odd:
-        idle = {at for pattern in (HARMLESS, _MONOTONE) for span in cues.spans(pattern, items) for at in range(*span)}
+        idle = cues.covered(HARMLESS, items) | cues.covered(_MONOTONE, items)
         changing = [at for at in changing if at not in idle]
-        accounted = {at for pattern in _ACCOUNTED for span in cues.spans(pattern, items) for at in range(*span)}
+        accounted = {at for pattern in _ACCOUNTED for at in cues.covered(pattern, items)}
         odd = [at for at in odd if at not in accounted]
     picking = SELECTING if stated & SOLUTIONS else SELECTING | SOLUTIONS
     selecting = [at for at in odd if roots[at] in picking]
     objects = _objects(items, roots) if odd else set()
     unknown = [at for at in odd if at not in objects and roots[at] not in stated | SOLUTIONS | CHANGING]
-    placed = {at for span in cues.spans(_PICKING, items) for at in range(*span)} if unknown else set()
+    placed = cues.covered(_PICKING, items) if unknown else set()
     selecting += [at for at in unknown if at in placed]
     elsewhere = cues.says(_ELSEWHERE, cues.telling(items))
     first = min([*changing, *selecting], default=None)

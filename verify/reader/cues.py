@@ -49,6 +49,11 @@ def spans(pattern: re.Pattern[str], items: Sequence[Item]) -> list[tuple[int, in
     return [(starts[each.start()], starts[each.end()]) for each in pattern.finditer(text)]
 
 
+def covered(pattern: re.Pattern[str], items: Sequence[Item]) -> set[int]:
+    """The positions within its `spans`."""
+    return {at for span in spans(pattern, items) for at in range(*span)}
+
+
 def says(pattern: re.Pattern[str], items: Sequence[Item]) -> Token | None:
     """Where the phrase starts."""
     return next((items[start].token for start, _ in spans(pattern, items)), None)

@@ -95,7 +95,7 @@ _DESCRIBING = stems(
     "excess expansive exponential fast gain geometric globally grow guarantee guaranteed hurt hyperplane linear longer "
     "misfit monotonically non obey plane quick regret risk satisfy self sense shrink slow specifically stability "
     "strictly sub suboptimality sufficient sufficiently symbols training uniformly"
-)
+) | frozenset(map(stem, PROPERTY_WORDS))
 
 
 @dataclass(frozen=True)
@@ -174,20 +174,20 @@ def _is_general(gloss: Sequence[Item], known: Antecedents) -> bool:
 
 
 def _may_deny(gloss: Sequence[Item]) -> bool:
-    kept = {at for span in cues.spans(_NOT_GROWING, gloss) for at in range(*span)}
+    kept = cues.covered(_NOT_GROWING, gloss)
     rest = [item for at, item in enumerate(gloss) if at not in kept]
     return bool(cues.says(UNASSERTING, rest) or cues.says(_DENYING, rest))
 
 
 def _is_plain(gloss: Sequence[Item]) -> bool:
     """A property before the verb picks some functions, and one beside another may say more than the formula."""
-    idle = {at for span in cues.spans(_IDLE, gloss) for at in range(*span)}
+    idle = cues.covered(_IDLE, gloss)
     gloss = [item for at, item in enumerate(gloss) if at not in idle]
     words = list(map(word_of, gloss))
     verb = next((at for at, word in enumerate(words) if word in _VERBS), len(words))
     named = [at for at, word in enumerate(words) if word in _PROPERTIES]
     is_qualified = any(word.endswith("ly") for word in words[verb:])
-    found = examine(gloss if is_qualified else gloss[:verb], _DESCRIBING | stems(" ".join(PROPERTY_WORDS)))
+    found = examine(gloss if is_qualified else gloss[:verb], _DESCRIBING)
     return not (found.restricting or found.unknown) and len(named) < 2 and all(at > verb for at in named)
 
 
